@@ -1,0 +1,1 @@
+//! Nearest nodes, suggested links and label filling from node vectors.

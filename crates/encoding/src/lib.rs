@@ -1,0 +1,1 @@
+//! Turns table columns into sparse node attributes.

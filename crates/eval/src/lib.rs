@@ -1,0 +1,1 @@
+//! Scores node vectors by classification, link prediction and clustering.

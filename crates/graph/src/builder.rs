@@ -1,0 +1,139 @@
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::{Attributes, Error, Graph, Ids};
+
+/// What [`GraphBuilder::build`] merged or left out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct EdgeCounts {
+    /// Edges from a node to itself. They are dropped, and the node stays.
+    pub self_loops: usize,
+    /// Edges given again in the same direction. The largest weight stands.
+    pub repeated: usize,
+    /// Edges given in both directions. They are one edge, and the largest weight stands.
+    pub reversed: usize,
+    /// Edges of weight zero. They are dropped, and their nodes stay.
+    pub zero_weights: usize,
+}
+
+/// Collects nodes and edges as they come, with loops, repeats and both directions.
+#[derive(Clone, Debug, Default)]
+pub struct GraphBuilder {
+    ids: Ids,
+    edges: Vec<(u32, u32, f32)>,
+    counts: EdgeCounts,
+}
+
+impl GraphBuilder {
+    /// No nodes yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Starts from these nodes.
+    pub fn with_ids(ids: Ids) -> Self {
+        Self { ids, ..Self::default() }
+    }
+
+    /// The nodes so far.
+    pub fn ids(&self) -> &Ids {
+        &self.ids
+    }
+
+    /// The index of the node `id`, which is added if it is new.
+    pub fn node(&mut self, id: &str) -> u32 {
+        self.ids.insert(id)
+    }
+
+    /// Adds an edge between two known nodes.
+    pub fn edge(&mut self, from: u32, to: u32, weight: f32) -> Result<(), Error> {
+        if from.max(to) as usize >= self.ids.len() {
+            return Err(Error::NodeIndex { index: from.max(to), nodes: self.ids.len() });
+        }
+        if !(weight.is_finite() && weight >= 0.0) {
+            return Err(Error::Weight(weight));
+        }
+        if weight == 0.0 {
+            self.counts.zero_weights += 1;
+        } else if from == to {
+            self.counts.self_loops += 1;
+        } else {
+            self.edges.push((from, to, weight));
+        }
+        Ok(())
+    }
+
+    /// The graph, without attributes, and what was merged or left out.
+    pub fn build(self) -> (Graph, EdgeCounts) {
+        let Self { ids, mut edges, mut counts } = self;
+        let undirected = |&(a, b, _): &(u32, u32, f32)| u64::from(a.min(b)) << 32 | u64::from(a.max(b));
+        edges.par_sort_unstable_by_key(undirected);
+        let mut distinct = 0;
+        let mut start = 0;
+        while start < edges.len() {
+            let key = undirected(&edges[start]);
+            let copies = edges[start..].iter().take_while(|edge| undirected(edge) == key).count();
+            let same = &edges[start..start + copies];
+            let both_ways = usize::from(same.iter().any(|edge| edge.0 != same[0].0));
+            counts.reversed += both_ways;
+            counts.repeated += copies - 1 - both_ways;
+            let weight = same.iter().map(|edge| edge.2).fold(0.0, f32::max);
+            edges[distinct] = ((key >> 32) as u32, key as u32, weight);
+            distinct += 1;
+            start += copies;
+        }
+        edges.truncate(distinct);
+        let arcs = both_directions(edges, ids.len());
+        let attributes = Attributes::none(ids.len());
+        (Graph::from_arcs(Arc::new(ids), Arc::new(attributes), &arcs), counts)
+    }
+}
+
+/// A counting sort by first node. Sorted input leaves each node's neighbours sorted.
+fn both_directions(edges: Vec<(u32, u32, f32)>, nodes: usize) -> Vec<(u32, u32, f32)> {
+    let mut next = vec![0; nodes + 1];
+    for &(a, b, _) in &edges {
+        next[a as usize + 1] += 1;
+        next[b as usize + 1] += 1;
+    }
+    for node in 0..nodes {
+        next[node + 1] += next[node];
+    }
+    let mut arcs = vec![(0, 0, 0.0); 2 * edges.len()];
+    for (a, b, weight) in edges {
+        for (from, to) in [(a, b), (b, a)] {
+            arcs[next[from as usize]] = (from, to, weight);
+            next[from as usize] += 1;
+        }
+    }
+    arcs
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn loops_repeats_and_zero_weights_are_counted() {
+        let mut builder = GraphBuilder::with_ids(Ids::numbered(5));
+        for (from, to, weight) in [(0, 1, 1.0), (0, 1, 3.0), (1, 0, 2.0), (2, 2, 1.0), (2, 3, 0.0), (2, 1, 0.5)] {
+            builder.edge(from, to, weight).unwrap();
+        }
+        let (graph, counts) = builder.build();
+        assert_eq!(counts, EdgeCounts { self_loops: 1, repeated: 1, reversed: 1, zero_weights: 1 });
+        assert_eq!(graph.weighted_edges().collect::<Vec<_>>(), [(0, 1, 3.0), (1, 2, 0.5)]);
+        assert_eq!((graph.node_count(), graph.degree(4)), (5, 0));
+    }
+
+    #[test]
+    fn bad_edges_are_refused() {
+        let mut builder = GraphBuilder::with_ids(Ids::numbered(2));
+        assert!(matches!(builder.edge(0, 2, 1.0), Err(Error::NodeIndex { .. })));
+        for weight in [-1.0, f32::NAN, f32::INFINITY] {
+            assert!(matches!(builder.edge(0, 1, weight), Err(Error::Weight(_))));
+        }
+    }
+}

@@ -1,0 +1,30 @@
+/// Why a graph could not be built or split.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Error {
+    /// An edge weight is negative, infinite or not a number.
+    #[error("weight {0} is not a finite number of at least 0")]
+    Weight(f32),
+    /// An edge names an index that no node has.
+    #[error("node index {index} is outside a graph of {nodes} nodes")]
+    NodeIndex { index: u32, nodes: usize },
+    /// Two nodes share an id.
+    #[error("the id {0:?} appears twice")]
+    RepeatedId(String),
+    /// A matrix does not have one row per node.
+    #[error("{rows} rows do not match {nodes} nodes")]
+    Rows { rows: usize, nodes: usize },
+    /// An attribute is infinite or not a number.
+    #[error("attribute value {value} in row {row}, column {column} is not finite")]
+    AttributeValue { value: f32, row: usize, column: usize },
+    /// The fields do not cover the attribute matrix.
+    #[error("the fields cover {covered} columns of a matrix that has {columns}")]
+    Fields { covered: usize, columns: usize },
+    /// The share of edges to hold out leaves one side empty.
+    #[error("cannot hold out a share of {share} of {edges} edges: both parts need at least one")]
+    Split { share: f64, edges: usize },
+    /// The graph is too dense to draw the non-edges asked for.
+    #[error("{wanted} pairs without an edge are needed, but the graph has only {available}")]
+    NonEdges { wanted: usize, available: usize },
+}

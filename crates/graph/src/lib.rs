@@ -1,0 +1,27 @@
+#![doc = include_str!("../README.md")]
+
+mod attributes;
+mod builder;
+mod convert;
+mod error;
+pub mod generate;
+mod graph;
+mod ids;
+mod split;
+mod vectors;
+mod walk;
+
+pub use attributes::{Attributes, Field, FieldKind};
+pub use builder::{EdgeCounts, GraphBuilder};
+pub use error::Error;
+pub use graph::Graph;
+pub use ids::Ids;
+pub use split::EdgeSplit;
+pub use vectors::Vectors;
+pub use {ndarray, petgraph, sprs};
+
+/// A sparse matrix in row-major (CSR) storage.
+pub type Sparse = sprs::CsMatI<f32, u32, usize>;
+
+/// Two node indices, the smaller first.
+pub type Pair = (u32, u32);

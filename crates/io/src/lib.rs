@@ -1,0 +1,1 @@
+//! Reads graphs and attribute tables, and reads and writes node vectors.

@@ -1,0 +1,17 @@
+#![doc = include_str!("../README.md")]
+
+mod error;
+mod method;
+mod model;
+mod registry;
+mod run;
+mod settings;
+mod stored;
+
+pub use error::Error;
+pub use method::{Fitted, Method};
+pub use model::{Model, Rows};
+pub use registry::{MethodInfo, method, methods};
+pub use run::{Checkpoints, Event, Observer, Run};
+pub use settings::{Preset, Settings};
+pub use stored::Stored;

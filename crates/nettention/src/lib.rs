@@ -1,0 +1,1 @@
+//! One vector per node of an attributed network: library and command line.

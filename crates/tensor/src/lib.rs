@@ -1,0 +1,1 @@
+//! Reverse-mode autodiff over ndarray with SIMD kernels and a truncated SVD.

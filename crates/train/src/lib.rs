@@ -1,0 +1,1 @@
+//! Optimisers, clipping and an adversarial trainer on nettention-tensor.

@@ -1,0 +1,1 @@
+//! The Cora, Citeseer and PubMed citation networks.
