@@ -119,7 +119,9 @@ mod tests {
     #[test]
     fn loops_repeats_and_zero_weights_are_counted() {
         let mut builder = GraphBuilder::with_ids(Ids::numbered(5));
-        for (from, to, weight) in [(0, 1, 1.0), (0, 1, 3.0), (1, 0, 2.0), (2, 2, 1.0), (2, 3, 0.0), (2, 1, 0.5)] {
+        for (from, to, weight) in
+            [(0, 1, 1.0), (0, 1, 3.0), (1, 0, 2.0), (2, 2, 1.0), (2, 3, 0.0), (2, 1, 0.5)]
+        {
             builder.edge(from, to, weight).unwrap();
         }
         let (graph, counts) = builder.build();

@@ -81,18 +81,31 @@ pub fn crossed(nodes: usize, seed: u64) -> (Graph, Vec<usize>) {
     let communities: Vec<usize> = values.chunks(FIELDS).map(|row| (row[0] + row[1]) % VALUES).collect();
     let linked: Vec<u32> = (0..(nodes - nodes / 10) as u32).collect();
     let graph = wire(&communities, &linked, 5 * linked.len(), 0.9, false, &mut rng);
-    let columns = values.iter().enumerate().map(|(cell, value)| (cell % FIELDS * VALUES + value) as u32).collect();
-    let fields = (0..FIELDS).map(|field| Field::new(format!("field {field}"), FieldKind::Categorical, VALUES));
-    (with_ones(graph, (0..=nodes).map(|node| node * FIELDS).collect(), columns, fields.collect()), communities)
+    let columns =
+        values.iter().enumerate().map(|(cell, value)| (cell % FIELDS * VALUES + value) as u32).collect();
+    let fields =
+        (0..FIELDS).map(|field| Field::new(format!("field {field}"), FieldKind::Categorical, VALUES));
+    (
+        with_ones(graph, (0..=nodes).map(|node| node * FIELDS).collect(), columns, fields.collect()),
+        communities,
+    )
 }
 
-fn wire(communities: &[usize], linked: &[u32], edges: usize, signal: f64, hubs: bool, rng: &mut impl Rng) -> Graph {
+fn wire(
+    communities: &[usize],
+    linked: &[u32],
+    edges: usize,
+    signal: f64,
+    hubs: bool,
+    rng: &mut impl Rng,
+) -> Graph {
     let mut members = vec![Vec::new(); communities.iter().max().map_or(0, |last| last + 1)];
     for &node in linked {
         members[communities[node as usize]].push(node);
     }
     // Squaring a uniform position gives degrees a power law of exponent 3.
-    let pick = |among: &[u32], at: f64| among[(at.powi(if hubs { 2 } else { 1 }) * among.len() as f64) as usize];
+    let pick =
+        |among: &[u32], at: f64| among[(at.powi(if hubs { 2 } else { 1 }) * among.len() as f64) as usize];
     let mut builder = GraphBuilder::with_ids(Ids::numbered(communities.len()));
     for _ in 0..if linked.is_empty() { 0 } else { edges } {
         let from = pick(linked, rng.r#gen());

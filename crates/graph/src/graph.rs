@@ -100,14 +100,16 @@ impl Graph {
     }
 
     fn arcs(&self) -> impl Iterator<Item = (u32, u32, f32)> + '_ {
-        (0..self.node_count() as u32)
-            .flat_map(|a| self.neighbours(a).iter().zip(self.weights(a)).map(move |(&b, &weight)| (a, b, weight)))
+        (0..self.node_count() as u32).flat_map(|a| {
+            self.neighbours(a).iter().zip(self.weights(a)).map(move |(&b, &weight)| (a, b, weight))
+        })
     }
 
     /// A copy of the symmetric weight matrix.
     pub fn adjacency(&self) -> Sparse {
         let (nodes, arcs) = (self.node_count(), self.arcs.edge_count());
-        let (mut starts, mut columns, mut values) = (vec![0], Vec::with_capacity(arcs), Vec::with_capacity(arcs));
+        let (mut starts, mut columns, mut values) =
+            (vec![0], Vec::with_capacity(arcs), Vec::with_capacity(arcs));
         for node in 0..nodes as u32 {
             columns.extend_from_slice(self.neighbours(node));
             values.extend_from_slice(self.weights(node));
@@ -137,7 +139,8 @@ impl Graph {
         for (new, &old) in nodes.iter().enumerate() {
             position[old as usize] = Some(new as u32);
         }
-        let renamed = |(a, b, weight): (u32, u32, f32)| Some((position[a as usize]?, position[b as usize]?, weight));
+        let renamed =
+            |(a, b, weight): (u32, u32, f32)| Some((position[a as usize]?, position[b as usize]?, weight));
         let mut arcs: Vec<_> = self.arcs().filter_map(renamed).collect();
         arcs.sort_unstable_by_key(|&(a, b, _)| (a, b));
         Ok(Self::from_arcs(Arc::new(ids), Arc::new(self.attributes.select(nodes)), &arcs))

@@ -90,7 +90,8 @@ impl Ids {
     /// The index of `id`, if it is known.
     pub fn index(&self, id: &str) -> Option<u32> {
         let probe = Slot::new(id, 0);
-        let found = self.table.find(self.hasher.hash_one(id), |slot| slot.holds(&probe, id, &self.text, &self.ends));
+        let found =
+            self.table.find(self.hasher.hash_one(id), |slot| slot.holds(&probe, id, &self.text, &self.ends));
         found.map(|slot| slot.node)
     }
 
@@ -130,7 +131,8 @@ mod tests {
 
     #[test]
     fn ids_that_look_alike_stay_apart() {
-        let names = ["7", "07", "", "\0", "a long shared head 1", "a long shared head 2", "a long shar", "節"];
+        let names =
+            ["7", "07", "", "\0", "a long shared head 1", "a long shared head 2", "a long shar", "節"];
         let ids = Ids::from_distinct(names).unwrap();
         assert!(ids.iter().eq(names));
         for (node, name) in names.iter().enumerate() {

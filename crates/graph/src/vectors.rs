@@ -15,7 +15,8 @@ impl Vectors {
         if ids.len() != values.nrows() {
             return Err(Error::Rows { rows: values.nrows(), nodes: ids.len() });
         }
-        let values = if values.is_standard_layout() { values } else { values.as_standard_layout().into_owned() };
+        let values =
+            if values.is_standard_layout() { values } else { values.as_standard_layout().into_owned() };
         Ok(Self { ids, values })
     }
 
