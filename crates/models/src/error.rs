@@ -24,6 +24,12 @@ pub enum Error {
     /// The observer asked to stop.
     #[error("interrupted")]
     Interrupted,
+    /// A loss or gradient was not finite.
+    #[error(transparent)]
+    Diverged(#[from] nettention_train::Diverged),
+    /// A matrix could not be factorised.
+    #[error(transparent)]
+    Eigen(#[from] nettention_tensor::linalg::EigenError),
     /// The graph could not be split.
     #[error(transparent)]
     Graph(#[from] nettention_graph::Error),

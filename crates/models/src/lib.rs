@@ -7,6 +7,7 @@ mod registry;
 mod run;
 mod settings;
 mod stored;
+mod weights;
 
 pub use error::Error;
 pub use method::{Fitted, Method};

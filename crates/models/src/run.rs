@@ -113,7 +113,9 @@ impl Run<'_> {
         vectors: impl FnOnce() -> Result<Array2<f32>, Error>,
     ) -> Result<(), Error> {
         match self.snapshot_every {
-            Some(every) if done.is_multiple_of(every) => self.emit(Event::Snapshot { done, vectors: vectors()?.view() }),
+            Some(every) if done.is_multiple_of(every) => {
+                self.emit(Event::Snapshot { done, vectors: vectors()?.view() })
+            }
             _ => Ok(()),
         }
     }

@@ -45,7 +45,8 @@ pub(crate) trait Configure: Serialize + DeserializeOwned + Default {
         let mut merged = configured.to_settings();
         for (key, value) in given {
             if merged.insert(key.clone(), value.clone()).is_none() {
-                let known: Vec<&str> = merged.keys().filter(|known| *known != key).map(String::as_str).collect();
+                let known: Vec<&str> =
+                    merged.keys().filter(|known| *known != key).map(String::as_str).collect();
                 let known = if known.is_empty() { "none".into() } else { known.join(", ") };
                 return Err(Error::UnknownSetting { method: method.into(), key: key.clone(), known });
             }

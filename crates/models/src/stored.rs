@@ -31,9 +31,17 @@ impl Stored {
     }
 
     /// A finite row-major matrix; `None` in `shape` accepts any length.
-    pub(crate) fn take_tensor(&mut self, name: &str, shape: [Option<usize>; 2]) -> Result<Array2<f32>, Error> {
+    pub(crate) fn take_tensor(
+        &mut self,
+        name: &str,
+        shape: [Option<usize>; 2],
+    ) -> Result<Array2<f32>, Error> {
         let tensor = self.tensors.remove(name).ok_or_else(|| Error::Damaged(format!("{name} is missing")))?;
-        if shape.iter().zip(tensor.shape()).any(|(wanted, found)| wanted.is_some_and(|wanted| wanted != *found)) {
+        if shape
+            .iter()
+            .zip(tensor.shape())
+            .any(|(wanted, found)| wanted.is_some_and(|wanted| wanted != *found))
+        {
             return Err(Error::Damaged(format!("{name} has the wrong shape {:?}", tensor.shape())));
         }
         if !tensor.is_standard_layout() || tensor.iter().any(|value| !value.is_finite()) {
