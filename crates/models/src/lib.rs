@@ -7,6 +7,7 @@ mod registry;
 mod run;
 mod settings;
 mod stored;
+mod weighting;
 mod weights;
 
 pub use error::Error;

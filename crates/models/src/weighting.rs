@@ -1,0 +1,111 @@
+//! Attribute rows as the methods read them.
+
+use ndarray::Array2;
+use nettention_graph::{Attributes, FieldKind, Sparse};
+use nettention_tensor::kernel::normalise;
+
+use crate::{Error, Stored};
+
+/// Brings rows to unit length. A table's fields arrive weighted; raw columns get IDF weights if they hold counts,
+/// and together weigh as much as one field.
+#[derive(Clone, Debug)]
+pub(crate) struct Weighting {
+    /// `[1, columns]`: the weight of a raw column, and 0 for a table's.
+    raw_weights: Array2<f32>,
+    /// Whether raw values are replaced by their square roots after weighting.
+    damped: bool,
+}
+
+/// The rows of `attributes`, weighted by their own statistics.
+pub(crate) fn weighted(attributes: &Attributes) -> Sparse {
+    Weighting::fit(attributes, false).apply(attributes)
+}
+
+impl Weighting {
+    pub fn fit(attributes: &Attributes, damped: bool) -> Self {
+        let matrix = attributes.matrix();
+        let is_raw: Vec<bool> = (attributes.fields().iter())
+            .flat_map(|field| std::iter::repeat_n(field.kind == FieldKind::Block, field.width))
+            .collect();
+        let (mut frequency, mut counts, mut signed) = (vec![0u32; matrix.cols()], true, false);
+        for (&column, &value) in matrix.indices().iter().zip(matrix.data()) {
+            if is_raw[column as usize] {
+                frequency[column as usize] += u32::from(value > 0.0);
+                counts &= value.fract() == 0.0;
+                signed |= value < 0.0;
+            }
+        }
+        let weight = |(_, column): (usize, usize)| match (is_raw[column], counts && !signed) {
+            (false, _) => 0.0,
+            (true, false) => 1.0,
+            (true, true) => ((1 + matrix.rows()) as f32 / (1 + frequency[column]) as f32).ln() + 1.0,
+        };
+        Self { raw_weights: Array2::from_shape_fn((1, matrix.cols()), weight), damped: damped && !signed }
+    }
+
+    pub fn columns(&self) -> usize {
+        self.raw_weights.len()
+    }
+
+    pub fn apply(&self, attributes: &Attributes) -> Sparse {
+        let (mut matrix, weights) = (attributes.matrix().clone(), self.raw_weights.row(0));
+        for mut row in matrix.outer_iterator_mut() {
+            // In f64, so that the squares of very large or small values stay in range.
+            let raw = |column: usize, value: f32| {
+                let value = f64::from(value) * f64::from(weights[column]);
+                if self.damped { value.abs().sqrt().copysign(value) } else { value }
+            };
+            let length = row.iter().map(|(column, &value)| raw(column, value).powi(2)).sum::<f64>().sqrt();
+            for (column, value) in row.iter_mut().filter(|(column, _)| weights[*column] > 0.0) {
+                *value = if length > 0.0 { (raw(column, *value) / length) as f32 } else { 0.0 };
+            }
+        }
+        let starts = matrix.proper_indptr().into_owned();
+        for span in starts.windows(2) {
+            normalise(&mut matrix.data_mut()[span[0]..span[1]]);
+        }
+        matrix
+    }
+
+    pub fn store(&self, stored: &mut Stored) {
+        stored.put_tensor("raw_weights", self.raw_weights.clone());
+        stored.put_value("damped", self.damped);
+    }
+
+    pub fn restore(stored: &mut Stored) -> Result<Self, Error> {
+        let raw_weights = stored.take_tensor("raw_weights", [Some(1), None])?;
+        Ok(Self { raw_weights, damped: stored.take_value("damped")? })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ndarray::array;
+
+    use super::*;
+
+    fn rows(dense: Array2<f32>, damped: bool) -> Array2<f32> {
+        let (height, width) = dense.dim();
+        let starts = (0..=height).map(|row| row * width).collect();
+        let columns = (0..dense.len()).map(|at| (at % width) as u32).collect();
+        let attributes = Sparse::new((height, width), starts, columns, dense.into_iter().collect());
+        let attributes = Attributes::from_matrix(attributes).unwrap();
+        Weighting::fit(&attributes, damped).apply(&attributes).to_dense()
+    }
+
+    fn assert_near(found: Array2<f32>, wanted: Array2<f32>) {
+        assert!((&found - &wanted).iter().all(|gap| gap.abs() < 1e-4), "{found} is not {wanted}");
+    }
+
+    #[test]
+    fn counts_get_idf_weights_and_other_values_do_not() {
+        assert_near(rows(array![[1.0, 1.0], [1.0, 0.0]], false), array![[0.57974, 0.81480], [1.0, 0.0]]);
+        assert_near(rows(array![[1.5, 2.0], [0.0, 0.0]], false), array![[0.6, 0.8], [0.0, 0.0]]);
+        assert_near(rows(array![[3e30, -4e30], [3e-30, 4e-30]], true), array![[0.6, -0.8], [0.6, 0.8]]);
+    }
+
+    #[test]
+    fn damping_takes_square_roots() {
+        assert_near(rows(array![[0.09, 0.16]], true), array![[0.6, 0.8]]);
+    }
+}
