@@ -1,5 +1,7 @@
 #![doc = include_str!("../README.md")]
 
+mod avgae;
+mod baselines;
 mod error;
 mod method;
 mod model;
@@ -10,6 +12,7 @@ mod stored;
 mod weighting;
 mod weights;
 
+pub use baselines::starred::append_attributes;
 pub use error::Error;
 pub use method::{Fitted, Method};
 pub use model::{Model, Rows};

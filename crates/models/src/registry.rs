@@ -1,3 +1,7 @@
+use crate::avgae::Avgae;
+use crate::baselines::{aane::Aane, attributes::RawAttributes, dane::Dane, deepwalk::DeepWalk, g2g::G2g};
+use crate::baselines::{gae::Gae, gae::Vgae, node2vec::Node2vec, sage::Sage, sdne::Sdne};
+use crate::baselines::{starred::Starred, tadw::Tadw};
 use crate::settings::Configure;
 use crate::{Error, Method, Settings};
 
@@ -18,7 +22,23 @@ const fn entry<M: Method + Configure + 'static>(name: &'static str, summary: &'s
     MethodInfo { name, summary, configure: |name, given| Ok(Box::new(M::from_settings(name, given)?)) }
 }
 
-const METHODS: &[MethodInfo] = &[];
+const METHODS: &[MethodInfo] = &[
+    entry::<Avgae>("avgae", "a variational graph autoencoder with multi-head attention"),
+    entry::<DeepWalk>("deepwalk", "skip-gram on random walks; edges only"),
+    entry::<Node2vec>("node2vec", "skip-gram on biased walks; edges only"),
+    entry::<Sdne>("sdne", "an autoencoder of the adjacency rows; edges only"),
+    entry::<Tadw>("tadw", "DeepWalk's matrix, factorised through the attributes"),
+    entry::<Aane>("aane", "attribute similarity, factorised and smoothed along edges"),
+    entry::<Gae>("gae", "a graph autoencoder"),
+    entry::<Vgae>("vgae", "a variational graph autoencoder"),
+    entry::<Sage>("sage", "unsupervised GraphSAGE with mean aggregators"),
+    entry::<Dane>("dane", "two coupled autoencoders, of proximity and of attributes"),
+    entry::<G2g>("g2g", "Graph2Gauss: the means of Gaussians that rank nodes by distance"),
+    entry::<RawAttributes>("attributes", "the attribute matrix as it is, whatever dim is"),
+    entry::<Starred<DeepWalk>>("deepwalk*", "deepwalk with the attributes appended"),
+    entry::<Starred<Node2vec>>("node2vec*", "node2vec with the attributes appended"),
+    entry::<Starred<Sdne>>("sdne*", "sdne with the attributes appended"),
+];
 
 /// Every method, the default first.
 pub fn methods() -> &'static [MethodInfo] {

@@ -1,6 +1,6 @@
 //! Each layer against finite differences.
 
-use nettention_nn::{Activation, FieldAttention, Init, Linear, Lstm, Mlp};
+use nettention_nn::{Activation, Convolution, FieldAttention, Init, Linear, Lstm, Mlp, RowAttention};
 use nettention_tensor::check::{assert_gradients, random};
 use nettention_tensor::{Params, Sparse, SparseOperand, States, Tape};
 
@@ -51,4 +51,29 @@ fn only_attention_carries_one_field_into_another() {
         let map = layer.map(&mut tape, &rows());
         assert_eq!(map.map(|map| (map.sum() - 3.0).abs() < 1e-9), (heads > 0).then_some(true));
     }
+}
+
+#[test]
+fn convolutions() {
+    let mixing = SparseOperand::new(Sparse::new((2, 2), vec![0, 2, 3], vec![0, 1, 1], vec![0.5, 0.5, 1.0]));
+    let (params, (first, second)) =
+        built(|init| (Convolution::new(init, "first", 5, 3), Convolution::new(init, "second", 3, 2)));
+    assert_gradients(&params, |tape| {
+        let x = first.forward_sparse(tape, mixing.clone(), SparseOperand::new(rows()));
+        second.forward(tape, mixing.clone(), x)
+    });
+}
+
+#[test]
+fn a_row_attends_to_the_others_alone() {
+    let (params, layer) = built(|init| RowAttention::new(init, "rows", 3, 2));
+    assert_gradients(&params, |tape| {
+        let x = tape.constant(random(5, 3, 0));
+        layer.forward(tape, x, &[4, 0, 2])
+    });
+
+    let mut tape = Tape::new(&params, &[]);
+    let x = tape.constant(random(5, 3, 0));
+    let output = layer.forward(&mut tape, x, &[4, 0]);
+    assert_eq!(tape.value(output).row(4), tape.value(x).row(0));
 }

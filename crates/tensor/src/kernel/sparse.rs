@@ -1,8 +1,9 @@
 //! Sparse x dense products.
 
 use ndarray::{Array2, ArrayView2};
+use rayon::prelude::*;
 
-use super::{add_scaled, flat, flat_mut, for_each_row, vectorised};
+use super::{flat, flat_mut, for_each_row, vectorised};
 use crate::{Real, Sparse};
 
 /// `out = Σ weights[i] * dense[rows[i]]`, where `dense` is row-major and as wide as `out`.
@@ -66,22 +67,55 @@ pub(crate) fn sparse_product_into<T: Real>(sparse: &Sparse, dense: ArrayView2<T>
     );
 }
 
-/// `out = sparse' dense` on one thread, for a matrix that is not worth transposing.
+/// `out = sparse' dense`, without transposing. Each thread owns some rows of `out`, so the order of additions is fixed.
 pub(crate) fn sparse_transposed_product_into<T: Real>(
     sparse: &Sparse,
     dense: &Array2<T>,
     out: &mut Array2<T>,
 ) {
-    let (width, out) = (dense.ncols().max(1), flat_mut(out));
-    out.fill(T::zero());
-    vectorised(
-        #[inline(always)]
-        || {
-            for (row, source) in sparse.outer_iterator().zip(flat(dense).chunks_exact(width)) {
-                for (&column, &value) in row.indices().iter().zip(row.data()) {
-                    add_scaled(&mut out[column as usize * width..][..width], T::of(value.into()), source);
+    let width = dense.ncols().max(1);
+    let shares = if sparse.nnz() * width > 1 << 18 { rayon::current_num_threads() } else { 1 };
+    let height = out.nrows().div_ceil(shares).max(1);
+    flat_mut(out).par_chunks_mut(height * width).enumerate().for_each(|(share, out)| {
+        out.fill(T::zero());
+        let first = share * height;
+        vectorised(
+            #[inline(always)]
+            || {
+                for (row, source) in sparse.outer_iterator().zip(flat(dense).chunks_exact(width)) {
+                    let [start, end] = [first, first + height]
+                        .map(|edge| row.indices().partition_point(|&at| (at as usize) < edge));
+                    let (rows, weights) = (&row.indices()[start..end], &row.data()[start..end]);
+                    let done = scatter::<T, 64>(rows, first, weights, source, out, 0);
+                    let done = scatter::<T, 32>(rows, first, weights, source, out, done);
+                    let done = scatter::<T, 16>(rows, first, weights, source, out, done);
+                    let done = scatter::<T, 4>(rows, first, weights, source, out, done);
+                    scatter::<T, 1>(rows, first, weights, source, out, done);
                 }
+            },
+        )
+    });
+}
+
+/// `out[rows[i] - first] += weights[i] * source` from `left` on, in runs of `RUN` columns that stay in registers.
+/// Returns where it stopped.
+#[inline(always)]
+fn scatter<T: Real, const RUN: usize>(
+    rows: &[u32],
+    first: usize,
+    weights: &[f32],
+    source: &[T],
+    out: &mut [T],
+    mut left: usize,
+) -> usize {
+    while let Some(&values) = source[left..].first_chunk::<RUN>() {
+        for (&row, &weight) in rows.iter().zip(weights) {
+            let target = &mut out[(row as usize - first) * source.len() + left..][..RUN];
+            for lane in 0..RUN {
+                target[lane] += T::of(weight.into()) * values[lane];
             }
-        },
-    );
+        }
+        left += RUN;
+    }
+    left
 }

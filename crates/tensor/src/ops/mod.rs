@@ -2,9 +2,11 @@
 
 mod activation;
 mod arithmetic;
+mod attend;
 mod attention;
 mod cross_entropy;
 mod gather;
+mod gaussian;
 mod layout;
 mod lstm;
 mod matmul;

@@ -1,0 +1,107 @@
+//! AANE (Huang, Li and Hu, 2017): `min |S - H H'|² + λ Σ w |h_i - h_j|` over the edges, by ADMM with a copy `Z` of `H`.
+//!
+//! The cosine matrix `S = X X'` is never formed, and one eigendecomposition solves the systems of all nodes.
+
+use ndarray::{Array2, s};
+use nettention_graph::{Graph, Sparse};
+use nettention_tensor::kernel::{for_each_row, product, sparse_product};
+use nettention_tensor::linalg::eigen;
+use serde::{Deserialize, Serialize};
+
+use super::inputs::{adjacency, left_vectors, require_attributes, require_edges, require_memory};
+use super::training::finite;
+use crate::settings::{Configure, within};
+use crate::weighting::weighted;
+use crate::{Error, Fitted, Method, Run, Settings};
+
+/// Nodes that are nearer than this pull as if they were this far apart.
+const NEAREST: f32 = 1e-3;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Aane {
+    lambda: f64,
+    rho: f64,
+    iterations: usize,
+}
+
+impl Default for Aane {
+    fn default() -> Self {
+        Self { lambda: 2.0, rho: 5.0, iterations: 10 }
+    }
+}
+
+impl Configure for Aane {
+    fn check(&self) -> Result<(), Error> {
+        within("lambda", self.lambda, 0.0, 1e3)?;
+        within("rho", self.rho, 1e-2, 1e3)?;
+        within("iterations", self.iterations, 0, 10_000)
+    }
+}
+
+struct Problem {
+    attributes: Sparse,
+    transposed: Sparse,
+    adjacency: Sparse,
+    lambda: f32,
+    rho: f32,
+}
+
+impl Problem {
+    /// The next value of one copy, given the `other` and the point `target` that the penalty draws it to.
+    fn update(
+        &self,
+        own: &Array2<f32>,
+        other: &Array2<f32>,
+        target: Array2<f32>,
+    ) -> Result<Array2<f32>, Error> {
+        let mut pulls = self.adjacency.clone();
+        for (mut pulls, own) in pulls.outer_iterator_mut().zip(own.rows()) {
+            for (neighbour, pull) in pulls.iter_mut() {
+                let gap = &own - &other.row(neighbour);
+                *pull *= self.lambda / gap.dot(&gap).sqrt().max(NEAREST);
+            }
+        }
+        let similar = sparse_product(&self.attributes, sparse_product(&self.transposed, other.view()).view());
+        let sums = 2.0 * similar + sparse_product(&pulls, other.view()) + self.rho * target;
+        // Node i solves h (2 Z'Z + (ρ + its pulls) I) = its sums.
+        let gram = eigen(product(other.t(), other.view()).view())?;
+        let mut rotated = product(sums.view(), gram.vectors.view());
+        for_each_row(&mut rotated, |node, row| {
+            let shift = self.rho + pulls.outer_view(node).expect("one row a node").data().iter().sum::<f32>();
+            row.iter_mut().zip(&gram.values).for_each(|(sum, value)| *sum /= 2.0 * value + shift);
+        });
+        Ok(product(rotated.view(), gram.vectors.t()))
+    }
+}
+
+impl Method for Aane {
+    fn fit(&self, graph: &Graph, run: &Run) -> Result<Fitted, Error> {
+        run.check()?;
+        require_edges("aane", graph)?;
+        require_attributes("aane", graph)?;
+        let (nodes, columns) = graph.attributes().matrix().shape();
+        require_memory("aane", &[(8 * nodes + 3 * columns, run.dim)])?;
+        run.stage("factorising", self.iterations)?;
+        let attributes = weighted(graph.attributes());
+        let mut h = left_vectors(&attributes, run.dim, run.seed)?;
+        let (transposed, adjacency) = (attributes.transpose_view().to_csr(), adjacency(graph));
+        let problem =
+            Problem { attributes, transposed, adjacency, lambda: self.lambda as f32, rho: self.rho as f32 };
+        let (mut z, mut dual) = (h.clone(), Array2::<f32>::zeros(h.dim()));
+        for iteration in 0..self.iterations {
+            if iteration > 0 {
+                z = problem.update(&z, &h, &h + &dual)?;
+                dual = dual + &h - &z;
+            }
+            h = problem.update(&h, &z, &z - &dual)?;
+            run.step(iteration + 1, &[])?;
+        }
+        let mut vectors = Array2::zeros((nodes, run.dim));
+        vectors.slice_mut(s![.., ..h.ncols()]).assign(&h);
+        finite(vectors).map(Fitted::new)
+    }
+
+    fn settings(&self) -> Settings {
+        self.to_settings()
+    }
+}

@@ -1,0 +1,203 @@
+//! The network behind GAE, VGAE and AVGAE: a two-layer GCN whose inner products predict the edges.
+
+use std::sync::Arc;
+
+use nettention_graph::{Graph, Pair, Sparse};
+use nettention_nn::{Convolution, Init, RowAttention};
+use nettention_random::{Stream, stream};
+use nettention_tensor::{Param, SparseOperand, Tape, Var};
+use rand::Rng;
+use rand::distributions::Uniform;
+
+use super::inputs::{adjacency, features, require_edges, require_memory, sample_nodes};
+use super::training::{Network, Trainer, attraction};
+use crate::settings::within;
+use crate::{Error, Run};
+
+/// Random pairs for each edge: one for each of its directions.
+const NEGATIVES: usize = 2;
+/// The final vectors attend to this many times the keys of an epoch, since they are computed only once.
+const MORE_KEYS: usize = 8;
+
+/// What sets the three methods apart.
+#[derive(Clone, Copy)]
+pub struct Design {
+    /// The width of the hidden layer, if not twice that of the vectors.
+    pub hidden: Option<usize>,
+    /// Whether codes are Gaussians, not points.
+    pub variational: bool,
+    /// The share of the edges that each epoch hides from the encoder and has it predict. With 0 it sees and
+    /// predicts them all.
+    pub masking: f64,
+    /// The length that rows are given before the means' last neighbour sum; 0 leaves them alone.
+    pub length: f64,
+    pub attention: Option<Attention>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Attention {
+    pub heads: usize,
+    /// How many nodes an epoch attends to, if not all.
+    pub keys: Option<usize>,
+    /// The factor on the attention's output.
+    pub weight: f64,
+    /// Whether a node's own GCN output is added to that.
+    pub residual: bool,
+}
+
+impl Design {
+    pub fn check(&self) -> Result<(), Error> {
+        within("hidden", self.hidden.unwrap_or(1), 1, 8192)?;
+        within("masking", self.masking, 0.0, 1.0)?;
+        within("length", self.length, 0.0, 100.0)
+    }
+
+    pub fn trainer(self, method: &str, graph: &Graph, run: &Run) -> Result<Trainer<GraphAutoencoder>, Error> {
+        run.check()?;
+        require_edges(method, graph)?;
+        let (features, width) = (features(graph), self.hidden.unwrap_or(2 * run.dim));
+        let per_node = 5 * width + if self.attention.is_some() { 20 } else { 10 } * run.dim;
+        require_memory(method, &[(graph.node_count(), per_node), (4 * features.cols(), width)])?;
+        let looped = &adjacency(graph) + &Sparse::eye(graph.node_count());
+        Ok(Trainer::new(run, |init| {
+            let output = |init: &mut Init, name: &str| Output {
+                weight: init.glorot(name, (width, run.dim)),
+                attention: self
+                    .attention
+                    .map(|attention| RowAttention::new(init, name, run.dim, attention.heads)),
+            };
+            GraphAutoencoder {
+                design: self,
+                hidden: Convolution::new(init, "hidden", features.cols(), width),
+                mean: output(init, "mean"),
+                log_spread: self.variational.then(|| output(init, "spread")),
+                mixing: Arc::new(SparseOperand::reused(normalised(looped.clone()))),
+                looped,
+                features: SparseOperand::new(features),
+                edges: graph.edges().collect(),
+                seed: run.seed,
+            }
+        }))
+    }
+}
+
+/// `D^-½ A D^-½`.
+fn normalised(mut matrix: Sparse) -> Sparse {
+    let scales: Vec<f32> =
+        matrix.outer_iterator().map(|row| row.data().iter().sum::<f32>().sqrt().recip()).collect();
+    for (mut row, scale) in matrix.outer_iterator_mut().zip(&scales) {
+        row.iter_mut().for_each(|(column, weight)| *weight *= scale * scales[column]);
+    }
+    matrix
+}
+
+pub struct GraphAutoencoder {
+    design: Design,
+    /// The adjacency matrix with a loop at every node.
+    looped: Sparse,
+    mixing: Arc<SparseOperand>,
+    features: SparseOperand,
+    edges: Vec<Pair>,
+    seed: u64,
+    hidden: Convolution,
+    mean: Output,
+    log_spread: Option<Output>,
+}
+
+/// The second layer, for the means or the spreads.
+struct Output {
+    weight: Param,
+    attention: Option<RowAttention>,
+}
+
+/// What both outputs are computed from.
+struct Hidden {
+    values: Var,
+    mixing: Arc<SparseOperand>,
+    keys: Vec<u32>,
+}
+
+impl GraphAutoencoder {
+    /// The graph that an epoch's encoder sees, and the edges that it must predict.
+    fn task(&self, rng: &mut Stream) -> (Arc<SparseOperand>, Vec<Pair>) {
+        if self.design.masking == 0.0 {
+            return (self.mixing.clone(), self.edges.clone());
+        }
+        let count = (self.design.masking * self.edges.len() as f64).ceil() as usize;
+        let masked: Vec<Pair> = sample_nodes(self.edges.len(), count, rng)
+            .iter()
+            .map(|&edge| self.edges[edge as usize])
+            .collect();
+        let mut rest = self.looped.clone();
+        for &(a, b) in &masked {
+            rest[[a as usize, b as usize]] = 0.0;
+            rest[[b as usize, a as usize]] = 0.0;
+        }
+        (Arc::new(SparseOperand::new(normalised(rest))), masked)
+    }
+
+    fn keys(&self, times: usize, rng: &mut Stream) -> Vec<u32> {
+        match self.design.attention {
+            Some(Attention { keys: Some(count), .. }) => sample_nodes(self.looped.rows(), count * times, rng),
+            Some(_) => (0..self.looped.rows() as u32).collect(),
+            None => Vec::new(),
+        }
+    }
+
+    fn hidden<'a>(&'a self, tape: &mut Tape<'a>, mixing: Arc<SparseOperand>, keys: Vec<u32>) -> Hidden {
+        let values = self.hidden.forward_sparse(tape, mixing.clone(), &self.features);
+        Hidden { values: tape.relu(values), mixing, keys }
+    }
+
+    fn output(&self, tape: &mut Tape, output: &Output, hidden: &Hidden, length: f64) -> Var {
+        let weight = tape.param(output.weight);
+        let mut rows = tape.matmul(hidden.values, weight);
+        if length > 0.0 {
+            let unit = tape.normalise_rows(rows);
+            rows = tape.scale(unit, length as f32);
+        }
+        let own = tape.sparse_matmul(hidden.mixing.clone(), rows);
+        let Some((layer, attention)) = output.attention.as_ref().zip(self.design.attention) else {
+            return own;
+        };
+        let (others, weight) = (layer.forward(tape, own, &hidden.keys), attention.weight as f32);
+        if attention.residual { tape.add_scaled(own, weight, others) } else { tape.scale(others, weight) }
+    }
+
+    /// The cross-entropy of the edges plus that of random pairs, which estimates Kipf and Welling's reweighted sum
+    /// over all pairs.
+    fn reconstruction(&self, tape: &mut Tape, codes: Var, mut pairs: Vec<Pair>, rng: &mut Stream) -> Var {
+        let (edges, nodes) = (pairs.len(), self.looped.rows() as u32);
+        let anyone = Uniform::new(0, nodes);
+        // First ends in turn from a random start: as uniform as independent draws, and kinder to the cache.
+        let firsts = (rng.sample(anyone)..nodes).chain((0..nodes).cycle()).take(NEGATIVES * edges);
+        pairs.extend(firsts.map(|first| (first, rng.sample(anyone))));
+        let total = pairs.len();
+        let logits = tape.pair_dot(codes, codes, pairs);
+        let (linked, random) = (tape.slice(logits, 0..edges, 0..1), tape.slice(logits, edges..total, 0..1));
+        let (linked, random) = (attraction(tape, linked), tape.mean_softplus(random));
+        tape.add(linked, random)
+    }
+}
+
+impl Network for GraphAutoencoder {
+    /// The negated variational bound, or the reconstruction alone.
+    fn loss<'a>(&'a self, tape: &mut Tape<'a>, rng: &mut Stream) -> Var {
+        let (mixing, edges) = self.task(rng);
+        let hidden = self.hidden(tape, mixing, self.keys(1, rng));
+        let mean = self.output(tape, &self.mean, &hidden, self.design.length);
+        let Some(output) = &self.log_spread else { return self.reconstruction(tape, mean, edges, rng) };
+        let log_spread = self.output(tape, output, &hidden, 0.0);
+        let codes = tape.sample_gaussian(mean, log_spread, rng.r#gen());
+        let reconstruction = self.reconstruction(tape, codes, edges, rng);
+        let divergence = tape.gaussian_divergence(mean, log_spread);
+        // The reconstruction is a mean over all pairs of nodes.
+        tape.add_scaled(reconstruction, (self.looped.rows() as f32).powi(-2), divergence)
+    }
+
+    fn vectors<'a>(&'a self, tape: &mut Tape<'a>) -> Var {
+        let keys = self.keys(MORE_KEYS, &mut stream(self.seed, "keys", 0));
+        let hidden = self.hidden(tape, self.mixing.clone(), keys);
+        self.output(tape, &self.mean, &hidden, self.design.length)
+    }
+}
