@@ -1,0 +1,202 @@
+//! Suggesting new edges.
+//!
+//! Two tenths of the edges are hidden. The scorer learns to find the first tenth in the graph without either, and is
+//! checked on the second in the graph without that one. Then it ranks the pairs of the whole graph.
+
+mod best;
+mod features;
+mod paths;
+mod scene;
+mod scorer;
+
+use ndarray::Array2;
+use nettention_graph::{Graph, Pair};
+use nettention_random::stream;
+use rand::seq::SliceRandom;
+use serde::Serialize;
+
+use crate::Error;
+use best::Best;
+use scene::{Candidates, Scene};
+use scorer::{Examples, Scorer};
+
+/// With fewer edges, a tenth of them is too little to learn from or to check on.
+const FEWEST_EDGES: usize = 200;
+const MOST_PAIRS: usize = 10_000_000;
+
+/// Which pairs are wanted.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LinkRequest {
+    /// How many.
+    pub top: usize,
+    /// Only pairs with one of these nodes, which is then the source. Empty for all nodes.
+    pub nodes: Vec<u32>,
+    /// Whether each node gets `top` pairs. A pair that both of its nodes choose still appears once.
+    pub each: bool,
+    /// The root of every random stream.
+    pub seed: u64,
+}
+
+/// A suggested edge.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Link {
+    /// The node that was asked about, or else the earlier one.
+    pub source: u32,
+    /// The other node.
+    pub target: u32,
+    /// From 0 to 1: the estimated chance that the pair is an edge, were a tenth of all edges missing.
+    pub score: f32,
+}
+
+/// The share of hidden edges among the best pairs of three rankings, on a graph without a tenth of its edges.
+///
+/// Neither the vectors nor the scorer saw those edges. The rankings choose from the same candidates.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Precision {
+    /// How many of each ranking's pairs were checked: 1,000, 100 or 10, by the number of hidden edges.
+    pub top: usize,
+    /// The number of hidden edges.
+    pub held_out: usize,
+    /// The scorer that ranks the suggestions.
+    pub learned: f64,
+    /// The sum of `1 / ln(degree)` over common neighbours.
+    pub adamic_adar: f64,
+    /// The distance of the vectors at unit length.
+    pub distance: f64,
+}
+
+/// The result of [`suggest_links`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Suggestions {
+    /// Distinct pairs without an edge, best first. There are fewer than asked for if the graph has no more.
+    pub links: Vec<Link>,
+    /// `None` if the graph has too few edges to learn from. A fixed blend of cosine and Adamic-Adar then ranks the
+    /// pairs, and their scores are no chances.
+    pub precision: Option<Precision>,
+}
+
+impl LinkRequest {
+    /// The best `top` pairs of the whole graph, with seed 0.
+    pub fn new(top: usize) -> Self {
+        Self { top, nodes: Vec::new(), each: false, seed: 0 }
+    }
+
+    fn sources(&self, nodes: usize) -> Result<Vec<u32>, Error> {
+        let mut sources =
+            if self.nodes.is_empty() { (0..nodes as u32).collect() } else { self.nodes.clone() };
+        sources.sort_unstable();
+        sources.dedup();
+        if let Some(&node) = sources.last().filter(|&&node| node as usize >= nodes) {
+            return Err(Error::Node { node, nodes });
+        }
+        let wanted = self.top.saturating_mul(if self.each { sources.len() } else { 1 });
+        if wanted > MOST_PAIRS {
+            return Err(Error::TooManyPairs { wanted, limit: MOST_PAIRS });
+        }
+        Ok(sources)
+    }
+}
+
+/// The likeliest new edges of `graph`, by a scorer learned on hidden edges.
+///
+/// `embed` turns a graph into one vector per node. It is called up to three times, each time with more of the edges,
+/// so it may train on its first graph and reuse that model; it must know nothing else of `graph`. `progress` hears a
+/// stage's name, its steps done and its steps in all. An error from either ends the search.
+pub fn suggest_links<E: From<Error>>(
+    graph: &Graph,
+    request: &LinkRequest,
+    mut embed: impl FnMut(&Graph) -> Result<Array2<f32>, E>,
+    progress: impl Fn(&str, usize, usize) -> Result<(), E>,
+) -> Result<Suggestions, E> {
+    let (sources, seed) = (request.sources(graph.node_count())?, request.seed);
+    let mut scene_of = |graph: Graph| -> Result<Scene, E> {
+        let vectors = embed(&graph)?;
+        progress("finding near nodes", 0, 0)?;
+        Ok(Scene::new(graph, vectors, seed)?)
+    };
+    let (mut scorer, mut precision) = (Scorer::fixed(), None);
+    if graph.edge_count() >= FEWEST_EDGES {
+        let hidden = hide_a_fifth(graph, seed);
+        let for_checking = &hidden[..hidden.len() / 2];
+        let scene = scene_of(graph.without_edges(&hidden))?;
+        let known = graph.without_edges(for_checking);
+        let examples =
+            Examples::collect(scene, &known, seed, |done, all| progress("learning to rank", done, all))?;
+        if let Some(learned) = Scorer::learn(examples, seed)? {
+            let progress = |done, all| progress("checking the ranking", done, all);
+            precision = check(scene_of(known)?, graph, for_checking.len(), &learned, progress)?;
+            scorer = learned;
+        }
+    }
+    let scene = scene_of(graph.clone())?;
+    let links = rank(&scene, &scorer, &sources, request, |done, all| progress("ranking pairs", done, all))?;
+    Ok(Suggestions { links, precision })
+}
+
+fn hide_a_fifth(graph: &Graph, seed: u64) -> Vec<Pair> {
+    let mut edges: Vec<Pair> = graph.edges().collect();
+    edges
+        .partial_shuffle(&mut stream(seed, "edges hidden from the scorer", 0), graph.edge_count() / 10 * 2)
+        .0
+        .to_vec()
+}
+
+/// A candidate of `scene` is right if `whole` has its edge.
+fn check<E>(
+    scene: Scene,
+    whole: &Graph,
+    held_out: usize,
+    scorer: &Scorer,
+    progress: impl Fn(usize, usize) -> Result<(), E>,
+) -> Result<Option<Precision>, E> {
+    let top = [1000, 100].into_iter().find(|top| held_out >= 2 * top).unwrap_or(10);
+    let mut rankings = [(); 3].map(|()| Best::new(top));
+    let score = |some: Candidates| {
+        let column = |feature| some.links(some.features.column(feature).to_vec());
+        [some.links(scorer.log_odds(&some.features)), column(features::ADAMIC_ADAR), column(features::COSINE)]
+    };
+    let keep =
+        |scored: [Vec<Link>; 3]| rankings.iter_mut().zip(scored).for_each(|(best, links)| best.extend(links));
+    scene.sweep(&(0..whole.node_count() as u32).collect::<Vec<_>>(), 0, score, keep, progress)?;
+    let rankings = rankings.map(Best::finish);
+    let top = rankings[0].len();
+    let hits =
+        |links: Vec<Link>| links.iter().filter(|link| whole.has_edge(link.source, link.target)).count();
+    let [learned, adamic_adar, distance] = rankings.map(|links| hits(links) as f64 / top as f64);
+    Ok((top > 0).then_some(Precision { top, held_out, learned, adamic_adar, distance }))
+}
+
+fn rank<E>(
+    scene: &Scene,
+    scorer: &Scorer,
+    sources: &[u32],
+    request: &LinkRequest,
+    progress: impl Fn(usize, usize) -> Result<(), E>,
+) -> Result<Vec<Link>, E> {
+    // Both of a pair's nodes may offer it.
+    let per_node = if request.each { request.top } else { (2 * request.top).div_ceil(sources.len().max(1)) };
+    let mut best = Best::new(if request.each { request.top * sources.len() } else { request.top });
+    let score = |some: Candidates| {
+        let links = some.links(scorer.log_odds(&some.features));
+        if !request.each {
+            return links;
+        }
+        let own_best = |own: &[Link]| {
+            let mut best = Best::new(request.top);
+            best.extend(own.iter().copied());
+            best.finish()
+        };
+        links.chunk_by(|a, b| a.source == b.source).flat_map(own_best).collect()
+    };
+    scene.sweep(sources, per_node, score, |links| best.extend(links), progress)?;
+    let keeps_sides = request.each || !request.nodes.is_empty();
+    let presented = |link: Link| {
+        let (source, target) = if keeps_sides { (link.source, link.target) } else { best::pair(&link) };
+        Link { source, target, score: 1.0 / (1.0 + (-link.score).exp()) }
+    };
+    Ok(best.finish().into_iter().map(presented).collect())
+}

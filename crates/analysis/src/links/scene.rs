@@ -1,0 +1,158 @@
+//! A graph with its vectors, and the pairs in it that are worth scoring.
+
+use std::sync::{Mutex, PoisonError};
+
+use ndarray::Array2;
+use nettention_graph::Graph;
+use nettention_tensor::kernel::{dot, vectorised};
+use rayon::prelude::*;
+
+use super::Link;
+use super::features::{self, Habits};
+use super::paths::{Bounds, Counter, Paths};
+use crate::index::{Index, found};
+use crate::{Error, Near};
+
+/// Candidates for each node by the cosine of the vectors.
+const BY_VECTOR: usize = 20;
+/// Candidates by common neighbours, for all nodes together. Half as many again come by paths of three edges.
+const BY_PATHS: usize = 4_000_000;
+/// The fewest and the most of those for one node.
+const BY_PATHS_A_NODE: (usize, usize) = (40, 200);
+/// The most candidates of each kind that one node can be asked for.
+const WIDEST: usize = 20_000;
+/// Sources in one thread's job, and jobs between two reports of progress.
+const BLOCK: usize = 16;
+const WAVE: usize = 128;
+
+pub struct Scene {
+    graph: Graph,
+    index: Index,
+    near: Array2<Near>,
+    habits: Vec<Habits>,
+    bounds: Bounds,
+}
+
+/// Pairs without an edge, grouped by source, with a row of features each.
+pub struct Candidates {
+    pub pairs: Vec<(u32, u32)>,
+    pub features: Array2<f32>,
+}
+
+impl Candidates {
+    pub fn links(&self, scores: Vec<f32>) -> Vec<Link> {
+        self.pairs
+            .iter()
+            .zip(scores)
+            .map(|(&(source, target), score)| Link { source, target, score })
+            .collect()
+    }
+}
+
+impl Scene {
+    pub fn new(graph: Graph, vectors: Array2<f32>, seed: u64) -> Result<Self, Error> {
+        if vectors.nrows() != graph.node_count() {
+            return Err(Error::Rows { rows: vectors.nrows(), nodes: graph.node_count() });
+        }
+        let index = Index::new(vectors, seed)?;
+        let nodes: Vec<u32> = (0..graph.node_count() as u32).collect();
+        let near = index.search(&nodes, BY_VECTOR, |node| graph.neighbours(node));
+        let habits_of = |&node: &u32| {
+            let total: f32 = found(&near, node as usize).map(|near| near.similarity).sum();
+            Habits::of(node, &graph, &index, total / near.ncols().max(1) as f32, seed)
+        };
+        let habits = nodes.par_iter().map(habits_of).collect();
+        Ok(Self { bounds: Bounds::new(&graph), graph, index, near, habits })
+    }
+
+    /// Calls `work` on the candidates of a few `sources` at a time, in parallel, and `keep` on the results in order.
+    /// Each source offers at least `wanted` candidates, if the graph has them.
+    pub fn sweep<T: Send, E>(
+        &self,
+        sources: &[u32],
+        wanted: usize,
+        work: impl Fn(Candidates) -> T + Sync,
+        mut keep: impl FnMut(T),
+        progress: impl Fn(usize, usize) -> Result<(), E>,
+    ) -> Result<(), E> {
+        progress(0, sources.len())?;
+        let wanted = wanted.min(WIDEST);
+        let by_paths =
+            (BY_PATHS / self.habits.len().max(1)).clamp(BY_PATHS_A_NODE.0, BY_PATHS_A_NODE.1).max(wanted);
+        let wider = (wanted > BY_VECTOR)
+            .then(|| self.index.search(sources, wanted, |node| self.graph.neighbours(node)));
+        let near = |at: usize| match &wider {
+            Some(wider) => found(wider, at),
+            None => found(&self.near, sources[at] as usize),
+        };
+        let spare = Mutex::new(Vec::new());
+        let spare = || spare.lock().unwrap_or_else(PoisonError::into_inner);
+        let block = |start: usize| {
+            let mut counter = spare().pop().unwrap_or_else(|| Counter::new(self.habits.len()));
+            let (mut pairs, mut rows) = (Vec::new(), Vec::new());
+            for (at, &source) in sources.iter().enumerate().skip(start).take(BLOCK) {
+                counter.count(&self.graph, &self.bounds, source);
+                let targets = shortlist(counter.targets(), by_paths, near(at));
+                self.describe(source, &targets, &counter, &mut rows);
+                pairs.extend(targets.into_iter().map(|target| (source, target)));
+            }
+            spare().push(counter);
+            work(Candidates { pairs, features: Array2::from(rows) })
+        };
+        for start in (0..sources.len()).step_by(BLOCK * WAVE) {
+            let end = sources.len().min(start + BLOCK * WAVE);
+            (start..end)
+                .into_par_iter()
+                .step_by(BLOCK)
+                .map(block)
+                .collect::<Vec<T>>()
+                .into_iter()
+                .for_each(&mut keep);
+            progress(end, sources.len())?;
+        }
+        Ok(())
+    }
+
+    fn describe(
+        &self,
+        source: u32,
+        targets: &[u32],
+        counter: &Counter,
+        rows: &mut Vec<[f32; features::COUNT]>,
+    ) {
+        // In a loop of their own, the cache misses of several rows overlap.
+        let mut cosines = vec![0.0; targets.len()];
+        vectorised(
+            #[inline(always)]
+            || {
+                for (cosine, &target) in cosines.iter_mut().zip(targets) {
+                    *cosine = dot(self.index.row(source), self.index.row(target));
+                }
+            },
+        );
+        let habits = |node: u32| self.habits[node as usize];
+        let row =
+            |(&target, cosine)| features::of_pair(cosine, counter.to(target), habits(source), habits(target));
+        rows.extend(targets.iter().zip(cosines).map(row));
+    }
+}
+
+/// The distinct nodes among the best by Adamic-Adar, the best by three-edge paths, and `near`.
+fn shortlist(reached: &[(u32, Paths)], count: usize, near: impl Iterator<Item = Near>) -> Vec<u32> {
+    let best = |count: usize, measure: fn(&Paths) -> f32| {
+        let positive = reached.iter().filter(|(_, paths)| measure(paths) > 0.0);
+        // Positive floats are in the order of their bits.
+        let mut keys: Vec<u64> = positive
+            .map(|(node, paths)| u64::from(!measure(paths).to_bits()) << 32 | u64::from(*node))
+            .collect();
+        if count < keys.len() {
+            keys.select_nth_unstable(count);
+        }
+        keys.into_iter().take(count).map(|key| key as u32)
+    };
+    let by_paths = best(count, |paths| paths.adamic_adar).chain(best(count / 2, |paths| paths.three_edges));
+    let mut targets: Vec<u32> = by_paths.chain(near.map(|near| near.node)).collect();
+    targets.sort_unstable();
+    targets.dedup();
+    targets
+}
