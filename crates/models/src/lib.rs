@@ -1,13 +1,18 @@
 #![doc = include_str!("../README.md")]
 
+mod dense;
 mod avgae;
 mod baselines;
 mod error;
 mod method;
 mod model;
+mod nettention;
+mod projection;
 mod registry;
+mod rounds;
 mod run;
 mod settings;
+mod smoothed;
 mod stored;
 mod weighting;
 mod weights;

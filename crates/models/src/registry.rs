@@ -2,7 +2,9 @@ use crate::avgae::Avgae;
 use crate::baselines::{aane::Aane, attributes::RawAttributes, dane::Dane, deepwalk::DeepWalk, g2g::G2g};
 use crate::baselines::{gae::Gae, gae::Vgae, node2vec::Node2vec, sage::Sage, sdne::Sdne};
 use crate::baselines::{starred::Starred, tadw::Tadw};
+use crate::nettention::Nettention;
 use crate::settings::Configure;
+use crate::smoothed::Smoothed;
 use crate::{Error, Method, Settings};
 
 /// One line of the registry.
@@ -23,6 +25,8 @@ const fn entry<M: Method + Configure + 'static>(name: &'static str, summary: &'s
 }
 
 const METHODS: &[MethodInfo] = &[
+    entry::<Nettention>("nettention", "walk and attribute autoencoders tied by a critic"),
+    entry::<Smoothed>("smoothed", "TF-IDF, SVD and personalised PageRank; no training"),
     entry::<Avgae>("avgae", "a variational graph autoencoder with multi-head attention"),
     entry::<DeepWalk>("deepwalk", "skip-gram on random walks; edges only"),
     entry::<Node2vec>("node2vec", "skip-gram on biased walks; edges only"),

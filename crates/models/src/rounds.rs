@@ -1,0 +1,158 @@
+//! Whole-graph passes in row blocks.
+
+use std::ops::Range;
+
+use ndarray::{Array2, ArrayView2, ArrayViewMut1, ArrayViewMut2, Axis, s};
+use nettention_graph::Graph;
+use nettention_tensor::kernel::{vectorised, weighted_sum};
+use rayon::prelude::*;
+
+/// Rows in a block of a round: its LSTM gates stay in the second-level cache.
+const ROUND_BLOCK: usize = 96;
+/// Rows in a block of a map, which may lay its weights out anew for each.
+const MAP_BLOCK: usize = 384;
+
+/// Some nodes in the middle of a round.
+pub(crate) struct Block<'a> {
+    pub own: ArrayView2<'a, f32>,
+    pub state: ArrayView2<'a, f32>,
+    /// The edge-weighted sums of the neighbours' states, to be replaced by the next states.
+    pub next: ArrayViewMut2<'a, f32>,
+    pub strengths: &'a [f32],
+}
+
+impl Block<'_> {
+    /// The same nodes, with some columns alone.
+    pub fn columns(&mut self, own: Range<usize>, state: Range<usize>) -> Block<'_> {
+        Block {
+            own: self.own.slice(s![.., own]),
+            state: self.state.slice(s![.., state.clone()]),
+            next: self.next.slice_mut(s![.., state]),
+            strengths: self.strengths,
+        }
+    }
+
+    /// Turns the sums into `factor` times the mean over the neighbours and the node itself, which weighs `stay`.
+    pub fn average(&mut self, stay: f32, factor: f32) {
+        let rows = self.next.rows_mut().into_iter().zip(self.state.rows()).zip(self.strengths);
+        vectorised(
+            #[inline(always)]
+            || {
+                for ((next, state), strength) in rows {
+                    let share = factor / (strength + stay);
+                    for (next, state) in cells(next).iter_mut().zip(state.to_slice().unwrap_or_default()) {
+                        *next = share * (*next + stay * state);
+                    }
+                }
+            },
+        );
+    }
+
+    /// One round of personalised PageRank.
+    pub fn diffuse(&mut self, stay: f32, restart: f32) {
+        self.average(stay, 1.0 - restart);
+        self.next.scaled_add(restart, &self.own);
+    }
+}
+
+#[inline(always)]
+pub(crate) fn cells(row: ArrayViewMut1<'_, f32>) -> &mut [f32] {
+    row.into_slice().expect("rows are contiguous")
+}
+
+/// The sum of a node's edge weights.
+pub(crate) fn strength(graph: &Graph, node: u32) -> f32 {
+    graph.weights(node).iter().sum()
+}
+
+/// The mean weight of an edge, which a node gives itself in an average. 1 without edges.
+pub(crate) fn mean_weight(graph: &Graph) -> f32 {
+    if !graph.is_weighted() {
+        return 1.0;
+    }
+    (graph.weighted_edges().map(|edge| f64::from(edge.2)).sum::<f64>() / graph.edge_count() as f64) as f32
+}
+
+fn blocks(
+    matrix: &mut Array2<f32>,
+    height: usize,
+) -> impl IndexedParallelIterator<Item = (Range<usize>, ArrayViewMut2<'_, f32>)> {
+    let numbered = matrix.axis_chunks_iter_mut(Axis(0), height).into_par_iter().enumerate();
+    numbered.map(move |(index, block)| (index * height..index * height + block.nrows(), block))
+}
+
+/// A matrix made block by block, in parallel.
+pub(crate) fn map_rows(
+    shape: (usize, usize),
+    fill: impl Fn(Range<usize>, ArrayViewMut2<f32>) + Sync,
+) -> Array2<f32> {
+    let mut matrix = Array2::zeros(shape);
+    blocks(&mut matrix, MAP_BLOCK).for_each(|(rows, block)| fill(rows, block));
+    matrix
+}
+
+/// Two matrices with as many rows, made together.
+pub(crate) fn map_row_pairs(
+    rows: usize,
+    widths: [usize; 2],
+    fill: impl Fn(Range<usize>, ArrayViewMut2<f32>, ArrayViewMut2<f32>) + Sync,
+) -> [Array2<f32>; 2] {
+    let [mut first, mut second] = widths.map(|width| Array2::zeros((rows, width)));
+    (blocks(&mut first, MAP_BLOCK).zip(blocks(&mut second, MAP_BLOCK)))
+        .for_each(|((rows, first), (_, second))| fill(rows, first, second));
+    [first, second]
+}
+
+/// A state that rounds of neighbour sums carry forward.
+pub(crate) struct Propagation<'a> {
+    graph: &'a Graph,
+    own: ArrayView2<'a, f32>,
+    pub state: Array2<f32>,
+    spare: Array2<f32>,
+}
+
+impl<'a> Propagation<'a> {
+    pub fn new(graph: &'a Graph, own: ArrayView2<'a, f32>, state: Array2<f32>) -> Self {
+        Self { graph, own, spare: Array2::zeros(state.dim()), state }
+    }
+
+    pub fn round(&mut self, advance: impl Fn(Block) + Sync) {
+        let Self { graph, own, state, spare } = self;
+        let states = state.as_slice().expect("states are row-major");
+        blocks(spare, ROUND_BLOCK).for_each(|(rows, mut next)| {
+            let nodes = rows.start as u32..rows.end as u32;
+            vectorised(
+                #[inline(always)]
+                || {
+                    for (node, sum) in nodes.clone().zip(next.rows_mut()) {
+                        weighted_sum(graph.neighbours(node), graph.weights(node), states, cells(sum));
+                    }
+                },
+            );
+            let strengths: Vec<f32> = nodes.map(|node| strength(graph, node)).collect();
+            let (own, state) = (own.slice(s![rows.clone(), ..]), state.slice(s![rows, ..]));
+            advance(Block { own, state, next: next.view_mut(), strengths: &strengths });
+        });
+        std::mem::swap(state, spare);
+    }
+
+    /// The last state; the spare one is freed.
+    pub fn end(self) -> Array2<f32> {
+        self.state
+    }
+}
+
+/// The sum of [`Block::next`] given from outside, advanced in the same blocks as [`Propagation::round`].
+pub(crate) fn advance_rows(
+    own: ArrayView2<f32>,
+    state: ArrayView2<f32>,
+    mut sums: Array2<f32>,
+    strengths: &[f32],
+    advance: impl Fn(Block) + Sync,
+) -> Array2<f32> {
+    blocks(&mut sums, ROUND_BLOCK).for_each(|(rows, mut next)| {
+        let (own, state) = (own.slice(s![rows.clone(), ..]), state.slice(s![rows.clone(), ..]));
+        advance(Block { own, state, next: next.view_mut(), strengths: &strengths[rows] });
+    });
+    sums
+}

@@ -1,0 +1,121 @@
+//! The fixed reference without a network: TF-IDF, SVD, then personalised PageRank.
+
+use ndarray::{Array2, ArrayView2, ArrayViewMut2};
+use nettention_graph::{Attributes, Graph};
+use nettention_tensor::kernel::product_into;
+use serde::{Deserialize, Serialize};
+
+use crate::dense::{centre, mean_row, rotation};
+use crate::model::{Layout, Stages, propagate, take_positive};
+use crate::projection::Projection;
+use crate::rounds::{Block, mean_weight};
+use crate::settings::Configure;
+use crate::{Error, Fitted, Method, Model, Run, Settings, Stored};
+
+const ROUNDS: usize = 10;
+const RESTART: f32 = 0.2;
+
+/// It has no settings, so that it stays the same yardstick.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Smoothed {}
+
+impl Configure for Smoothed {
+    fn check(&self) -> Result<(), Error> {
+        Ok(())
+    }
+}
+
+impl Method for Smoothed {
+    fn fit(&self, graph: &Graph, run: &Run) -> Result<Fitted, Error> {
+        run.check()?;
+        run.stage("projecting attributes", 0)?;
+        let projection = Projection::fit(graph.attributes(), false, run.dim, run.seed)?;
+        let rank = projection.rank();
+        if rank == 0 {
+            return Err(Error::Unsuitable("smoothed needs attributes, and this graph has none".into()));
+        }
+        let widening = (rank < run.dim).then(|| rotation(rank, run.dim, run.seed)).transpose()?;
+        let mean = Array2::zeros((1, rank));
+        let mut stages = SmoothedStages { projection, stay: mean_weight(graph), mean, widening };
+        let rows = propagate(&stages, graph, false, run)?;
+        stages.mean = mean_row(&rows.state);
+        let model = Model::new(stages);
+        let vectors = model.finish(rows.own.view(), rows.state.view())?;
+        Ok(Fitted { model: Some(model), ..Fitted::new(vectors) })
+    }
+
+    fn settings(&self) -> Settings {
+        self.to_settings()
+    }
+
+    fn places_new_nodes(&self) -> bool {
+        true
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct SmoothedStages {
+    projection: Projection,
+    stay: f32,
+    mean: Array2<f32>,
+    /// Fills the dimension when the attributes' rank is lower.
+    widening: Option<Array2<f32>>,
+}
+
+impl SmoothedStages {
+    pub const KIND: &str = "smoothed";
+
+    pub fn restore(stored: &mut Stored) -> Result<Self, Error> {
+        let projection = Projection::restore(stored)?;
+        let rank = Some(projection.rank());
+        let widened = stored.tensors.contains_key("widening");
+        Ok(Self {
+            projection,
+            stay: take_positive(stored, "stay")?,
+            mean: stored.take_tensor("mean", [Some(1), rank])?,
+            widening: widened.then(|| stored.take_tensor("widening", [rank, None])).transpose()?,
+        })
+    }
+}
+
+impl Stages for SmoothedStages {
+    fn layout(&self, _roomy: bool) -> Layout {
+        let rank = self.projection.rank();
+        let dim = self.widening.as_ref().map_or(rank, Array2::ncols);
+        Layout { columns: self.projection.weighting.columns(), own: rank, state: rank, rounds: ROUNDS, dim }
+    }
+
+    fn start(
+        &self,
+        _: &[Option<&str>],
+        rows: &Attributes,
+        mut own: ArrayViewMut2<f32>,
+        mut state: ArrayViewMut2<f32>,
+    ) {
+        own.assign(&self.projection.apply(&self.projection.weighting.apply(rows)));
+        state.assign(&own);
+    }
+
+    fn advance(&self, mut block: Block) {
+        block.diffuse(self.stay, RESTART);
+    }
+
+    fn finish(&self, _own: ArrayView2<f32>, state: ArrayView2<f32>, mut vectors: ArrayViewMut2<f32>) {
+        let mut centred = state.to_owned();
+        centre(&mut centred, &self.mean);
+        match &self.widening {
+            Some(widening) => product_into(centred.view(), widening.view(), vectors),
+            None => vectors.assign(&centred),
+        }
+    }
+
+    fn store(&self, stored: &mut Stored) {
+        stored.put_value("kind", Self::KIND);
+        self.projection.store(stored);
+        stored.put_value("stay", self.stay);
+        stored.put_tensor("mean", self.mean.clone());
+        if let Some(widening) = &self.widening {
+            stored.put_tensor("widening", widening.clone());
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! What the methods learn.
+
+use std::ops::ControlFlow;
+use std::sync::Mutex;
+
+use nettention_graph::generate::{Planted, crossed};
+use nettention_graph::{Attributes, GraphBuilder, Ids, Sparse};
+use nettention_models::{Event, Run};
+use nettention_tensor::linalg::eigen;
+use serde_json::json;
+
+use crate::{DIM, accuracy, fit, planted, try_fit};
+
+#[test]
+fn every_variant_recovers_planted_communities() {
+    let (graph, communities) = planted();
+    let variants = [
+        ("smoothed", json!({})),
+        ("nettention", json!({})),
+        ("nettention", json!({"steps": 0})),
+        ("nettention", json!({"steps": 10, "attention": false})),
+        ("nettention", json!({"steps": 10, "locality_weight": 0, "adversarial_weight": 0})),
+        ("nettention", json!({"steps": 10, "walk_encoder": "mlp"})),
+    ];
+    for (name, settings) in variants {
+        let vectors = try_fit(name, &settings, &graph, &Run::new(DIM, 0)).unwrap().vectors;
+        let score = accuracy(&vectors, &communities, 100);
+        assert!(score > 0.95, "{name} {settings}: {score}");
+    }
+}
+
+#[test]
+fn the_paper_preset_beats_its_start() {
+    let (graph, communities) = planted();
+    let [start, end] = [0, 150].map(|steps| {
+        let settings = json!({"preset": "paper", "steps": steps, "walk_length": 10});
+        accuracy(&fit(settings, &graph).vectors, &communities, 100)
+    });
+    assert!(end > 0.85 && end > start + 0.1, "from {start} to {end}");
+}
+
+#[test]
+fn losses_fall_and_codes_do_not_collapse() {
+    for preset in ["tuned", "paper"] {
+        let history = Mutex::new(Vec::new());
+        let observer = |event: Event| {
+            if let Event::Step { losses: losses @ [_, ..], .. } = event {
+                history.lock().unwrap().push(losses.iter().map(|loss| loss.1).collect::<Vec<_>>());
+            }
+            ControlFlow::Continue(())
+        };
+        let mut run = Run::new(DIM, 0);
+        run.observer = Some(&observer);
+        let settings = json!({"preset": preset, "steps": 100, "walk_length": 6});
+        let vectors = try_fit("nettention", &settings, &planted().0, &run).unwrap().vectors;
+
+        let history = history.lock().unwrap();
+        assert_eq!(history.len(), 100);
+        for (loss, name) in ["walk", "locality", "attribute"].into_iter().enumerate() {
+            let [early, late] =
+                [0, 90].map(|at| history[at..at + 10].iter().map(|step| step[loss]).sum::<f32>());
+            assert!(late < early, "{preset}: the {name} loss went from {early} to {late}");
+        }
+        let spread = eigen(vectors.t().dot(&vectors).view()).unwrap().values;
+        let rank = spread.iter().filter(|&&value| value > 1e-3 * spread[0]).count();
+        assert!(rank >= DIM / 2, "{preset}: {spread}");
+    }
+}
+
+#[test]
+fn crossed_columns_place_nodes_without_edges() {
+    let (graph, communities) = crossed(2000, 0);
+    let [smoothed, nettention] = ["smoothed", "nettention"].map(|name| {
+        accuracy(&try_fit(name, &json!({}), &graph, &Run::new(32, 0)).unwrap().vectors, &communities, 1800)
+    });
+    assert!(smoothed < 0.45 && nettention > 0.9, "smoothed {smoothed}, nettention {nettention}");
+}
+
+#[test]
+fn a_side_that_is_noise_or_missing_is_set_aside() {
+    let generated = |edge_signal, attribute_signal| {
+        let mut planted = Planted::default();
+        (planted.edge_signal, planted.attribute_signal) = (edge_signal, attribute_signal);
+        planted.generate(0)
+    };
+    let (noisy_attributes, communities) = generated(0.85, 0.0);
+    let bare = noisy_attributes.clone().with_attributes(Attributes::none(communities.len())).unwrap();
+    let noisy_edges = generated(0.0, 0.7).0;
+    let unlinked = noisy_edges.without_edges(&noisy_edges.edges().collect::<Vec<_>>());
+    for (case, graph) in [noisy_attributes, bare, noisy_edges, unlinked].iter().enumerate() {
+        let fitted = fit(json!({}), graph);
+        let score = accuracy(&fitted.vectors, &communities, 100);
+        assert!(
+            score > 0.95 && fitted.choices["steps"] == 0,
+            "case {case}: {score} with {:?}",
+            fitted.choices
+        );
+    }
+}
+
+#[test]
+fn tiny_graphs_fill_every_column() {
+    for (nodes, edges, columns) in
+        [(1, 0, 1), (2, 1, 0), (2, 1, 1), (3, 1, 2), (5, 4, 0), (5, 0, 3), (6, 3, 3)]
+    {
+        let mut builder = GraphBuilder::with_ids(Ids::numbered(nodes));
+        (0..edges).for_each(|node| builder.edge(node, node + 1, 1.0 + node as f32).unwrap());
+        let mut graph = builder.build().0;
+        if columns > 0 {
+            let cells = (0..nodes as u32).map(|node| node % columns as u32).collect();
+            let matrix = Sparse::new((nodes, columns), (0..=nodes).collect(), cells, vec![1.0; nodes]);
+            graph = graph.with_attributes(Attributes::from_matrix(matrix).unwrap()).unwrap();
+        }
+        for dim in [1, 7, 300] {
+            let vectors =
+                try_fit("nettention", &json!({"steps": 2}), &graph, &Run::new(dim, 0)).unwrap().vectors;
+            assert_eq!(vectors.dim(), (nodes, dim));
+            assert!(vectors.iter().all(|value| value.is_finite()), "{nodes} nodes, {edges} edges: {vectors}");
+            let filled = vectors.columns().into_iter().all(|column| column.iter().any(|&value| value != 0.0));
+            assert!(filled || nodes == 1, "{nodes} nodes, {edges} edges, {columns} columns: {vectors}");
+        }
+    }
+}
