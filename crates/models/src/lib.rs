@@ -1,8 +1,8 @@
 #![doc = include_str!("../README.md")]
 
-mod dense;
 mod avgae;
 mod baselines;
+mod dense;
 mod error;
 mod method;
 mod model;
