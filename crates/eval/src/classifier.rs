@@ -1,4 +1,5 @@
 use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis};
+use nettention_tensor::kernel::product;
 use rayon::prelude::*;
 
 use crate::Error;
@@ -58,7 +59,11 @@ impl Classifier {
     }
 
     pub(crate) fn predict_unit(&self, unit: ArrayView2<f32>) -> Vec<usize> {
-        self.likeliest((unit.dot(&self.weights.t()) + &self.intercepts).view())
+        self.likeliest(self.unit_log_odds(unit).view())
+    }
+
+    fn unit_log_odds(&self, unit: ArrayView2<f32>) -> Array2<f32> {
+        product(unit, self.weights.t()) + &self.intercepts
     }
 
     fn likeliest(&self, log_odds: ArrayView2<f32>) -> Vec<usize> {
@@ -81,7 +86,7 @@ impl Classifier {
                 let scale = unit_scale(row.view());
                 row.mapv_inplace(|value| (f64::from(value) * scale) as f32);
             }
-            log_odds.assign(&(unit.dot(&self.weights.t()) + &self.intercepts));
+            log_odds.assign(&self.unit_log_odds(unit.view()));
         });
         Ok(log_odds)
     }

@@ -14,5 +14,5 @@ pub use error::Error;
 pub use links::{Similarity, link_prediction};
 pub use logistic::Logistic;
 pub use metrics::{F1, Ranking};
-pub use protocol::{MAX_SCORED, SHARES, TRIALS, classification, clustering, dataset};
+pub use protocol::{MAX_SCORED, SHARES, TRIALS, classification, clustering, dataset, split};
 pub use {linfa, ndarray};

@@ -94,7 +94,7 @@ struct Problem<'a> {
     /// Each kept column and its mean.
     columns: Vec<(usize, f32)>,
     /// The kept columns, then a column of ones.
-    single: Array2<f32>,
+    single: warm_start::Features,
     /// The kept columns.
     double: Array2<f64>,
     labels: &'a [usize],
@@ -115,7 +115,7 @@ impl<'a> Problem<'a> {
         let double = single.slice(s![.., ..columns.len()]).mapv(f64::from);
         Self {
             columns,
-            single,
+            single: warm_start::Features::new(single.view()),
             double,
             labels,
             penalty: c.recip(),
@@ -128,14 +128,10 @@ impl<'a> Problem<'a> {
         let shape = (classes.len(), self.labels.len());
         let targets =
             Array2::from_shape_fn(shape, |(class, row)| f32::from(self.labels[row] == classes[class]));
-        let mut penalties = Array1::from_elem(self.single.ncols(), self.penalty as f32);
+        let mut penalties = Array1::from_elem(self.columns.len() + 1, self.penalty as f32);
         penalties[self.columns.len()] = 0.0;
-        let start = warm_start::solve(
-            self.single.view(),
-            targets.view(),
-            penalties.view(),
-            0.9 * self.tolerance as f32,
-        );
+        let start =
+            warm_start::solve(&self.single, targets.view(), penalties.view(), 0.9 * self.tolerance as f32);
         let mut solutions = start.mapv(f64::from);
         solutions.outer_iter_mut().into_par_iter().zip(classes).try_for_each(|(mut solution, &class)| {
             solution.assign(&self.finish(class, solution.view())?);

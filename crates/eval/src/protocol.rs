@@ -31,10 +31,7 @@ pub fn classification(
     }
     let (unit, labels) = scored_nodes(vectors, labels, seed)?;
     let trial = |trial: usize| {
-        let mut order: Vec<usize> = (0..labels.len()).collect();
-        order.shuffle(&mut stream(seed, "classification split", trial as u64));
-        let (train, test) =
-            order.split_at(((share * labels.len() as f64) as usize).clamp(1, labels.len() - 1));
+        let (train, test) = &split(labels.len(), share, seed, trial);
         let pick = |from: &[usize], nodes: &[usize]| nodes.iter().map(|&node| from[node]).collect::<Vec<_>>();
         let classifier = Classifier::fit_unit(unit.select(Axis(0), train).view(), &pick(&labels, train))?;
         metrics::f1(&pick(&labels, test), &pick(&classifier.predict_unit(unit.view()), test))
@@ -42,6 +39,15 @@ pub fn classification(
     let scores = (0..TRIALS).into_par_iter().map(trial).collect::<Result<Vec<F1>, Error>>()?;
     let mean = |score: fn(&F1) -> f64| scores.iter().map(score).sum::<f64>() / TRIALS as f64;
     Ok(F1 { micro: mean(|f1| f1.micro), macro_: mean(|f1| f1.macro_) })
+}
+
+/// The training and test positions among `count` labelled nodes in one trial of [`classification`], for scoring
+/// another classifier on the same splits. With two nodes or more, neither side is empty.
+pub fn split(count: usize, share: f64, seed: u64, trial: usize) -> (Vec<usize>, Vec<usize>) {
+    let mut train: Vec<usize> = (0..count).collect();
+    train.shuffle(&mut stream(seed, "classification split", trial as u64));
+    let test = train.split_off(((share * count as f64) as usize).max(1).min(count.saturating_sub(1)));
+    (train, test)
 }
 
 /// The [NMI](metrics::nmi) between the labels and k-means clusters of the labelled nodes' unit rows, with k the

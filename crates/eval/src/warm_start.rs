@@ -6,28 +6,47 @@
 use std::collections::VecDeque;
 
 use ndarray::{Array1, Array2, ArrayView1, ArrayView2, ArrayViewMut1, Axis, Zip};
+use nettention_tensor::kernel::Packed;
 
 const MAX_STEPS: usize = 300;
 const MEMORY: usize = 10;
 /// A typical p (1 - p) near the optimum. It only scales the columns against each other.
 const TYPICAL_CURVATURE: f32 = 0.03;
 
+/// A matrix laid out for both products of a step. With few classes, laying it out costs more than a product.
+pub(crate) struct Features {
+    plain: Packed,
+    transposed: Packed,
+    /// The sum of squares of each column.
+    squares: Array1<f32>,
+}
+
+impl Features {
+    pub(crate) fn new(features: ArrayView2<f32>) -> Self {
+        Self {
+            plain: Packed::new(features),
+            transposed: Packed::new(features.t()),
+            squares: features.fold_axis(Axis(0), 0.0, |sum, value| sum + value * value),
+        }
+    }
+}
+
 /// Minimises, for each row of 0/1 `targets`, the logistic loss plus half the squared weights times `penalties`,
 /// until the gradient is shorter than `tolerance`. Returns one row of weights each.
 pub(crate) fn solve(
-    features: ArrayView2<f32>,
+    features: &Features,
     targets: ArrayView2<f32>,
     penalties: ArrayView1<f32>,
     tolerance: f32,
 ) -> Array2<f32> {
-    let squares = features.fold_axis(Axis(0), 0.0, |sum, value| sum + value * value);
-    let scales = (squares * TYPICAL_CURVATURE + penalties).recip();
+    let scales = (&features.squares * TYPICAL_CURVATURE + penalties).recip();
     let mut searches: Vec<Search> =
         targets.rows().into_iter().map(|row| Search::new(row, scales.len())).collect();
     let mut active: Vec<&mut Search> = searches.iter_mut().collect();
     for _ in 0..MAX_STEPS {
-        let residuals = stacked(&active, features.nrows(), |search, mut row| row.assign(&search.residuals));
-        let gradients = residuals.dot(&features);
+        let residuals = stacked(&active, targets.ncols(), |search, mut row| row.assign(&search.residuals));
+        let mut gradients = Array2::zeros((active.len(), scales.len()));
+        features.plain.product_into(residuals.view(), gradients.view_mut());
         for (search, gradient) in active.iter_mut().zip(gradients.rows()) {
             search.record(&gradient + &(&penalties * &search.weights));
         }
@@ -37,7 +56,8 @@ pub(crate) fn solve(
         }
         let directions =
             stacked(&active, scales.len(), |search, mut row| row.assign(&search.direction(&scales)));
-        let changes = directions.dot(&features.t());
+        let mut changes = Array2::zeros((active.len(), targets.ncols()));
+        features.transposed.product_into(directions.view(), changes.view_mut());
         for ((search, direction), change) in active.iter_mut().zip(directions.rows()).zip(changes.rows()) {
             search.advance(direction, change, penalties);
         }

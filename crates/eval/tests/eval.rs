@@ -2,8 +2,8 @@
 
 use ndarray::{Array2, array, s};
 use nettention_eval::{
-    Classifier, Error, Logistic, MAX_CLASSES, Similarity, classification, clustering, dataset,
-    link_prediction, metrics,
+    Classifier, Error, Logistic, MAX_CLASSES, Similarity, TRIALS, classification, clustering, dataset,
+    link_prediction, metrics, split,
 };
 use nettention_random::stream;
 use rand::Rng;
@@ -135,6 +135,22 @@ fn scores_follow_the_seed_and_not_the_threads() {
     };
     assert_eq!(score(1, 0), score(3, 0));
     assert_ne!(score(1, 0), score(1, 1));
+}
+
+#[test]
+fn the_published_splits_are_the_protocols() {
+    let (vectors, labels) = blobs(100, 3, 0.8);
+    let rows = |nodes: &[usize]| vectors.select(ndarray::Axis(0), nodes);
+    let classes = |nodes: &[usize]| nodes.iter().map(|node| node % 3).collect::<Vec<_>>();
+    let micro = |trial| {
+        let (train, test) = split(100, 0.3, 7, trial);
+        assert!(train.len() == 30 && test.len() == 70 && !test.iter().any(|node| train.contains(node)));
+        let guesses =
+            Classifier::fit(rows(&train).view(), &classes(&train)).unwrap().predict(rows(&test).view());
+        metrics::f1(&classes(&test), &guesses.unwrap()).unwrap().micro / TRIALS as f64
+    };
+    let expected = classification(vectors.view(), &labels, 0.3, 7).unwrap().micro;
+    assert_near([(0..TRIALS).map(micro).sum::<f64>()], &[expected], 1e-9);
 }
 
 #[test]
