@@ -12,7 +12,7 @@ use crate::nearest::length;
 use crate::{Error, Near};
 
 /// A row is compared with at least this many others, from the cells nearest to it.
-const COMPARED: usize = 3000;
+pub(crate) const COMPARED: usize = 3000;
 const ROUNDS: usize = 4;
 const SAMPLE_PER_CELL: usize = 40;
 /// Rows in one matrix product.
@@ -25,7 +25,7 @@ const NOBODY: Near = Near { node: u32::MAX, similarity: f32::NEG_INFINITY };
 /// Up to 3,000 rows it is exact. Beyond that it costs about `rows^1.5`, and misses some neighbours.
 pub fn approximate_nearest(vectors: ArrayView2<f32>, count: usize, seed: u64) -> Result<Array2<Near>, Error> {
     let rows: Vec<u32> = (0..vectors.nrows() as u32).collect();
-    Ok(Index::new(vectors.to_owned(), seed)?.search(&rows, count, |_| &[]))
+    Ok(Index::new(vectors.to_owned(), seed)?.search(&rows, count, COMPARED, |_| &[]))
 }
 
 pub(crate) struct Index {
@@ -34,6 +34,8 @@ pub(crate) struct Index {
     /// The rows of each centre. A crowded centre has several cells, so that equal rows cost no more than others.
     cells: Vec<Cell>,
     centre_count: usize,
+    /// The cell of each row.
+    homes: Vec<u32>,
 }
 
 struct Cell {
@@ -57,7 +59,11 @@ impl Index {
         for (centre, members) in members.iter().enumerate() {
             cells.extend(members.chunks(2 * COMPARED).map(|some| Cell { centre, members: some.to_vec() }));
         }
-        Ok(Self { unit, centres, cells, centre_count })
+        let mut homes = vec![0; rows.len()];
+        for (cell, home) in cells.iter().zip(0..) {
+            cell.members.iter().for_each(|&row| homes[row as usize] = home);
+        }
+        Ok(Self { unit, centres, cells, centre_count, homes })
     }
 
     /// A row at unit length.
@@ -68,11 +74,12 @@ impl Index {
     }
 
     /// `[queries, count]`: the nearest other rows of each query that are not among its ascending `excluded`.
-    /// Read a list with [`found`].
+    /// Each query meets at least `compared` rows. Read a list with [`found`].
     pub fn search<'a>(
         &self,
         queries: &[u32],
         count: usize,
+        compared: usize,
         excluded: impl Fn(u32) -> &'a [u32] + Sync,
     ) -> Array2<Near> {
         let count = count.min(self.unit.nrows().saturating_sub(1));
@@ -80,7 +87,7 @@ impl Index {
         if count == 0 {
             return lists;
         }
-        let visitors = self.visitors(queries, |query| COMPARED.max(2 * count + excluded(query).len()));
+        let visitors = self.visitors(queries, |query| compared.max(2 * count + excluded(query).len()));
         // A query visits a cell once and the cells take turns, so no lock is ever contended.
         let flat = lists.as_slice_mut().expect("the lists are contiguous");
         let locked: Vec<_> = flat.chunks_mut(count).map(Mutex::new).collect();
@@ -101,22 +108,33 @@ impl Index {
 
     /// For each cell, the positions of the queries that must look in it to meet `wanted` rows.
     fn visitors(&self, queries: &[u32], wanted: impl Fn(u32) -> usize + Sync) -> Vec<Vec<u32>> {
-        let visits = map_scores(&self.unit, queries, &self.centres, self.centre_count, |at, scores| {
+        let mut visitors = vec![Vec::new(); self.cells.len()];
+        let mut travellers = Vec::new();
+        for (&query, at) in queries.iter().zip(0..) {
+            let home = self.homes[query as usize] as usize;
+            if self.cells[home].members.len() >= wanted(query) {
+                &mut visitors[home]
+            } else {
+                &mut travellers
+            }
+            .push(at);
+        }
+        let rows: Vec<u32> = travellers.iter().map(|&at| queries[at as usize]).collect();
+        let visits = map_scores(&self.unit, &rows, &self.centres, self.centre_count, |at, scores| {
             // Positive floats are in the order of their bits.
             let key = |(index, cell): (usize, &Cell)| {
                 u64::from((scores[cell.centre] + 2.0).to_bits()) << 32 | index as u64
             };
             let mut nearest_first: BinaryHeap<u64> = self.cells.iter().enumerate().map(key).collect();
             let (mut visited, mut met) = (Vec::new(), 0);
-            while let Some(key) = nearest_first.pop().filter(|_| met < wanted(queries[at])) {
+            while let Some(key) = nearest_first.pop().filter(|_| met < wanted(rows[at])) {
                 visited.push(key as u32);
                 met += self.cells[key as u32 as usize].members.len();
             }
             visited
         });
-        let mut visitors = vec![Vec::new(); self.cells.len()];
-        for (at, cells) in visits.into_iter().enumerate() {
-            cells.into_iter().for_each(|cell| visitors[cell as usize].push(at as u32));
+        for (at, cells) in travellers.into_iter().zip(visits) {
+            cells.into_iter().for_each(|cell| visitors[cell as usize].push(at));
         }
         visitors
     }

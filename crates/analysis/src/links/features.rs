@@ -5,6 +5,7 @@ use nettention_random::stream;
 use nettention_tensor::kernel::{dot, vectorised};
 use rand::seq::SliceRandom;
 
+use super::effort::Effort;
 use super::paths::Paths;
 use crate::index::Index;
 
@@ -13,9 +14,6 @@ pub const COUNT: usize = 19;
 pub const COSINE: usize = 0;
 /// A column that rises with Adamic-Adar alone.
 pub const ADAMIC_ADAR: usize = 1;
-
-const SAMPLED_WEDGES: usize = 32;
-const SAMPLED_NEIGHBOURS: usize = 16;
 
 /// How one node tends to link.
 #[derive(Clone, Copy, Debug)]
@@ -31,13 +29,13 @@ pub struct Habits {
 }
 
 impl Habits {
-    pub fn of(node: u32, graph: &Graph, index: &Index, crowding: f32, seed: u64) -> Self {
+    pub fn of(node: u32, graph: &Graph, index: &Index, crowding: f32, effort: Effort, seed: u64) -> Self {
         let neighbours = graph.neighbours(node);
         let mut rng = stream(seed, "wedges", node.into());
         let mut step = |from| graph.neighbours(from).choose(&mut rng).copied();
-        let ends = (0..SAMPLED_WEDGES).filter_map(|_| step(node).and_then(&mut step));
-        let closure = ends.filter(|&end| graph.has_edge(node, end)).count() as f32 / SAMPLED_WEDGES as f32;
-        let some = neighbours.iter().step_by(neighbours.len().div_ceil(SAMPLED_NEIGHBOURS).max(1));
+        let ends = (0..effort.wedges).filter_map(|_| step(node).and_then(&mut step));
+        let closure = ends.filter(|&end| graph.has_edge(node, end)).count() as f32 / effort.wedges as f32;
+        let some = neighbours.iter().step_by(neighbours.len().div_ceil(effort.neighbours).max(1));
         let count = some.len() as f32;
         let total = vectorised(
             #[inline(always)]

@@ -4,6 +4,7 @@
 //! checked on the second in the graph without that one. Then it ranks the pairs of the whole graph.
 
 mod best;
+mod effort;
 mod features;
 mod paths;
 mod scene;
@@ -22,6 +23,8 @@ use scorer::{Examples, Scorer};
 
 /// With fewer edges, a tenth of them is too little to learn from or to check on.
 const FEWEST_EDGES: usize = 200;
+/// The scorer learns from, and is checked on, the pairs of at most this many nodes.
+const MOST_SAMPLED: usize = 100_000;
 const MOST_PAIRS: usize = 10_000_000;
 
 /// Which pairs are wanted.
@@ -34,8 +37,6 @@ pub struct LinkRequest {
     pub nodes: Vec<u32>,
     /// Whether each node gets `top` pairs. A pair that both of its nodes choose still appears once.
     pub each: bool,
-    /// The root of every random stream.
-    pub seed: u64,
 }
 
 /// A suggested edge.
@@ -58,6 +59,8 @@ pub struct Link {
 pub struct Precision {
     /// How many of each ranking's pairs were checked: 1,000, 100 or 10, by the number of hidden edges.
     pub top: usize,
+    /// The number of nodes whose pairs were ranked: all, or a sample of 100,000.
+    pub nodes: usize,
     /// The number of hidden edges.
     pub held_out: usize,
     /// The scorer that ranks the suggestions.
@@ -80,9 +83,9 @@ pub struct Suggestions {
 }
 
 impl LinkRequest {
-    /// The best `top` pairs of the whole graph, with seed 0.
+    /// The best `top` pairs of the whole graph.
     pub fn new(top: usize) -> Self {
-        Self { top, nodes: Vec::new(), each: false, seed: 0 }
+        Self { top, nodes: Vec::new(), each: false }
     }
 
     fn sources(&self, nodes: usize) -> Result<Vec<u32>, Error> {
@@ -109,10 +112,11 @@ impl LinkRequest {
 pub fn suggest_links<E: From<Error>>(
     graph: &Graph,
     request: &LinkRequest,
+    seed: u64,
     mut embed: impl FnMut(&Graph) -> Result<Array2<f32>, E>,
     progress: impl Fn(&str, usize, usize) -> Result<(), E>,
 ) -> Result<Suggestions, E> {
-    let (sources, seed) = (request.sources(graph.node_count())?, request.seed);
+    let sources = request.sources(graph.node_count())?;
     let mut scene_of = |graph: Graph| -> Result<Scene, E> {
         let vectors = embed(&graph)?;
         progress("finding near nodes", 0, 0)?;
@@ -124,11 +128,13 @@ pub fn suggest_links<E: From<Error>>(
         let for_checking = &hidden[..hidden.len() / 2];
         let scene = scene_of(graph.without_edges(&hidden))?;
         let known = graph.without_edges(for_checking);
-        let examples =
-            Examples::collect(scene, &known, seed, |done, all| progress("learning to rank", done, all))?;
+        let sample = some_nodes(graph, seed);
+        let examples = Examples::collect(scene, &known, &sample, seed, |done, all| {
+            progress("learning to rank", done, all)
+        })?;
         if let Some(learned) = Scorer::learn(examples, seed)? {
             let progress = |done, all| progress("checking the ranking", done, all);
-            precision = check(scene_of(known)?, graph, for_checking.len(), &learned, progress)?;
+            precision = check(scene_of(known)?, graph, &sample, for_checking.len(), &learned, progress)?;
             scorer = learned;
         }
     }
@@ -145,10 +151,16 @@ fn hide_a_fifth(graph: &Graph, seed: u64) -> Vec<Pair> {
         .to_vec()
 }
 
+fn some_nodes(graph: &Graph, seed: u64) -> Vec<u32> {
+    let mut nodes: Vec<u32> = (0..graph.node_count() as u32).collect();
+    nodes.partial_shuffle(&mut stream(seed, "nodes for the scorer", 0), MOST_SAMPLED).0.to_vec()
+}
+
 /// A candidate of `scene` is right if `whole` has its edge.
 fn check<E>(
     scene: Scene,
     whole: &Graph,
+    sources: &[u32],
     held_out: usize,
     scorer: &Scorer,
     progress: impl Fn(usize, usize) -> Result<(), E>,
@@ -161,13 +173,13 @@ fn check<E>(
     };
     let keep =
         |scored: [Vec<Link>; 3]| rankings.iter_mut().zip(scored).for_each(|(best, links)| best.extend(links));
-    scene.sweep(&(0..whole.node_count() as u32).collect::<Vec<_>>(), 0, score, keep, progress)?;
+    scene.sweep(sources, 0, score, keep, progress)?;
     let rankings = rankings.map(Best::finish);
     let top = rankings[0].len();
     let hits =
         |links: Vec<Link>| links.iter().filter(|link| whole.has_edge(link.source, link.target)).count();
     let [learned, adamic_adar, distance] = rankings.map(|links| hits(links) as f64 / top as f64);
-    Ok((top > 0).then_some(Precision { top, held_out, learned, adamic_adar, distance }))
+    Ok((top > 0).then_some(Precision { top, nodes: sources.len(), held_out, learned, adamic_adar, distance }))
 }
 
 fn rank<E>(

@@ -2,12 +2,12 @@
 
 use nettention_graph::Graph;
 
+use super::effort::Effort;
+
 /// Two-edge paths followed from all nodes together, at least.
-const TWO_EDGE_STEPS: usize = 1_000_000_000;
+const TWO_EDGE_STEPS: usize = 500_000_000;
 /// On a large graph, as many for each end of an edge.
-const TWO_EDGE_STEPS_AN_ARC: usize = 64;
-/// Third edges followed from all nodes together, and from one node at least.
-const THIRD_EDGE_STEPS: (usize, usize) = (300_000_000, 300);
+const TWO_EDGE_STEPS_AN_ARC: usize = 32;
 
 /// The paths from a source to one target.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -42,7 +42,7 @@ impl Bounds {
         while cost(window) > steps {
             window = window * 7 / 8;
         }
-        Self { window, third_edges: (THIRD_EDGE_STEPS.0 / graph.node_count().max(1)).max(THIRD_EDGE_STEPS.1) }
+        Self { window, third_edges: Effort::new(graph.node_count()).third_edges }
     }
 }
 

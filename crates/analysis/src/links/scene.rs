@@ -8,17 +8,12 @@ use nettention_tensor::kernel::{dot, vectorised};
 use rayon::prelude::*;
 
 use super::Link;
+use super::effort::Effort;
 use super::features::{self, Habits};
 use super::paths::{Bounds, Counter, Paths};
-use crate::index::{Index, found};
+use crate::index::{COMPARED, Index, found};
 use crate::{Error, Near};
 
-/// Candidates for each node by the cosine of the vectors.
-const BY_VECTOR: usize = 20;
-/// Candidates by common neighbours, for all nodes together. Half as many again come by paths of three edges.
-const BY_PATHS: usize = 4_000_000;
-/// The fewest and the most of those for one node.
-const BY_PATHS_A_NODE: (usize, usize) = (40, 200);
 /// The most candidates of each kind that one node can be asked for.
 const WIDEST: usize = 20_000;
 /// Sources in one thread's job, and jobs between two reports of progress.
@@ -31,6 +26,7 @@ pub struct Scene {
     near: Array2<Near>,
     habits: Vec<Habits>,
     bounds: Bounds,
+    effort: Effort,
 }
 
 /// Pairs without an edge, grouped by source, with a row of features each.
@@ -54,15 +50,15 @@ impl Scene {
         if vectors.nrows() != graph.node_count() {
             return Err(Error::Rows { rows: vectors.nrows(), nodes: graph.node_count() });
         }
-        let index = Index::new(vectors, seed)?;
+        let (index, effort) = (Index::new(vectors, seed)?, Effort::new(graph.node_count()));
         let nodes: Vec<u32> = (0..graph.node_count() as u32).collect();
-        let near = index.search(&nodes, BY_VECTOR, |node| graph.neighbours(node));
+        let near = index.search(&nodes, effort.by_vector, effort.compared, |node| graph.neighbours(node));
         let habits_of = |&node: &u32| {
             let total: f32 = found(&near, node as usize).map(|near| near.similarity).sum();
-            Habits::of(node, &graph, &index, total / near.ncols().max(1) as f32, seed)
+            Habits::of(node, &graph, &index, total / near.ncols().max(1) as f32, effort, seed)
         };
         let habits = nodes.par_iter().map(habits_of).collect();
-        Ok(Self { bounds: Bounds::new(&graph), graph, index, near, habits })
+        Ok(Self { bounds: Bounds::new(&graph), graph, index, near, habits, effort })
     }
 
     /// Calls `work` on the candidates of a few `sources` at a time, in parallel, and `keep` on the results in order.
@@ -77,10 +73,8 @@ impl Scene {
     ) -> Result<(), E> {
         progress(0, sources.len())?;
         let wanted = wanted.min(WIDEST);
-        let by_paths =
-            (BY_PATHS / self.habits.len().max(1)).clamp(BY_PATHS_A_NODE.0, BY_PATHS_A_NODE.1).max(wanted);
-        let wider = (wanted > BY_VECTOR)
-            .then(|| self.index.search(sources, wanted, |node| self.graph.neighbours(node)));
+        let search = || self.index.search(sources, wanted, COMPARED, |node| self.graph.neighbours(node));
+        let wider = (wanted > self.effort.by_vector).then(search);
         let near = |at: usize| match &wider {
             Some(wider) => found(wider, at),
             None => found(&self.near, sources[at] as usize),
@@ -92,6 +86,7 @@ impl Scene {
             let (mut pairs, mut rows) = (Vec::new(), Vec::new());
             for (at, &source) in sources.iter().enumerate().skip(start).take(BLOCK) {
                 counter.count(&self.graph, &self.bounds, source);
+                let by_paths = self.effort.by_paths(self.graph.degree(source)).max(wanted);
                 let targets = shortlist(counter.targets(), by_paths, near(at));
                 self.describe(source, &targets, &counter, &mut rows);
                 pairs.extend(targets.into_iter().map(|target| (source, target)));
@@ -139,18 +134,22 @@ impl Scene {
 
 /// The distinct nodes among the best by Adamic-Adar, the best by three-edge paths, and `near`.
 fn shortlist(reached: &[(u32, Paths)], count: usize, near: impl Iterator<Item = Near>) -> Vec<u32> {
-    let best = |count: usize, measure: fn(&Paths) -> f32| {
-        let positive = reached.iter().filter(|(_, paths)| measure(paths) > 0.0);
+    fn best(
+        reached: &[(u32, Paths)],
+        count: usize,
+        measure: impl Fn(&Paths) -> f32,
+    ) -> impl Iterator<Item = u32> {
         // Positive floats are in the order of their bits.
-        let mut keys: Vec<u64> = positive
-            .map(|(node, paths)| u64::from(!measure(paths).to_bits()) << 32 | u64::from(*node))
-            .collect();
+        let key =
+            |(node, paths): &(u32, Paths)| u64::from(!measure(paths).to_bits()) << 32 | u64::from(*node);
+        let mut keys: Vec<u64> = reached.iter().map(key).collect();
         if count < keys.len() {
             keys.select_nth_unstable(count);
         }
-        keys.into_iter().take(count).map(|key| key as u32)
-    };
-    let by_paths = best(count, |paths| paths.adamic_adar).chain(best(count / 2, |paths| paths.three_edges));
+        keys.into_iter().take(count).filter(|key| (key >> 32) as u32 != u32::MAX).map(|key| key as u32)
+    }
+    let by_paths = best(reached, count, |paths| paths.adamic_adar)
+        .chain(best(reached, count / 2, |paths| paths.three_edges));
     let mut targets: Vec<u32> = by_paths.chain(near.map(|near| near.node)).collect();
     targets.sort_unstable();
     targets.dedup();

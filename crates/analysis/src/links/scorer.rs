@@ -1,20 +1,17 @@
 //! The log-odds that a candidate is a missing edge: a fixed blend, plus a small network's correction.
 
-use ndarray::{Array1, Array2, ArrayView1, Axis};
+use ndarray::{Array2, ArrayView1, Axis};
 use nettention_graph::Graph;
 use nettention_nn::{Activation, Init, Mlp};
 use nettention_random::stream;
 use nettention_tensor::{Params, Tape};
 use nettention_train::{Descent, Optimiser};
 use rand::Rng;
-use rand::seq::SliceRandom;
 
 use super::features::{ADAMIC_ADAR, COSINE, COUNT};
 use super::scene::{Candidates, Scene};
 use crate::Error;
 
-/// Examples come from at most this many nodes.
-const MOST_SOURCES: usize = 50_000;
 /// Wrong candidates kept as examples, for all sources together.
 const WRONG_EXAMPLES: usize = 400_000;
 const FEWEST_EXAMPLES: usize = 10;
@@ -40,12 +37,12 @@ impl Examples {
     pub fn collect<E>(
         scene: Scene,
         known: &Graph,
+        sources: &[u32],
         seed: u64,
         progress: impl Fn(usize, usize) -> Result<(), E>,
     ) -> Result<Self, E> {
         let mut rng = stream(seed, "link examples", 0);
-        let mut sources: Vec<u32> = (0..known.node_count() as u32).collect();
-        let sources = sources.partial_shuffle(&mut rng, MOST_SOURCES).0;
+
         let (mut right, mut wrong, mut all_wrong) = (Vec::new(), Vec::<[f32; COUNT]>::new(), 0);
         let keep = |some: Candidates| {
             for (&(source, target), row) in some.pairs.iter().zip(some.features.rows()) {
@@ -73,8 +70,8 @@ pub struct Scorer(Option<Correction>);
 struct Correction {
     params: Params,
     network: Mlp,
-    means: Array1<f32>,
-    scales: Array1<f32>,
+    means: [f32; COUNT],
+    scales: [f32; COUNT],
     /// Undoes the batches' excess of right examples.
     offset: f32,
 }
@@ -95,8 +92,8 @@ impl Scorer {
         let group = params.group();
         let network =
             Mlp::new(&mut Init::new(&mut params, group, &mut rng), "scorer", &WIDTHS, Activation::Relu);
-        let means = right.sum_axis(Axis(0)) / right.nrows() as f32;
-        let scales = right.std_axis(Axis(0), 0.0).mapv(|deviation| deviation.max(0.05).recip());
+        let means = std::array::from_fn(|at| right.column(at).sum() / right.nrows() as f32);
+        let scales = std::array::from_fn(|at| right.column(at).std(0.0).max(0.05).recip());
         let offset = (right.nrows() as f32 / all_wrong as f32 * BATCH.1 as f32 / BATCH.0 as f32).ln();
         let mut correction = Correction { params, network, means, scales, offset };
 
@@ -141,9 +138,12 @@ impl Scorer {
 
 impl Correction {
     fn standardised(&self, features: &Array2<f32>) -> Array2<f32> {
-        Array2::from_shape_fn(features.dim(), |(row, at)| {
-            (features[[row, at]] - self.means[at]) * self.scales[at]
-        })
+        let mut rows = features.clone();
+        let (means, scales) = (self.means, self.scales);
+        for row in rows.as_slice_mut().expect("the rows are contiguous").as_chunks_mut::<COUNT>().0 {
+            *row = std::array::from_fn(|at| (row[at] - means[at]) * scales[at]);
+        }
+        rows
     }
 }
 
