@@ -1,1 +1,24 @@
-//! The Cora, Citeseer and PubMed citation networks.
+#![doc = include_str!("../README.md")]
+
+mod error;
+mod remote;
+
+pub use error::Error;
+use nettention_io::{Loaded, ReadOptions, read_bytes};
+
+/// The names that [`load`] knows.
+pub const NAMES: &[&str] = &["cora", "citeseer", "pubmed", "wiki"];
+
+/// Reads a data set with its attributes and labels. `options` can add tables, or name the folder that holds Wiki.
+pub fn load(name: &str, options: &ReadOptions) -> Result<Loaded, Error> {
+    let bundled = |bytes: &[u8]| Ok(read_bytes(name, bytes, options)?);
+    let mut loaded = match name {
+        "cora" => bundled(include_bytes!("../data/cora.npz")),
+        "citeseer" => bundled(include_bytes!("../data/citeseer.npz")),
+        "pubmed" => bundled(include_bytes!("../data/pubmed.npz")),
+        "wiki" => remote::WIKI.load(options),
+        _ => Err(Error::Unknown(name.into())),
+    }?;
+    loaded.summary.format = "data set".into();
+    Ok(loaded)
+}

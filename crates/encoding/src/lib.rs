@@ -1,1 +1,24 @@
-//! Turns table columns into sparse node attributes.
+#![doc = include_str!("../README.md")]
+
+mod apply;
+mod bins;
+mod date;
+mod encoding;
+mod error;
+mod fit;
+mod guess;
+mod number;
+mod rows;
+mod scan;
+mod table;
+mod vocabulary;
+mod words;
+
+pub use apply::{Encoded, Unseen};
+pub use date::{DateOrder, is_date};
+pub use encoding::Encoding;
+pub use error::Error;
+pub use fit::{Dropped, FitOptions, Fitted};
+pub use number::{DecimalMark, Number, is_missing};
+pub use table::{Cells, Column, Table, find_name};
+pub use words::{fold, is_key_name};

@@ -1,1 +1,34 @@
-//! Reads graphs and attribute tables, and reads and writes node vectors.
+#![doc = include_str!("../README.md")]
+
+mod draft;
+mod edges;
+mod ends;
+mod error;
+mod formats;
+mod input;
+mod join;
+mod labels;
+mod limits;
+mod loaded;
+mod options;
+mod output;
+mod sheet;
+mod spreadsheet;
+mod text;
+mod vectors;
+
+pub use ends::EdgeColumns;
+pub use error::Error;
+pub use formats::npz::write_graph;
+pub use formats::{read, read_bytes};
+pub use join::key_column;
+pub use labels::Labels;
+pub use loaded::{LabelSummary, Loaded, Summary};
+pub use nettention_encoding::{Column, Table};
+pub use options::ReadOptions;
+pub use output::{check_output, remove_unfinished, write_whole};
+pub use spreadsheet::{write_rows, write_table};
+pub use text::Part;
+pub use vectors::{VectorFormat, read_vectors, write_vectors};
+
+type Result<T> = std::result::Result<T, Error>;

@@ -1,0 +1,186 @@
+//! Turning rows into attributes by a fitted encoding.
+
+use foldhash::HashMap;
+use nettention_graph::{Attributes, Sparse};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::encoding::{Part, Rule};
+use crate::rows::Rows;
+use crate::table::Values;
+use crate::vocabulary::{Distinct, positions};
+use crate::{Column, Encoding, Error, FitOptions, Table, bins, fold, scan};
+
+/// How often a column held something that the encoding does not know. Such values count as blank.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Unseen {
+    /// The column's name.
+    pub column: String,
+    /// The number of unknown categories, words or features, or of unreadable numbers or dates.
+    pub count: usize,
+}
+
+/// What [`Encoding::apply`] made.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Encoded {
+    /// One row of attributes per row.
+    pub attributes: Attributes,
+    /// The columns that held unknown values.
+    pub unseen: Vec<Unseen>,
+}
+
+/// The columns that one part reads, all from one table.
+struct Input {
+    table: usize,
+    separator: Option<u8>,
+    columns: Vec<Column>,
+}
+
+impl Encoding {
+    /// Encodes each row of `table`, from that row alone. Columns are found by name, and others are ignored.
+    ///
+    /// `options` can settle decimal marks and date orders otherwise than at fitting; its types are not used.
+    pub fn apply(&self, table: Table, options: &FitOptions) -> Result<Encoded, Error> {
+        let nodes = table.rows();
+        self.apply_joined(vec![(table, (0..nodes as u32).map(Some).collect())], nodes, options)
+    }
+
+    /// Like [`Self::apply`], for columns that are spread over tables. Each table comes with its row, if any, for
+    /// each of `nodes` nodes.
+    ///
+    /// # Panics
+    /// If such a list is too short, or names a row that its table lacks.
+    pub fn apply_joined(
+        &self,
+        tables: Vec<(Table, Vec<Option<u32>>)>,
+        nodes: usize,
+        options: &FitOptions,
+    ) -> Result<Encoded, Error> {
+        self.check()?;
+        let (tables, joins): (Vec<_>, Vec<_>) = tables.into_iter().unzip();
+        let inputs = self.inputs(tables)?;
+        let encode = |(part, input): (&Part, Input)| Ok((input.table, encode(&part.rule, input, options)?));
+        let outcomes: Vec<Result<_, Error>> = self.parts.par_iter().zip(inputs).map(encode).collect();
+        let (mut blocks, mut unseen) = (Vec::new(), Vec::new());
+        for (part, outcome) in self.parts.iter().zip(outcomes) {
+            let (table, (matrix, count)) = outcome?;
+            blocks.push((matrix, &joins[table][..nodes]));
+            if count > 0 {
+                unseen.push(Unseen { column: part.name.clone(), count });
+            }
+        }
+        Ok(Encoded { attributes: Attributes::new(side_by_side(blocks, nodes), self.fields())?, unseen })
+    }
+
+    fn inputs(&self, tables: Vec<Table>) -> Result<Vec<Input>, Error> {
+        let (mut free, mut exact, mut folded) = (Vec::new(), HashMap::default(), HashMap::default());
+        let separators: Vec<_> = tables.iter().map(|table| table.separator).collect();
+        for (table, columns) in tables.into_iter().map(|table| table.columns).enumerate() {
+            for column in columns {
+                exact.entry(column.name.clone()).or_insert(free.len());
+                folded.entry(fold(&column.name).into_owned()).or_insert(free.len());
+                free.push(Some((table, column)));
+            }
+        }
+        let mut input = |part: &Part| {
+            let mut found: Vec<(usize, Column)> = Vec::new();
+            for name in part.columns() {
+                let position = exact.get(name).or_else(|| folded.get(&*fold(name)));
+                let column = position.and_then(|&position| free[position].take());
+                let column = column.filter(|column| found.first().is_none_or(|first| first.0 == column.0));
+                found.push(column.ok_or_else(|| match part.rule {
+                    Rule::Matrix { width } => Error::Width { expected: width, found: 0 },
+                    _ => Error::MissingColumn(name.clone()),
+                })?);
+            }
+            let table = found[0].0;
+            Ok(Input {
+                table,
+                separator: separators[table],
+                columns: found.into_iter().map(|pair| pair.1).collect(),
+            })
+        };
+        self.parts.iter().map(&mut input).collect()
+    }
+}
+
+/// The encoded rows of one part, and its number of unknown values.
+fn encode(rule: &Rule, mut input: Input, options: &FitOptions) -> Result<(Sparse, usize), Error> {
+    let column = &input.columns[0];
+    let name = column.name.clone();
+    let mismatch = |wanted| Err(Error::Type { column: name, wanted });
+    let binned = |knots, scan: scan::Scan| (bins::encode(knots, &scan.values), scan.unreadable.len());
+    match rule {
+        Rule::Matrix { width } => match input.columns.swap_remove(0).values {
+            Values::Matrix(matrix) if matrix.cols() == *width => Ok((matrix, 0)),
+            Values::Matrix(matrix) => Err(Error::Width { expected: *width, found: matrix.cols() }),
+            _ => mismatch("a matrix"),
+        },
+        Rule::Features { names: known } => match &column.values {
+            Values::Features { names, matrix } => Ok(features(known, names, matrix)),
+            _ => mismatch("feature lists"),
+        },
+        _ if !column.is_scalar() => mismatch("single values"),
+        Rule::Numeric { knots, mark } => {
+            Ok(binned(knots, scan::numbers(column, options.decimal.or(*mark), input.separator)?))
+        }
+        Rule::Date { knots, order } => Ok(binned(knots, scan::dates(column, options.date_order.or(*order))?)),
+        Rule::Categorical { categories } => Ok(Distinct::of(column).one_hot(categories)),
+        Rule::Text { words, idf } => Ok(Distinct::of(column).tf_idf(words, idf)),
+        Rule::Wide { scales, mark, .. } => {
+            let (rows, mut unreadable) = (column.rows(), 0);
+            let mut transposed = Rows::with_capacity(scales.len(), 0);
+            for (column, scale) in input.columns.into_iter().zip(scales) {
+                let scan = scan::numbers(&column, options.decimal.or(*mark), input.separator)?;
+                unreadable += scan.unreadable.len();
+                let values = scan.values.iter().map(|value| (value * scale) as f32).enumerate();
+                values
+                    .filter(|(_, value)| value.is_finite())
+                    .for_each(|(row, value)| transposed.push(row, value));
+                transposed.end_row();
+            }
+            Ok((transposed.finish(rows).transpose_into().into_csr(), unreadable))
+        }
+    }
+}
+
+/// Moves each feature to its known column.
+fn features(known: &[String], names: &[String], matrix: &Sparse) -> (Sparse, usize) {
+    let columns = positions(known);
+    let columns: Vec<_> = names.iter().map(|name| columns.get(name.as_str()).copied()).collect();
+    let (mut rows, mut entries, mut unknown) =
+        (Rows::with_capacity(matrix.rows(), matrix.nnz()), Vec::new(), 0);
+    for row in matrix.outer_iterator() {
+        entries.clear();
+        entries.extend(row.iter().filter_map(|(feature, &value)| Some((columns[feature]?, value))));
+        unknown += row.nnz() - entries.len();
+        entries.sort_by_key(|entry| entry.0);
+        entries.dedup_by_key(|entry| entry.0);
+        entries.iter().for_each(|&(column, value)| rows.push(column, value));
+        rows.end_row();
+    }
+    (rows.finish(known.len()), unknown)
+}
+
+fn side_by_side(mut blocks: Vec<(Sparse, &[Option<u32>])>, nodes: usize) -> Sparse {
+    if let [(matrix, join)] = &blocks[..]
+        && matrix.rows() == nodes
+        && join.iter().zip(0..).all(|(&row, node)| row == Some(node))
+    {
+        return blocks.swap_remove(0).0;
+    }
+    let mut rows = Rows::with_capacity(nodes, blocks.iter().map(|block| block.0.nnz()).sum());
+    for node in 0..nodes {
+        let mut offset = 0;
+        for (matrix, join) in &blocks {
+            if let Some(row) = join[node] {
+                rows.copy(matrix, row as usize, offset);
+            }
+            offset += matrix.cols();
+        }
+        rows.end_row();
+    }
+    rows.finish(blocks.iter().map(|block| block.0.cols()).sum())
+}

@@ -1,0 +1,195 @@
+//! Dates as people and spreadsheets spell them.
+
+use std::str::FromStr;
+
+use chrono::{Datelike, Month, NaiveDate, Weekday};
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, fold};
+
+/// What `01/02/2024` means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum DateOrder {
+    /// The first of February.
+    #[serde(rename = "dmy")]
+    DayFirst,
+    /// The second of January.
+    #[serde(rename = "mdy")]
+    MonthFirst,
+}
+
+impl FromStr for DateOrder {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        match &*fold(name) {
+            "dmy" => Ok(Self::DayFirst),
+            "mdy" => Ok(Self::MonthFirst),
+            _ => Err(Error::Choice { value: name.into(), known: "dmy, mdy" }),
+        }
+    }
+}
+
+/// Whether a cell spells a date.
+pub fn is_date(cell: &str) -> bool {
+    Date::parse(cell).is_some()
+}
+
+/// Days since the start of 1970, under each order.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Date {
+    day_first: f64,
+    month_first: f64,
+    pub shown: Option<DateOrder>,
+}
+
+impl Date {
+    pub const DOUBT: &str =
+        "could have the day or the month first; say which with --date-order dmy or --date-order mdy";
+
+    pub fn parse(cell: &str) -> Option<Self> {
+        if !(6..=48).contains(&cell.len()) {
+            return None;
+        }
+        let text = fold(cell);
+        let (date, time) = match text.find(':') {
+            Some(colon) => {
+                let date = text[..colon].trim_end_matches(|c: char| c.is_ascii_digit());
+                (date.strip_suffix('t').unwrap_or(date), time_of_day(&text[date.len()..])?)
+            }
+            None => (&*text, 0.0),
+        };
+        let pieces = date.split(['-', '/', '.', ',', ' ', '年', '月', '日']);
+        let mut pieces = pieces.filter(|piece| !piece.is_empty() && Weekday::from_str(piece).is_err());
+        let pieces =
+            [pieces.next()?, pieces.next()?, pieces.next().unwrap_or(""), pieces.next().unwrap_or("")];
+        let is_word = |piece: &str| piece.starts_with(char::is_alphabetic);
+        let certain = |days: f64| Self { day_first: days + time, month_first: days + time, shown: None };
+        match pieces {
+            [year, month, "", ""]
+                if year.len() == 4 && month.len() == 2 && !date.contains(['.', ',', ' ']) =>
+            {
+                days(year, month, "1").map(certain)
+            }
+            [month, year, "", ""] if is_word(month) && year.len() == 4 => days(year, month, "1").map(certain),
+            [month, day, year, ""] if is_word(month) => days(year, month, day).map(certain),
+            [day, month, year, ""]
+                if is_word(month) && day.parse::<u32>().ok().is_none_or(|day| day < 32) =>
+            {
+                days(year, month, day).map(certain)
+            }
+            [year, month, day, ""] if year.len() == 4 => days(year, month, day).map(certain),
+            // Only the day comes first with points, and `1.2.10` is a version.
+            [day, month, year, ""] if date.contains('.') => days(year, month, day)
+                .filter(|_| year.len() == 4 || day.len() + month.len() == 4)
+                .map(certain),
+            [first, second, year, ""] if date.contains(['/', '-']) => {
+                match (days(year, second, first), days(year, first, second)) {
+                    (Some(a), Some(b)) => {
+                        Some(Self { day_first: a + time, month_first: b + time, shown: None })
+                    }
+                    (Some(days), None) => Some(Self { shown: Some(DateOrder::DayFirst), ..certain(days) }),
+                    (None, Some(days)) => Some(Self { shown: Some(DateOrder::MonthFirst), ..certain(days) }),
+                    (None, None) => None,
+                }
+            }
+            _ => None,
+        }
+    }
+
+    pub fn value(self, order: Option<DateOrder>) -> Option<f64> {
+        match order {
+            Some(DateOrder::DayFirst) => Some(self.day_first),
+            Some(DateOrder::MonthFirst) => Some(self.month_first),
+            None => (self.day_first == self.month_first).then_some(self.day_first),
+        }
+    }
+}
+
+fn days(year: &str, month: &str, day: &str) -> Option<f64> {
+    const EPOCH: i32 = 719_163;
+    let year = match (year.len(), year.parse::<u16>().ok()?) {
+        (2, year @ ..69) => 2000 + year,
+        (2, year) => 1900 + year,
+        (4, year) => year,
+        _ => return None,
+    };
+    let named = || Month::from_str(if month == "sept" { "sep" } else { month }).ok();
+    let month = month.parse().ok().or_else(|| Some(named()?.number_from_month()))?;
+    let day = ["st", "nd", "rd", "th"].iter().find_map(|ending| day.strip_suffix(ending)).unwrap_or(day);
+    let date = NaiveDate::from_ymd_opt(year.into(), month, day.parse().ok()?)?;
+    Some((date.num_days_from_ce() - EPOCH).into())
+}
+
+/// The fraction of a day, in UTC where an offset is given.
+fn time_of_day(text: &str) -> Option<f64> {
+    let end = text.find(|c: char| !c.is_ascii_digit() && c != ':' && c != '.').unwrap_or(text.len());
+    let (clock, rest) = text.split_at(end);
+    let mut parts = clock.split(':').map(|part| part.parse::<f64>().ok());
+    let (mut hours, minutes, seconds) = (parts.next()??, parts.next()??, parts.next().unwrap_or(Some(0.0))?);
+    let rest = rest.trim_start();
+    if rest.starts_with("am") || rest.starts_with("pm") {
+        hours = hours % 12.0 + if rest.starts_with('p') { 12.0 } else { 0.0 };
+    }
+    let mut offset = 0.0;
+    if let Some(sign) = rest.find(['+', '-']) {
+        let digits = rest[sign..].replace(':', "");
+        let number = f64::from(digits.parse::<i16>().ok()?);
+        offset =
+            if digits.len() > 3 { (number / 100.0).trunc() * 60.0 + number % 100.0 } else { number * 60.0 };
+    }
+    (hours <= 24.0 && minutes < 60.0 && seconds < 61.0)
+        .then(|| (hours * 60.0 + minutes - offset + seconds / 60.0) / 1440.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn value(cell: &str) -> Option<f64> {
+        Date::parse(cell)?.value(None)
+    }
+
+    #[test]
+    fn spellings_of_one_day() {
+        let spellings = [
+            "2024-01-31",
+            "2024/1/31",
+            "31/01/2024",
+            "1/31/24",
+            "31.01.2024",
+            "31 Jan 2024",
+            "31-JAN-24",
+            "January 31st, 2024",
+            "Wed, 31 Jan 2024 00:00:00 GMT",
+            "2024年1月31日",
+            "2024-01-31T05:30:00.000+05:30",
+            "1/31/2024 12:00 AM",
+            "2024-01-30 19:00:00-05",
+        ];
+        for cell in spellings {
+            assert!(
+                value(cell).is_some_and(|days| (days - 19753.0).abs() < 1e-9),
+                "{cell}: {:?}",
+                value(cell)
+            );
+        }
+    }
+
+    #[test]
+    fn an_order_is_needed_only_where_both_are_possible() {
+        let date = Date::parse("01/02/1970").unwrap();
+        let values =
+            [None, Some(DateOrder::DayFirst), Some(DateOrder::MonthFirst)].map(|order| date.value(order));
+        assert_eq!(values, [None, Some(31.0), Some(1.0)]);
+        assert_eq!(value("02/02/1970"), Some(32.0));
+    }
+
+    #[test]
+    fn other_text_is_no_date() {
+        for cell in ["1.2.10", "2024-02-30", "12:30:00", "555-12-3456", "May Smith", "2024.05", "10.0.0.1"] {
+            assert!(!is_date(cell), "{cell}");
+        }
+    }
+}

@@ -1,0 +1,110 @@
+use nettention_graph::{Field, FieldKind};
+use serde::{Deserialize, Serialize};
+
+use crate::date::Date;
+use crate::{DateOrder, DecimalMark, Error, Number};
+
+const VERSION: u32 = 1;
+
+/// How columns become attributes. It is learned once by [`Encoding::fit`], and can be saved with serde.
+///
+/// The default encodes no column.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Encoding {
+    version: u32,
+    pub(crate) parts: Vec<Part>,
+}
+
+/// The rule for one column, or for all numeric columns of a wide table.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Part {
+    pub name: String,
+    pub rule: Rule,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Rule {
+    Numeric { knots: Vec<f64>, mark: Option<DecimalMark> },
+    Date { knots: Vec<f64>, order: Option<DateOrder> },
+    Categorical { categories: Vec<String> },
+    Text { words: Vec<String>, idf: Vec<f32> },
+    Wide { columns: Vec<String>, scales: Vec<f64>, mark: Option<DecimalMark> },
+    Features { names: Vec<String> },
+    Matrix { width: usize },
+}
+
+impl Default for Encoding {
+    fn default() -> Self {
+        Self { version: VERSION, parts: Vec::new() }
+    }
+}
+
+impl Encoding {
+    /// The fields of the attributes that it makes.
+    pub fn fields(&self) -> Vec<Field> {
+        self.parts.iter().flat_map(Part::fields).collect()
+    }
+
+    /// The names of the columns that it reads.
+    pub fn columns(&self) -> Vec<&str> {
+        self.parts.iter().flat_map(Part::columns).map(String::as_str).collect()
+    }
+
+    /// The value of a cell of a numeric or date column, as the encoding reads it. Dates are days since 1970.
+    pub fn number(&self, column: &str, cell: &str) -> Option<f64> {
+        let part = self.parts.iter().find(|part| part.columns().iter().any(|name| name == column))?;
+        match part.rule {
+            Rule::Date { order, .. } => Date::parse(cell)?.value(order),
+            Rule::Numeric { mark, .. } | Rule::Wide { mark, .. } => {
+                Number::parse(cell)?.value(mark.or(Some(DecimalMark::Point)))
+            }
+            _ => None,
+        }
+    }
+
+    /// Appends the fields of another table's encoding.
+    pub fn extend(&mut self, other: Self) {
+        self.parts.extend(other.parts);
+    }
+
+    /// A deserialised value may hold anything.
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        if self.version != VERSION {
+            return Err(Error::Saved("has a format that this release does not know"));
+        }
+        let is_sound = |part: &Part| match &part.rule {
+            Rule::Numeric { knots, .. } | Rule::Date { knots, .. } => {
+                !knots.is_empty() && knots.is_sorted_by(|a, b| a < b)
+            }
+            Rule::Text { words, idf } => words.len() == idf.len(),
+            Rule::Wide { columns, scales, .. } => columns.len() == scales.len() && !columns.is_empty(),
+            Rule::Matrix { width } => u32::try_from(*width).is_ok(),
+            Rule::Categorical { .. } | Rule::Features { .. } => true,
+        };
+        if self.parts.iter().all(is_sound) { Ok(()) } else { Err(Error::Saved("is damaged")) }
+    }
+}
+
+impl Part {
+    pub fn columns(&self) -> &[String] {
+        match &self.rule {
+            Rule::Wide { columns, .. } => columns,
+            _ => std::slice::from_ref(&self.name),
+        }
+    }
+
+    fn fields(&self) -> Vec<Field> {
+        let one = |kind, width| vec![Field::new(&self.name, kind, width)];
+        match &self.rule {
+            Rule::Numeric { knots, .. } => one(FieldKind::Numeric, knots.len()),
+            Rule::Date { knots, .. } => one(FieldKind::Date, knots.len()),
+            Rule::Categorical { categories } => one(FieldKind::Categorical, categories.len()),
+            Rule::Text { words, .. } => one(FieldKind::Text, words.len()),
+            Rule::Wide { columns: names, .. } | Rule::Features { names } => {
+                Field::blocks(&self.name, names.len())
+            }
+            Rule::Matrix { width } => Field::blocks(&self.name, *width),
+        }
+    }
+}

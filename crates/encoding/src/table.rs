@@ -1,0 +1,238 @@
+use std::borrow::Cow;
+
+use nettention_graph::Sparse;
+
+use crate::{Error, fold};
+
+/// The text cells of one column, in one buffer. An empty cell is blank.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Cells {
+    text: String,
+    ends: Vec<usize>,
+}
+
+impl Cells {
+    /// Appends a cell.
+    #[inline]
+    pub fn push(&mut self, cell: &str) {
+        self.text.push_str(cell);
+        self.ends.push(self.text.len());
+    }
+
+    /// The cell in `row`.
+    ///
+    /// # Panics
+    /// If there is no such row.
+    #[inline]
+    pub fn get(&self, row: usize) -> &str {
+        &self.text[row.checked_sub(1).map_or(0, |above| self.ends[above])..self.ends[row]]
+    }
+
+    /// The number of cells.
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.ends.is_empty()
+    }
+}
+
+impl<S: AsRef<str>> FromIterator<S> for Cells {
+    fn from_iter<I: IntoIterator<Item = S>>(texts: I) -> Self {
+        let mut cells = Self::default();
+        texts.into_iter().for_each(|text| cells.push(text.as_ref()));
+        cells
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Values {
+    Text(Cells),
+    Numbers(Vec<f64>),
+    /// Column `j` of the matrix belongs to feature `names[j]`.
+    Features {
+        names: Vec<String>,
+        matrix: Sparse,
+    },
+    Matrix(Sparse),
+}
+
+/// A named column of text, numbers, feature lists or matrix rows.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Column {
+    /// The name shown to users, by which a saved encoding finds the column again.
+    pub name: String,
+    pub(crate) values: Values,
+}
+
+impl Column {
+    /// Text, which may spell numbers or dates. An empty cell is blank.
+    pub fn text(name: impl Into<String>, cells: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        Self::cells(name, cells.into_iter().collect())
+    }
+
+    /// [`Self::text`] without a copy.
+    pub fn cells(name: impl Into<String>, cells: Cells) -> Self {
+        Self { name: name.into(), values: Values::Text(cells) }
+    }
+
+    /// Numbers. NaN is blank.
+    pub fn numbers(name: impl Into<String>, numbers: Vec<f64>) -> Self {
+        Self { name: name.into(), values: Values::Numbers(numbers) }
+    }
+
+    /// Rows of a raw matrix, whose columns are known by position.
+    pub fn matrix(name: impl Into<String>, matrix: Sparse) -> Self {
+        Self { name: name.into(), values: Values::Matrix(matrix.into_csr()) }
+    }
+
+    /// Feature lists: a raw matrix whose columns are known by `names`.
+    pub fn features(name: impl Into<String>, names: Vec<String>, matrix: Sparse) -> Result<Self, Error> {
+        if names.len() != matrix.cols() {
+            return Err(Error::Width { expected: names.len(), found: matrix.cols() });
+        }
+        Ok(Self { name: name.into(), values: Values::Features { names, matrix: matrix.into_csr() } })
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        match &self.values {
+            Values::Text(cells) => cells.len(),
+            Values::Numbers(numbers) => numbers.len(),
+            Values::Features { matrix, .. } | Values::Matrix(matrix) => matrix.rows(),
+        }
+    }
+
+    /// Whether each row is one text or number, and not a list.
+    pub fn is_scalar(&self) -> bool {
+        matches!(self.values, Values::Text(_) | Values::Numbers(_))
+    }
+
+    /// The values of a column made by [`Self::numbers`].
+    pub fn as_numbers(&self) -> Option<&[f64]> {
+        if let Values::Numbers(numbers) = &self.values { Some(numbers) } else { None }
+    }
+
+    /// The values of a column made by [`Self::matrix`].
+    pub fn as_matrix(&self) -> Option<&Sparse> {
+        if let Values::Matrix(matrix) = &self.values { Some(matrix) } else { None }
+    }
+
+    /// A cell as text: whole numbers have no fraction, and blanks and lists are empty.
+    ///
+    /// # Panics
+    /// If there is no such row.
+    #[inline]
+    pub fn cell(&self, row: usize) -> Cow<'_, str> {
+        match &self.values {
+            Values::Text(cells) => cells.get(row).into(),
+            // Adding zero turns -0 into 0.
+            Values::Numbers(numbers) if !numbers[row].is_nan() => (numbers[row] + 0.0).to_string().into(),
+            _ => "".into(),
+        }
+    }
+
+    /// Whether two rows hold the same value.
+    ///
+    /// # Panics
+    /// If one of them does not exist.
+    pub fn same_in(&self, a: usize, b: usize) -> bool {
+        match &self.values {
+            Values::Features { matrix, .. } | Values::Matrix(matrix) => {
+                matrix.outer_view(a) == matrix.outer_view(b)
+            }
+            _ => self.cell(a) == self.cell(b),
+        }
+    }
+
+    pub(crate) fn error(&self, row: usize, problem: impl Into<String>) -> Error {
+        let value = self.cell(row).chars().take(80).collect();
+        Error::Value { column: self.name.clone(), row, value, problem: problem.into() }
+    }
+}
+
+/// Columns of equal length.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Table {
+    pub(crate) columns: Vec<Column>,
+    rows: usize,
+    pub(crate) separator: Option<u8>,
+}
+
+impl Table {
+    /// A table of these columns.
+    pub fn new(columns: Vec<Column>) -> Result<Self, Error> {
+        let rows = columns.first().map_or(0, Column::rows);
+        match columns.iter().find(|column| column.rows() != rows) {
+            Some(odd) => Err(Error::Length { column: odd.name.clone(), found: odd.rows(), expected: rows }),
+            None => Ok(Self { columns, rows, separator: None }),
+        }
+    }
+
+    /// Records the separator of the file that the table came from, which hints at what `1,234` means.
+    pub fn separated_by(self, separator: u8) -> Self {
+        Self { separator: Some(separator), ..self }
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The columns in order.
+    pub fn columns(&self) -> &[Column] {
+        &self.columns
+    }
+
+    /// The position of a column, by [`find_name`].
+    pub fn position(&self, name: &str) -> Option<usize> {
+        find_name(self.columns.iter().map(|column| column.name.as_str()), name)
+    }
+
+    /// Takes a column out.
+    ///
+    /// # Panics
+    /// If there is no such position.
+    pub fn remove(&mut self, position: usize) -> Column {
+        self.columns.remove(position)
+    }
+
+    /// Gives a column another name.
+    ///
+    /// # Panics
+    /// If there is no such position.
+    pub fn rename(&mut self, position: usize, name: String) {
+        self.columns[position].name = name;
+    }
+
+    /// The given rows, in the given order.
+    ///
+    /// # Panics
+    /// If one of them does not exist.
+    pub fn select(&self, rows: &[u32]) -> Self {
+        let positions = || rows.iter().map(|&row| row as usize);
+        let pick = |matrix: &Sparse| crate::rows::select(matrix, positions());
+        let select = |column: &Column| {
+            let values = match &column.values {
+                Values::Text(cells) => Values::Text(positions().map(|row| cells.get(row)).collect()),
+                Values::Numbers(numbers) => Values::Numbers(positions().map(|row| numbers[row]).collect()),
+                Values::Features { names, matrix } => {
+                    Values::Features { names: names.clone(), matrix: pick(matrix) }
+                }
+                Values::Matrix(matrix) => Values::Matrix(pick(matrix)),
+            };
+            Column { name: column.name.clone(), values }
+        };
+        Self { columns: Vec::from_iter(self.columns.iter().map(select)), rows: rows.len(), ..*self }
+    }
+}
+
+/// The position of `wanted` among `names`: spelled exactly so, or else in another letter case.
+pub fn find_name<'a>(mut names: impl Iterator<Item = &'a str> + Clone, wanted: &str) -> Option<usize> {
+    names.clone().position(|name| name == wanted).or_else(|| {
+        let wanted = fold(wanted);
+        names.position(|name| fold(name) == wanted)
+    })
+}

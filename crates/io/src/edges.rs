@@ -1,0 +1,187 @@
+//! Turning the rows of an edge list into edges.
+
+use std::borrow::Cow;
+
+use nettention_encoding::{Column, DecimalMark, Number, Table, is_missing};
+use nettention_graph::GraphBuilder;
+
+use crate::draft::Draft;
+use crate::ends::SAMPLE;
+use crate::error::{counted, refuse, shown};
+use crate::join::whole_number;
+use crate::{EdgeColumns, Error, ReadOptions, Result};
+
+/// Numeric ids below this are looked up by value, which is several times faster than hashing.
+const SMALL_IDS: usize = 1 << 25;
+
+/// Adds rows to a graph, and counts the odd ones.
+pub(crate) struct EdgeReader {
+    /// What goes before the ids of each end, where the two are numbered apart.
+    pub prefixes: Option<[&'static str; 2]>,
+    /// Whether each end holds whole numbers written as floats, while the other holds integers.
+    floats: [bool; 2],
+    weight_name: String,
+    mark: Option<DecimalMark>,
+    separator: Option<u8>,
+    /// One more than the node of each small numeric id, or zero.
+    by_value: Vec<u32>,
+    lone_nodes: usize,
+    blank_weights: usize,
+}
+
+impl EdgeReader {
+    /// `sample` holds the first rows.
+    pub fn new(sample: &Table, columns: EdgeColumns, separator: Option<u8>, options: &ReadOptions) -> Self {
+        let ends = [columns.source, columns.target].map(|at| &sample.columns()[at]);
+        let all = |end: usize, test: fn(&str) -> bool| {
+            first_cells(ends[end]).all(|cell| cell.is_empty() || test(&cell))
+        };
+        let is_float =
+            |end| all(end, |id| whole_number(id) != id) && all(1 - end, |id| id.parse::<i64>().is_ok());
+        let weights = columns.weight.map(|at| &sample.columns()[at]);
+        let proven = || first_cells(weights?).find_map(|cell| Number::parse(&cell)?.mark());
+        Self {
+            prefixes: None,
+            floats: [0, 1].map(is_float),
+            weight_name: weights.map(|column| shown(&column.name)).unwrap_or_default(),
+            mark: if weights.is_some_and(|column| column.as_numbers().is_some()) {
+                Some(DecimalMark::Point)
+            } else {
+                options.decimal.or_else(proven)
+            },
+            separator,
+            by_value: Vec::new(),
+            lone_nodes: 0,
+            blank_weights: 0,
+        }
+    }
+
+    #[inline]
+    pub fn add(
+        &mut self,
+        builder: &mut GraphBuilder,
+        source: &str,
+        target: &str,
+        weight: Option<&str>,
+    ) -> Result<()> {
+        match (self.node(builder, source, 0), self.node(builder, target, 1)) {
+            (Some(source), Some(target)) => {
+                builder.edge(source, target, weight.map_or(Ok(1.0), |cell| self.weight(cell))?)?
+            }
+            (None, None) => {}
+            _ => self.lone_nodes += 1,
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn node(&mut self, builder: &mut GraphBuilder, id: &str, end: usize) -> Option<u32> {
+        if id.is_empty() {
+            return None;
+        }
+        if let Some(prefixes) = self.prefixes {
+            return Some(builder.node(&format!("{}{id}", prefixes[end])));
+        }
+        let Some(value) = small_number(id) else {
+            return Some(if self.floats[end] { builder.node(&whole_number(id)) } else { builder.node(id) });
+        };
+        if self.by_value.is_empty() {
+            // Zeroed pages cost nothing until they are touched.
+            self.by_value = vec![0; SMALL_IDS];
+        }
+        if self.by_value[value] == 0 {
+            self.by_value[value] = builder.node(id) + 1;
+        }
+        Some(self.by_value[value] - 1)
+    }
+
+    fn weight(&mut self, cell: &str) -> Result<f32> {
+        let spelled = if cell.starts_with('{') { weight_in_dictionary(cell).unwrap_or("1") } else { cell };
+        let refusal = |problem: &str| {
+            Error::new(format_args!("column {}: weight {} {problem}", self.weight_name, shown(spelled)))
+        };
+        match Number::parse(spelled) {
+            Some(number) => match number.value(self.mark.or(number.usual_mark(self.separator))) {
+                Some(value) => checked_weight(value).map_err(refusal),
+                None => Err(refusal(&number.doubt())),
+            },
+            None if is_missing(spelled) => {
+                self.blank_weights += 1;
+                Ok(1.0)
+            }
+            None => Err(refusal("is not a number; --unweighted leaves weights out")),
+        }
+    }
+
+    pub fn finish(self, draft: &mut Draft) {
+        if self.lone_nodes > 0 {
+            draft.note(format_args!(
+                "{} with one end blank gave a node and no edge",
+                counted(self.lone_nodes, "row")
+            ));
+        }
+        if self.blank_weights > 0 {
+            draft.note(format_args!(
+                "{} without a weight got the weight 1",
+                counted(self.blank_weights, "edge")
+            ));
+        }
+    }
+}
+
+fn first_cells(column: &Column) -> impl Iterator<Item = Cow<'_, str>> {
+    (0..column.rows().min(SAMPLE)).map(|row| column.cell(row))
+}
+
+/// The weight as it is stored, or the end of a message about it.
+pub(crate) fn checked_weight(value: f64) -> std::result::Result<f32, &'static str> {
+    match value as f32 {
+        _ if value < 0.0 => Err("is negative; --unweighted leaves weights out"),
+        weight if !weight.is_finite() => Err("is not finite, or past 3e38; --unweighted leaves weights out"),
+        weight if value > 0.0 => Ok(weight.max(f32::MIN_POSITIVE)),
+        _ => Ok(0.0),
+    }
+}
+
+/// The value of an id that is the one way to write a small number.
+#[inline]
+fn small_number(id: &str) -> Option<usize> {
+    if id.len() > 8 || id.len() > 1 && id.starts_with('0') {
+        return None;
+    }
+    let value = id
+        .bytes()
+        .try_fold(0, |value, byte| byte.is_ascii_digit().then(|| 10 * value + usize::from(byte - b'0')));
+    value.filter(|&value| value < SMALL_IDS)
+}
+
+/// NetworkX writes `{'weight': 2.5}`, or `{'weight': np.float64(2.5)}`.
+fn weight_in_dictionary(cell: &str) -> Option<&str> {
+    let (_, rest) = cell.split_once("'weight':").or_else(|| cell.split_once("\"weight\":"))?;
+    let value = rest.split([',', '}', ')']).next()?;
+    Some(value.rsplit('(').next()?.trim_matches([' ', '\'', '"']))
+}
+
+/// Reads an edge list whose columns have names.
+pub(crate) fn from_table(table: &Table, options: &ReadOptions, draft: &mut Draft) -> Result<()> {
+    let (columns, mut notes) = (table.columns(), Vec::new());
+    if columns.len() < 2 {
+        refuse!("an edge list needs two columns");
+    }
+    let chosen @ EdgeColumns { source, target, weight } =
+        EdgeColumns::choose(table, true, options, &mut notes)?;
+    notes.iter().for_each(|note| draft.note(note));
+    let mut reader = EdgeReader::new(table, chosen, None, options);
+    for row in 0..table.rows() {
+        let weight = weight.map(|at| columns[at].cell(row));
+        let added = reader.add(
+            &mut draft.builder,
+            &columns[source].cell(row),
+            &columns[target].cell(row),
+            weight.as_deref(),
+        );
+        added.map_err(|error| Error::new(format_args!("row {}: {error}", row + 1)))?;
+    }
+    reader.finish(draft);
+    Ok(())
+}

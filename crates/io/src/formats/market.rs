@@ -1,0 +1,110 @@
+//! Matrix Market files.
+
+use nettention_graph::Sparse;
+
+use super::arrays::{Array, Arrays, from_entries};
+use super::matrix::adjacency;
+use crate::draft::Draft;
+use crate::edges::checked_weight;
+use crate::error::{refuse, shown};
+use crate::text::Records;
+use crate::{Error, ReadOptions, Result, limits};
+
+pub(super) fn graph(text: &str, options: &ReadOptions, draft: &mut Draft) -> Result<()> {
+    adjacency(&matrix(text, !options.unweighted)?, None, options, draft)
+}
+
+pub(super) fn arrays(text: &str) -> Result<Arrays> {
+    Ok(Arrays::single(Array::Sparse(matrix(text, false)?)))
+}
+
+struct Reader {
+    shape: (usize, usize),
+    is_dense: bool,
+    is_symmetric: bool,
+    holds_weights: bool,
+    /// Where the next value of a dense matrix goes.
+    next: (usize, usize),
+    entries: Vec<(u32, u32, f32)>,
+}
+
+fn matrix(text: &str, holds_weights: bool) -> Result<Sparse> {
+    let mut records = Records::new(text, b' ');
+    let lines = std::iter::from_fn(|| records.next_line()).map(str::trim).zip(1..);
+    let mut lines = lines.filter(|(line, _)| !line.is_empty()).peekable();
+    let banner = lines
+        .peek()
+        .map(|line| line.0.to_lowercase())
+        .filter(|line| line.starts_with('%'))
+        .unwrap_or_default();
+    let says = |word| banner.split_whitespace().any(|found| found == word);
+    if says("complex") || says("skew-symmetric") {
+        refuse!("complex and skew-symmetric matrices are not read");
+    }
+    let mut lines = lines.filter(|(line, _)| !line.starts_with('%'));
+    let Some((sizes, line)) = lines.next() else { refuse!("it has no line of sizes") };
+    let (is_dense, is_symmetric) = (says("array"), says("symmetric") || says("hermitian"));
+    let numbers: Option<Vec<u32>> = sizes.split_whitespace().map(|size| size.parse().ok()).collect();
+    let (rows, columns, declared) = match (numbers.as_deref(), is_dense) {
+        (Some(&[rows, columns]), true) if is_symmetric => {
+            (rows, columns, u64::from(rows) * (u64::from(rows) + 1) / 2)
+        }
+        (Some(&[rows, columns]), true) => (rows, columns, u64::from(rows) * u64::from(columns)),
+        (Some(&[rows, columns, count]), false) => (rows, columns, count.into()),
+        _ => {
+            return Err(Error::new(format_args!("{} does not give the matrix's sizes", shown(sizes))).at(line));
+        }
+    };
+    let shape = (rows as usize, columns as usize);
+    limits::check_shape(shape.0, shape.1, text.len() / 2).map_err(|error| error.at(line))?;
+    let (mut reader, mut found) =
+        (Reader { shape, is_dense, is_symmetric, holds_weights, next: (0, 0), entries: Vec::new() }, 0);
+    for (entry, line) in lines {
+        reader.add(entry).map_err(|error| error.at(line))?;
+        found += 1;
+    }
+    if found != declared {
+        return Err(Error::damaged(format_args!("it declares {declared} entries and holds {found}")));
+    }
+    if holds_weights {
+        // An edge that is given twice keeps its largest weight, as in an edge list.
+        reader.entries.sort_unstable_by(|a, b| (a.0, a.1).cmp(&(b.0, b.1)).then(b.2.total_cmp(&a.2)));
+        reader.entries.dedup_by_key(|entry| (entry.0, entry.1));
+    }
+    from_entries(shape, reader.entries)
+}
+
+impl Reader {
+    fn add(&mut self, entry: &str) -> Result<()> {
+        let mut cells = entry.split_whitespace();
+        let mut position = |most: usize| match cells.next().unwrap_or_default() {
+            cell if let Some(at) = cell.parse::<usize>().ok().filter(|at| (1..=most).contains(at)) => {
+                Ok(at - 1)
+            }
+            cell => refuse!("{} is not a position from 1 to {most}", shown(cell)),
+        };
+        let (row, column) =
+            if self.is_dense { self.next } else { (position(self.shape.0)?, position(self.shape.1)?) };
+        let top = if self.is_symmetric { column + 1 } else { 0 };
+        self.next = if row + 1 < self.shape.0 { (row + 1, column) } else { (top, column + 1) };
+        let cell = cells.next().unwrap_or("1");
+        let Ok(value) = cell.parse::<f64>() else { refuse!("{} is not a number", shown(cell)) };
+        if let Some(extra) = cells.next() {
+            refuse!("{} is one value too many", shown(extra));
+        }
+        let value = match checked_weight(value) {
+            _ if !self.holds_weights => value as f32,
+            Ok(weight) => weight,
+            Err(problem) => refuse!("weight {} {problem}", shown(cell)),
+        };
+        if !self.is_dense || value != 0.0 {
+            self.entries.push((row as u32, column as u32, value));
+            self.entries.extend((self.is_symmetric && row != column).then_some((
+                column as u32,
+                row as u32,
+                value,
+            )));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,139 @@
+//! Excel workbooks. A sheet is spelled out as CSV, so that its titles and header are found as in any text file.
+
+use std::fmt::Write;
+use std::io::{self, Cursor, Read};
+
+use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
+use nettention_encoding::{find_name, fold};
+use nettention_graph::Ids;
+
+use super::{guarded, npz};
+use crate::draft::Draft;
+use crate::error::{listed, refuse, shown};
+use crate::input::Input;
+use crate::sheet::Sheet;
+use crate::{Error, ReadOptions, Result, limits, text};
+
+const EDGE_SHEETS: [&str; 5] = ["edges", "edge list", "links", "connections", "relations"];
+const NODE_SHEETS: [&str; 5] = ["nodes", "node list", "vertices", "elements", "attributes"];
+
+pub(super) fn edges(input: &Input, options: &ReadOptions, draft: &mut Draft) -> Result<()> {
+    let (csv, note) = guarded(|| spell(&input.bytes, true, options))?;
+    note.iter().for_each(|note| draft.note(note));
+    text::edges(&csv, &with_commas(options), draft)
+}
+
+pub(super) fn sheet(input: &Input, ids: &Ids, options: &ReadOptions) -> Result<Sheet> {
+    let (csv, note) = guarded(|| spell(&input.bytes, false, options))?;
+    let mut sheet = text::sheet(&input.name, &csv, ids, &with_commas(options))?;
+    sheet.notes.extend(note);
+    Ok(sheet)
+}
+
+fn with_commas(options: &ReadOptions) -> ReadOptions {
+    ReadOptions { separator: Some(b','), ..options.clone() }
+}
+
+/// The workbook reader trusts the sizes that members declare.
+fn check_sizes(bytes: &[u8]) -> Result<()> {
+    let mut archive = npz::open(bytes)?;
+    for index in 0..archive.len() {
+        let member = archive.by_index(index).map_err(Error::damaged)?;
+        let size = member.size();
+        if io::copy(&mut member.take(size + 1), &mut io::sink()).map_err(Error::damaged)? > size {
+            return Err(Error::damaged("a member is larger than it declares"));
+        }
+    }
+    Ok(())
+}
+
+/// One sheet as CSV, and a note if there was a choice.
+fn spell(bytes: &[u8], is_edge_list: bool, options: &ReadOptions) -> Result<(String, Option<String>)> {
+    check_sizes(bytes)?;
+    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(Error::damaged)?;
+    let mut sheets = workbook.sheets_metadata().to_vec();
+    sheets.retain(|sheet| sheet.typ == SheetType::WorkSheet);
+    let (own, other) = if is_edge_list { (EDGE_SHEETS, NODE_SHEETS) } else { (NODE_SHEETS, EDGE_SHEETS) };
+    let is_among = |names: [&str; 5], name: &str| names.contains(&&*fold(name));
+    sheets.sort_by_key(|sheet| {
+        (sheet.visible != SheetVisible::Visible, !is_among(own, &sheet.name), is_among(other, &sheet.name))
+    });
+    let names = || sheets.iter().map(|sheet| sheet.name.as_str());
+    // One flag serves both files, so an edge list that comes with tables may pass it by.
+    let may_pass = is_edge_list && !options.nodes.is_empty();
+    let asked = match options.sheet.as_ref().map(|wanted| (wanted, find_name(names(), wanted))) {
+        Some((wanted, None)) if !may_pass => {
+            refuse!("--sheet: there is no sheet {}; the sheets are {}", shown(wanted), listed(names()))
+        }
+        Some((_, Some(at)))
+            if may_pass && (is_among(other, &sheets[at].name) || names().any(|name| is_among(own, name))) =>
+        {
+            None
+        }
+        found => found.and_then(|found| found.1),
+    };
+    for name in names().skip(asked.unwrap_or(0)).take(if asked.is_some() { 1 } else { sheets.len() }) {
+        let csv = spell_sheet(&mut workbook, name, bytes.len())?;
+        if !csv.is_empty() {
+            let note =
+                format!("read the sheet {} of {}; --sheet names another", shown(name), listed(names()));
+            return Ok((csv, (asked.is_none() && sheets.len() > 1).then_some(note)));
+        }
+    }
+    refuse!("the sheet is empty")
+}
+
+fn spell_sheet(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str, packed: usize) -> Result<String> {
+    let mut reader = workbook.worksheet_cells_reader(name).map_err(Error::damaged)?;
+    let (mut cells, mut text) = (Vec::new(), String::new());
+    while let Some(cell) = reader.next_cell().map_err(Error::damaged)? {
+        let start = text.len();
+        spell_cell(cell.get_value(), &mut text).map_err(Error::damaged)?;
+        cells.extend((text.len() > start).then(|| (cell.get_position(), start..text.len())));
+        limits::check_growth(start, text.len(), packed)?;
+    }
+    cells.sort_by_key(|cell| cell.0);
+    cells.dedup_by_key(|cell| cell.0);
+    let mut columns: Vec<u32> = cells.iter().map(|cell| cell.0.1).collect();
+    columns.sort_unstable();
+    columns.dedup();
+    limits::check_cells(cells.last().map_or(0, |cell| cell.0.0 as usize + 1), columns.len(), packed)?;
+    let (mut csv, mut line) = (String::new(), 0);
+    for row in cells.chunk_by(|a, b| a.0.0 == b.0.0) {
+        csv.extend(std::iter::repeat_n('\n', (row[0].0.0 - line) as usize));
+        line = row[0].0.0;
+        let mut row = row.iter().peekable();
+        for (position, column) in columns.iter().enumerate() {
+            csv.extend((position > 0).then_some(','));
+            csv.push_str(row.next_if(|cell| cell.0.1 == *column).map_or("", |cell| &text[cell.1.clone()]));
+        }
+    }
+    Ok(csv)
+}
+
+fn spell_cell(value: &DataRef, out: &mut String) -> std::fmt::Result {
+    let mut quoted = |text: &str| match text.trim() {
+        "" => Ok(()),
+        text => write!(out, "\"{}\"", text.replace('"', "\"\"")),
+    };
+    match value {
+        DataRef::SharedString(text) => quoted(text),
+        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => quoted(text),
+        DataRef::Int(value) => write!(out, "{value}"),
+        DataRef::Bool(value) => out.write_str(if *value { "True" } else { "False" }),
+        DataRef::DateTime(time)
+            if let Some(time) = time.as_datetime().filter(|_| time.is_datetime() && time.as_f64() >= 1.0) =>
+        {
+            out.write_str(time.to_string().trim_end_matches(" 00:00:00"))
+        }
+        DataRef::DateTime(time) => spell_number(time.as_f64(), out),
+        DataRef::Float(value) => spell_number(*value, out),
+        DataRef::Error(_) | DataRef::Empty => Ok(()),
+    }
+}
+
+/// A fourth decimal keeps `1.234` from being read as thousands.
+fn spell_number(value: f64, out: &mut String) -> std::fmt::Result {
+    let text = value.to_string();
+    write!(out, "{text}{}", if text.bytes().nth_back(3) == Some(b'.') { "0" } else { "" })
+}

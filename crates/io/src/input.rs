@@ -1,0 +1,92 @@
+//! The bytes of an input, and the text that they spell.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8};
+use flate2::read::MultiGzDecoder;
+
+use crate::error::{refuse, shown};
+use crate::{Error, ReadOptions, Result, limits};
+
+const GZIP: [u8; 2] = [0x1f, 0x8b];
+
+/// The unpacked bytes of a file.
+pub(crate) struct Input<'a> {
+    /// For messages.
+    pub name: String,
+    /// In lower case, and without `.gz`.
+    pub extension: String,
+    pub bytes: Cow<'a, [u8]>,
+}
+
+impl<'a> Input<'a> {
+    pub fn open(path: &Path) -> Result<Self> {
+        let (name, system) = (path.display().to_string(), |reason| Error::system(path, reason));
+        let check =
+            |size: u64| limits::check_memory(size.saturating_mul(2)).map_err(|error| error.within(&name));
+        let mut file = File::open(path).map_err(system)?;
+        let size = file.metadata().map_err(system)?.len();
+        check(size)?;
+        // A pipe does not know its size.
+        let (mut bytes, step) = (Vec::with_capacity(size as usize + 1), (size + 1).max(64 << 20));
+        while file.by_ref().take(step).read_to_end(&mut bytes).map_err(system)? as u64 == step {
+            check(2 * bytes.len() as u64)?;
+        }
+        Self::new(&name, bytes.into())
+    }
+
+    pub fn new(name: &str, mut bytes: Cow<'a, [u8]>) -> Result<Self> {
+        if bytes.starts_with(&GZIP) {
+            let unpacked = limits::unpack(MultiGzDecoder::new(&*bytes), bytes.len());
+            bytes = unpacked.map_err(|error| error.within(name))?.into();
+        }
+        Ok(Self { name: name.into(), extension: extension(Path::new(name)), bytes })
+    }
+
+    /// Whether it starts like UTF-8 text.
+    pub fn is_text(&self) -> bool {
+        !self.bytes.is_empty() && !self.bytes.iter().take(512).any(|&byte| byte < 9)
+    }
+
+    /// UTF-8, or what a byte-order mark or the options say.
+    pub fn text(&self, options: &ReadOptions) -> Result<Cow<'_, str>> {
+        let (text, encoding, malformed) = text_encoding(options)?.decode(&self.bytes);
+        let odd = if malformed { text.find('\u{fffd}') } else { memchr::memchr(0, text.as_bytes()) };
+        match odd {
+            None => Ok(text),
+            Some(at) => {
+                let problem = format!(
+                    "this is not {} text; if it is text, name its encoding with --encoding, such as windows-1252 or \
+                     utf-16le",
+                    encoding.name()
+                );
+                Err(Error::new(problem).at(line_at(&text, at)))
+            }
+        }
+    }
+}
+
+fn text_encoding(options: &ReadOptions) -> Result<&'static Encoding> {
+    let Some(label) = &options.text_encoding else { return Ok(UTF_8) };
+    let spellings = [label.clone(), label.replace('_', "-"), label.replace(['-', '_'], "")];
+    match spellings.iter().find_map(|label| Encoding::for_label_no_replacement(label.as_bytes())) {
+        Some(encoding) => Ok(encoding),
+        None => {
+            refuse!("--encoding {} is unknown; try utf-8, utf-16le, windows-1252 or shift_jis", shown(label))
+        }
+    }
+}
+
+/// The line, from 1, that holds the byte `at`.
+pub(crate) fn line_at(text: &str, at: usize) -> usize {
+    let before = &text.as_bytes()[..at.min(text.len())];
+    1 + memchr::memchr_iter(b'\n', before).count().max(memchr::memchr_iter(b'\r', before).count())
+}
+
+pub(crate) fn extension(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    name.strip_suffix(".gz").unwrap_or(&name).rsplit_once('.').map_or("", |parts| parts.1).into()
+}

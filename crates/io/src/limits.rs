@@ -1,0 +1,93 @@
+//! Bounds that lie above real use, so that a damaged or hostile file is refused before it fills the memory.
+
+use std::io::Read;
+
+use sysinfo::System;
+
+use crate::error::refuse;
+use crate::{Error, Result};
+
+const MIB: u64 = 1 << 20;
+
+/// The bytes of one row of a text file.
+pub(crate) const ROW_BYTES: usize = 64 << 20;
+/// The columns of a table.
+pub(crate) const COLUMNS: usize = 100_000;
+/// The columns of a sparse matrix.
+pub(crate) const MATRIX_COLUMNS: usize = 1 << 24;
+/// The depth of nested elements.
+pub(crate) const DEPTH: usize = 64;
+
+/// What may be allocated without asking the system.
+const SMALL: u64 = 256 * MIB;
+const UNPACK_RATIO: u64 = 250;
+const FREE_NODES: usize = 5_000_000;
+const NODES_PER_ENTRY: usize = 16;
+
+/// Refuses what would need more than this machine's memory.
+pub(crate) fn check_memory(bytes: u64) -> Result<()> {
+    if bytes > SMALL
+        && let Ok(mut system) = System::new()
+    {
+        system.refresh_memory();
+        let memory = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
+        if memory > 0 && bytes > memory {
+            refuse!(
+                "reading it needs {} MiB of memory or more, and this machine has {}",
+                bytes / MIB,
+                memory / MIB
+            );
+        }
+    }
+    Ok(())
+}
+
+/// Refuses `packed` bytes that unpack to far more than real data does.
+pub(crate) fn check_unpacked(unpacked: u64, packed: usize) -> Result<()> {
+    if unpacked > SMALL.max(packed as u64 * UNPACK_RATIO) {
+        refuse!(
+            "it unpacks to over {} MiB and {UNPACK_RATIO} times its size, which is past the limit; store it unpacked",
+            SMALL / MIB
+        );
+    }
+    check_memory(unpacked.saturating_mul(2))
+}
+
+/// [`check_unpacked`] for a buffer that grows in small steps.
+#[cfg(any(feature = "parquet", feature = "xlsx"))]
+#[inline]
+pub(crate) fn check_growth(before: usize, now: usize, packed: usize) -> Result<()> {
+    if before >> 25 == now >> 25 { Ok(()) } else { check_unpacked(now as u64, packed) }
+}
+
+/// All that a decompressor makes of `packed` bytes.
+pub(crate) fn unpack(mut reader: impl Read, packed: usize) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    while reader.by_ref().take(32 * MIB).read_to_end(&mut bytes).map_err(Error::damaged)? > 0 {
+        check_unpacked(bytes.len() as u64, packed)?;
+    }
+    Ok(bytes)
+}
+
+/// Refuses a declared shape that its entries do not bear out.
+pub(crate) fn check_shape(rows: usize, columns: usize, entries: usize) -> Result<()> {
+    let most = entries.saturating_mul(NODES_PER_ENTRY).saturating_add(FREE_NODES).min(u32::MAX as usize);
+    if rows > most || columns > most.max(MATRIX_COLUMNS) {
+        refuse!(
+            "a matrix of {rows} by {columns} with {entries} entries is past the limit on declared shapes"
+        );
+    }
+    Ok(())
+}
+
+/// Refuses a table whose cells, blank ones too, would not fit or far outnumber the bytes that spell them.
+pub(crate) fn check_cells(rows: usize, columns: usize, bytes: usize) -> Result<()> {
+    if columns > COLUMNS {
+        refuse!("{columns} columns are past the limit of {COLUMNS}");
+    }
+    let cells = (rows as u64).saturating_mul(columns as u64);
+    if cells > SMALL / 8 + bytes as u64 * UNPACK_RATIO / 8 {
+        refuse!("a table of {rows} rows and {columns} columns, nearly all blank, is past the limit");
+    }
+    check_memory(cells.saturating_mul(10))
+}

@@ -1,0 +1,145 @@
+use std::path::PathBuf;
+
+use nettention_encoding::{Column, Dropped, Encoding, FitOptions, Table};
+use nettention_graph::{EdgeCounts, Field, Graph, GraphBuilder, Sparse};
+use serde::Serialize;
+
+use crate::draft::Draft;
+use crate::error::refuse;
+use crate::formats::matrix::ATTRIBUTES;
+use crate::{Labels, ReadOptions, Result, edges};
+
+/// A graph with everything that was read beside it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Loaded {
+    /// The nodes, edges and encoded attributes.
+    pub graph: Graph,
+    /// The labels, if there are any.
+    pub labels: Option<Labels>,
+    /// What was understood.
+    pub summary: Summary,
+    /// How columns became attributes.
+    pub encoding: Encoding,
+    /// The plain columns of the attribute tables, with one row per node, if [`ReadOptions::keep_table`] asked.
+    /// Keys, labels and ignored columns are not among them.
+    pub table: Table,
+    /// Every file that was read.
+    pub files: Vec<PathBuf>,
+}
+
+/// What was understood, merged and dropped.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The graph's format, in words.
+    pub format: String,
+    /// The number of nodes.
+    pub nodes: usize,
+    /// The number of distinct undirected edges, without loops.
+    pub edges: usize,
+    /// The nodes that have no edge.
+    pub isolated: usize,
+    /// The nodes whose attributes are all blank or zero.
+    pub nodes_without_attributes: usize,
+    /// Whether any weight differs from 1.
+    pub weighted: bool,
+    /// Edges from a node to itself, which were dropped.
+    pub self_loops: usize,
+    /// Edges of weight zero, which were dropped.
+    pub zero_weights: usize,
+    /// Edges given again in the same direction. The largest weight stands.
+    pub repeated_edges: usize,
+    /// Edges given in both directions. The largest weight stands.
+    pub reversed_edges: usize,
+    /// The labels, if there are any.
+    pub label: Option<LabelSummary>,
+    /// The attribute fields.
+    pub fields: Vec<Field>,
+    /// The columns that became no field. Each is in `notes` too.
+    pub dropped: Vec<Dropped>,
+    /// What a user should know about the reading, in sentences.
+    pub notes: Vec<String>,
+}
+
+/// The size of the [`Labels`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct LabelSummary {
+    /// Their column.
+    pub name: String,
+    /// The number of classes.
+    pub classes: usize,
+    /// The number of nodes that have one.
+    pub labelled: usize,
+}
+
+impl Loaded {
+    /// A graph that was built in memory, with the attributes that it has.
+    pub fn from_graph(graph: Graph, labels: Option<Labels>) -> Result<Self> {
+        if let Some(Labels { classes, names, .. }) = &labels {
+            if classes.len() != graph.node_count() {
+                refuse!("{} labels do not match {} nodes", classes.len(), graph.node_count());
+            }
+            if let Some(class) = classes.iter().flatten().find(|&&class| class as usize >= names.len()) {
+                refuse!("class {class} is not among the {} that have names", names.len());
+            }
+        }
+        let encoding = match graph.attributes().matrix().cols() {
+            0 => Encoding::default(),
+            width => {
+                let table = Table::new(vec![Column::matrix(ATTRIBUTES, Sparse::zero((0, width)))])?;
+                Encoding::fit(&table, &FitOptions::default())?.encoding
+            }
+        };
+        let summary = Summary::new("graph in memory", &graph, EdgeCounts::default(), labels.as_ref());
+        Ok(Self { graph, labels, summary, encoding, table: Table::default(), files: Vec::new() })
+    }
+
+    /// What [`read`](crate::read) makes of the same edge list and attribute tables in files. A table that holds
+    /// only matrices has no key: its rows are the first nodes, in order.
+    pub fn from_tables(edges: Table, nodes: Vec<Table>, options: &ReadOptions) -> Result<Self> {
+        let mut draft = Draft::new("table in memory", "the edge table");
+        edges::from_table(&edges, options, &mut draft).map_err(|error| error.within(&draft.name))?;
+        with_tables(draft, nodes, options)
+    }
+
+    /// Like [`Self::from_tables`], for nodes and edges that are already collected.
+    pub fn from_builder(builder: GraphBuilder, nodes: Vec<Table>, options: &ReadOptions) -> Result<Self> {
+        let mut draft = Draft::new("graph in memory", "the graph");
+        (draft.builder, draft.is_undirected) = (builder, true);
+        with_tables(draft, nodes, options)
+    }
+}
+
+fn with_tables(mut draft: Draft, nodes: Vec<Table>, options: &ReadOptions) -> Result<Loaded> {
+    draft.add_tables(nodes);
+    draft.finish(options)
+}
+
+impl Summary {
+    pub(crate) fn new(format: &str, graph: &Graph, counts: EdgeCounts, labels: Option<&Labels>) -> Self {
+        let label = |labels: &Labels| LabelSummary {
+            name: labels.name.clone(),
+            classes: labels.names.len(),
+            labelled: labels.classes.iter().flatten().count(),
+        };
+        let rows = graph.attributes().matrix().outer_iterator();
+        Self {
+            format: format.into(),
+            nodes: graph.node_count(),
+            edges: graph.edge_count(),
+            isolated: (0..graph.node_count() as u32).filter(|&node| graph.degree(node) == 0).count(),
+            nodes_without_attributes: rows.filter(|row| row.nnz() == 0).count(),
+            weighted: graph.is_weighted(),
+            self_loops: counts.self_loops,
+            zero_weights: counts.zero_weights,
+            repeated_edges: counts.repeated,
+            reversed_edges: counts.reversed,
+            label: labels.map(label),
+            fields: graph.attributes().fields().to_vec(),
+            dropped: Vec::new(),
+            notes: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! A table that knows where it came from.
+
+use std::collections::HashSet;
+
+use nettention_encoding::{Table, find_name};
+
+use crate::Error;
+
+/// How the rows of a table belong to nodes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Key {
+    /// By a column that is yet to be found.
+    Unknown,
+    /// By the first column.
+    First,
+    /// Row `i` is node `i`.
+    Position,
+    /// The same, and later nodes have no row.
+    Leading,
+}
+
+pub(crate) struct Sheet {
+    pub name: String,
+    pub table: Table,
+    pub key: Key,
+    /// The line of each row; empty unless the table came from text.
+    pub lines: Vec<usize>,
+    pub notes: Vec<String>,
+}
+
+impl Sheet {
+    pub fn new(name: impl Into<String>, table: Table) -> Self {
+        let key = if table.columns().iter().any(|column| column.is_scalar()) {
+            Key::Unknown
+        } else {
+            Key::Position
+        };
+        Self { name: name.into(), table, key, lines: Vec::new(), notes: Vec::new() }
+    }
+
+    pub fn keyed(self, key: Key) -> Self {
+        Self { key, ..self }
+    }
+
+    /// `line 12` or `row 11`.
+    pub fn place(&self, row: usize) -> String {
+        self.lines.get(row).map_or_else(|| format!("row {}", row + 1), |line| format!("line {line}"))
+    }
+
+    pub fn error(&self, row: usize, problem: impl std::fmt::Display) -> Error {
+        match self.lines.get(row) {
+            Some(&line) => Error::new(problem).at(line),
+            None => Error::new(format_args!("{}: {problem}", self.place(row))),
+        }
+        .within(&self.name)
+    }
+
+    /// Adds the place of a cell that could not be encoded.
+    pub fn locate(&self, error: nettention_encoding::Error) -> Error {
+        match error {
+            nettention_encoding::Error::Value { row, .. } => self.error(row, error),
+            error => Error::new(error).within(&self.name),
+        }
+    }
+
+    pub fn keep_rows(&mut self, rows: &[u32]) {
+        self.table = self.table.select(rows);
+        self.lines = rows.iter().filter_map(|&row| self.lines.get(row as usize).copied()).collect();
+    }
+}
+
+pub(crate) fn names(table: &Table) -> impl Iterator<Item = &str> + Clone {
+    table.columns().iter().map(|column| column.name.as_str())
+}
+
+/// The column that a user means by a name, or by a position from 1.
+pub(crate) fn find_column(table: &Table, wanted: &str) -> Option<usize> {
+    let by_position =
+        || wanted.parse::<usize>().ok()?.checked_sub(1).filter(|&at| at < table.columns().len());
+    find_name(names(table), wanted).or_else(by_position)
+}
+
+/// `name`, or `name (2)` if that is taken.
+pub(crate) fn unused_name(name: &str, taken: &mut HashSet<String>) -> String {
+    // Past a few tries, the number of names taken is a quick way to a free one.
+    let numbers = (2..10).chain(taken.len()..);
+    let mut tries =
+        std::iter::once(name.to_owned()).chain(numbers.map(|number| format!("{name} ({number})")));
+    tries.find(|name| taken.insert(name.clone())).expect("there are more numbers than names")
+}

@@ -1,0 +1,278 @@
+//! How a text file is laid out, learned from its first rows.
+
+use std::collections::HashSet;
+
+use nettention_encoding::{Cells, Column, Table};
+use nettention_graph::Ids;
+
+use super::header::{self, Verdict};
+use super::records::{Record, Records, SPACES};
+use super::{is_plain_comment, separator};
+use crate::ends::SAMPLE;
+use crate::error::{counted, listed, refuse};
+use crate::join::Nodes;
+use crate::sheet::unused_name;
+use crate::{Error, ReadOptions, Result};
+
+pub(super) const SAMPLE_BYTES: usize = 1 << 20;
+
+#[derive(Clone, Copy)]
+pub(super) enum Role<'a> {
+    Edges,
+    /// With the ids of the graph.
+    Nodes(&'a Ids),
+}
+
+/// What the first rows show.
+pub(super) struct Shape<'a> {
+    pub separator: u8,
+    pub has_header: bool,
+    /// The cells of the header row, if one comes before the data.
+    pub header: Option<Record<'a>>,
+    pub names: Vec<String>,
+    /// The comments above the table.
+    pub comments: Vec<&'a str>,
+    /// The first rows of data.
+    pub sample: Vec<Record<'a>>,
+    /// All rows of data.
+    pub body: Records<'a>,
+    pub notes: Vec<String>,
+    is_edge_list: bool,
+    has_numeric_ids: bool,
+}
+
+impl<'a> Shape<'a> {
+    pub fn of(text: &'a str, role: Role, options: &ReadOptions) -> Result<Self> {
+        let skip = options.skip_rows.unwrap_or(0);
+        // One flag serves all files, so a file whose header it would cut off is taken as it is.
+        let serves_others = skip > 0 && (matches!(role, Role::Nodes(_)) || !options.nodes.is_empty());
+        match Self::after(text, skip, role, options) {
+            Ok(shape) if shape.has_header || !serves_others => Ok(shape),
+            outcome if !serves_others => outcome,
+            outcome => match Self::after(text, 0, role, options) {
+                Ok(whole)
+                    if whole
+                        .header
+                        .as_ref()
+                        .is_some_and(|row| !whole.is_edge_list || header::names_ends(row)) =>
+                {
+                    Ok(whole)
+                }
+                _ => outcome,
+            },
+        }
+    }
+
+    fn after(text: &'a str, skip: usize, role: Role, options: &ReadOptions) -> Result<Self> {
+        let is_edge_list = matches!(role, Role::Edges);
+        let mut lines = Records::new(text, b',');
+        (0..skip).map_while(|_| lines.next_line()).for_each(drop);
+        let declared = declared_separator(&mut lines);
+        let (start, line) = lines.position();
+        let separator = match options.separator {
+            Some(byte) if !byte.is_ascii() || b"\"\r\n".contains(&byte) => {
+                refuse!("the separator must be ASCII, and no quote")
+            }
+            Some(byte)
+                if is_edge_list && options.nodes.is_empty() || separator::splits(&text[start..], byte) =>
+            {
+                byte
+            }
+            _ => declared.unwrap_or_else(|| separator::guess(&text[start..], is_edge_list)),
+        };
+        let mut body = Records::new(text, separator).starting_at(start, line);
+        body.has_dictionaries = is_edge_list;
+        let (header, names, sample, notes) = Default::default();
+        let comments =
+            std::iter::from_fn(|| lines.next_line()).map(str::trim).filter(|line| !line.is_empty());
+        let comments = comments.take_while(|line| line.starts_with(['#', '%'])).collect();
+        let mut shape = Self {
+            separator,
+            has_header: false,
+            header,
+            names,
+            comments,
+            sample,
+            body,
+            notes,
+            is_edge_list,
+            has_numeric_ids: false,
+        };
+        shape.take_sample()?;
+        if options.skip_rows.is_none() {
+            shape.skip_titles();
+        }
+        shape.find_header(text, role, options)?;
+        let (at, line) = shape.sample.first().map_or((text.len(), line + 1), |row| (row.start, row.line));
+        shape.body = shape.body.starting_at(at, line);
+        Ok(shape)
+    }
+
+    fn take_sample(&mut self) -> Result<()> {
+        let (mut records, mut record) = (self.body.clone(), Record::default());
+        let is_enough = |rows: &[Record]| {
+            rows.len() > SAMPLE
+                || rows.len() > 40 && rows[rows.len() - 1].start - rows[0].start > SAMPLE_BYTES
+        };
+        while !is_enough(&self.sample) && records.read(&mut record, is_plain_comment)? {
+            self.sample.push(record.clone());
+        }
+        let unmarked = || self.sample.iter().filter(|row| !row.is_marked);
+        let width = separator::mode(unmarked().map(|row| row.cells.len())).0;
+        let numeric = unmarked().filter(|row| row.cell(0).parse::<i64>().is_ok()).count();
+        self.has_numeric_ids =
+            numeric > 0 && numeric + 1 >= unmarked().count() && numeric * 2 > self.sample.len();
+        let (has_numeric_ids, first) = (self.has_numeric_ids, self.sample.first().map(|row| row.line));
+        let may_be_header =
+            |row: &Record| Some(row.line) == first && row.cell(0)[1..].parse::<i64>().is_err();
+        self.sample.retain(|row| {
+            !row.is_marked
+                || width == 0
+                || row.cells.len() == width && (!has_numeric_ids || may_be_header(row))
+        });
+        Ok(())
+    }
+
+    /// Whether a line of the body that starts with `#` or `%` is a comment.
+    pub fn is_comment(&self, line: &str) -> bool {
+        let (mut records, mut record) = (Records::new(line, self.separator), Record::default());
+        let fits = records.read(&mut record, |_| false).is_err() || record.cells.len() == self.names.len();
+        self.has_numeric_ids
+            || !fits
+            || is_plain_comment(line) && (self.is_edge_list || self.separator == SPACES)
+    }
+
+    fn skip_titles(&mut self) {
+        let titles = header::titles(&self.sample, self.separator, self.is_edge_list);
+        if titles > 0 {
+            let line = self.sample[titles].line;
+            self.notes.push(format!(
+                "skipped {} above line {line}; --skip-rows sets their number",
+                counted(titles, "title row")
+            ));
+            self.sample.drain(..titles);
+        }
+    }
+
+    fn find_header(&mut self, text: &str, role: Role, options: &ReadOptions) -> Result<()> {
+        let Some((first, body)) = self.sample.split_first() else { return Ok(()) };
+        let unseen = body.last().filter(|_| self.sample.len() > 40).map_or("", |row| &text[row.start..]);
+        let verdict = match (role, options.header) {
+            (Role::Edges, Some(given)) if options.nodes.is_empty() || given || !header::names_ends(first) => {
+                Verdict::Sure(given)
+            }
+            (Role::Edges, _) => {
+                header::of_edges(first, body, |cell| holds_cell(unseen, cell, self.separator))
+            }
+            (Role::Nodes(ids), given) => match (header::of_nodes(first, body, &Nodes::new(ids)), given) {
+                (Verdict::Likely(_), Some(given)) => Verdict::Sure(given),
+                (verdict, _) => verdict,
+            },
+        };
+        let cells = listed(&first.cells);
+        match verdict {
+            Verdict::Likely(true) if self.is_edge_list => {
+                self.notes.push(format!(
+                    "the first row ({cells}) is read as a header; --no-header makes it an edge"
+                ));
+            }
+            Verdict::Likely(false) => self
+                .notes
+                .push(format!("the first row ({cells}) is read as data; --header makes it a header")),
+            _ => {}
+        }
+        if matches!(verdict, Verdict::Sure(true) | Verdict::Likely(true)) {
+            self.header = Some(self.sample.remove(0));
+        }
+        let given = self.header.clone().or_else(|| self.header_in_comment());
+        self.has_header = given.is_some();
+        self.name_columns(given)
+    }
+
+    /// NumPy and SNAP write the names of the columns as the last comment.
+    fn header_in_comment(&self) -> Option<Record<'a>> {
+        let line = self.comments.last()?.trim_start_matches(['#', '%', ' ']);
+        let mut record = Record::default();
+        Records::new(line, self.separator).read(&mut record, |_| false).ok()?;
+        let fits = record.cells.len() == self.sample.first()?.cells.len();
+        (fits && (!self.is_edge_list || header::names_ends(&record))).then_some(record)
+    }
+
+    fn name_columns(&mut self, given: Option<Record>) -> Result<()> {
+        let widest = self.sample.iter().map(Record::used).max().unwrap_or(0);
+        let Some(row) = given else {
+            let (usual, _) = separator::mode(self.sample.iter().map(Record::used));
+            // An edge list may give a weight to some edges only; other extra cells mean that an id was split.
+            let width = if self.is_edge_list { widest.min(usual.max(3)) } else { widest };
+            self.names = (1..=width).map(|number| format!("column {number}")).collect();
+            return Ok(());
+        };
+        let mut cells: Vec<&str> =
+            row.cells[..row.used().max(widest.min(row.cells.len()))].iter().map(|cell| &**cell).collect();
+        if row.is_marked && cells[0].len() > 1 {
+            cells[0] = &cells[0][1..];
+        }
+        // R gives its row names no header.
+        let has_row_names =
+            !self.sample.is_empty() && self.sample.iter().all(|data| data.cells.len() == row.cells.len() + 1);
+        if has_row_names && widest > cells.len() && matches!(self.separator, SPACES | b'\t') {
+            let names: HashSet<&str> = self.sample.iter().map(|row| row.cell(0)).collect();
+            let counts_up =
+                self.sample.iter().zip(1..).all(|(row, number)| row.cell(0).parse() == Ok(number as usize));
+            if counts_up || !self.is_edge_list && names.len() == self.sample.len() {
+                cells.insert(0, "");
+            }
+        }
+        if cells.is_empty() {
+            return Err(Error::new("the header is blank").at(row.line));
+        }
+        let mut taken = HashSet::new();
+        let name = |(position, cell): (usize, &&str)| match cell.trim() {
+            "" => unused_name(&format!("Unnamed: {position}"), &mut taken),
+            cell => unused_name(cell, &mut taken),
+        };
+        self.names = cells.iter().enumerate().map(name).collect();
+        Ok(())
+    }
+
+    pub fn sample_table(&self) -> Result<Table> {
+        let rows = &self.sample[..self.sample.len().min(SAMPLE).min(1 + (1 << 22) / self.names.len().max(1))];
+        let column = |(at, name)| Column::cells(name, rows.iter().map(|row| row.cell(at)).collect::<Cells>());
+        Ok(Table::new(self.names.iter().enumerate().map(column).collect())?)
+    }
+}
+
+/// The header, if any, and the rows of a table of vectors.
+pub(crate) fn vector_rows(text: &str) -> Result<(Option<Record<'_>>, Records<'_>)> {
+    let mut lines = Records::new(text, b',');
+    let declared = declared_separator(&mut lines);
+    let (start, line) = lines.position();
+    let separator = declared.unwrap_or_else(|| separator::guess(&text[start..], false));
+    let (mut records, mut rows, mut row) =
+        (Records::new(text, separator).starting_at(start, line), Vec::new(), Record::default());
+    while rows.len() < 60 && records.read(&mut row, is_plain_comment)? {
+        rows.push(row.clone());
+    }
+    rows.drain(..header::titles(&rows, separator, false));
+    let header = rows.first().is_some_and(header::of_vectors).then(|| rows.remove(0));
+    let (at, line) = rows.first().map_or((text.len(), line), |row| (row.start, row.line));
+    Ok((header, records.starting_at(at, line)))
+}
+
+/// Passes Excel's line `sep=;`.
+fn declared_separator(lines: &mut Records) -> Option<u8> {
+    let mut ahead = lines.clone();
+    let &[separator] = ahead.next_line()?.trim_matches('"').strip_prefix("sep=")?.as_bytes() else {
+        return None;
+    };
+    *lines = ahead;
+    Some(separator)
+}
+
+fn holds_cell(text: &str, cell: &str, separator: u8) -> bool {
+    let is_edge =
+        |byte: Option<&u8>| byte.is_none_or(|byte| *byte == separator || b" \t\r\n\"".contains(byte));
+    let bytes = text.as_bytes();
+    memchr::memmem::find_iter(bytes, cell)
+        .any(|at| is_edge(bytes[..at].last()) && is_edge(bytes.get(at + cell.len())))
+}

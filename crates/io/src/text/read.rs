@@ -1,0 +1,171 @@
+//! Reading all rows of delimited text, as edges or as a table.
+
+use nettention_encoding::{Cells, Column, Number, Table};
+use nettention_graph::Ids;
+
+use super::layout::{Role, Shape};
+use super::records::{Record, SPACES};
+use crate::draft::Draft;
+use crate::edges::EdgeReader;
+use crate::error::{counted, refuse, shown};
+use crate::sheet::Sheet;
+use crate::{EdgeColumns, Error, ReadOptions, Result, limits};
+
+impl<'a> Shape<'a> {
+    /// Visits the rows of data. Returns notes on those left out.
+    #[inline]
+    fn for_each_row(&self, mut visit: impl FnMut(&Record<'a>) -> Result<()>) -> Result<Vec<String>> {
+        let (mut records, mut row, width) = (self.body.clone(), Record::default(), self.names.len());
+        let (mut notes, mut headers) = (Vec::new(), 0);
+        while records.read(&mut row, |line| self.is_comment(line))? {
+            if self.header.as_ref().is_some_and(|header| header.cells == row.cells) {
+                headers += 1;
+                continue;
+            }
+            if row.cells.len() != width || row.cell(1).is_empty() {
+                let is_last = || {
+                    !records
+                        .clone()
+                        .read(&mut Record::default(), |line| self.is_comment(line))
+                        .unwrap_or(true)
+                };
+                if self.is_remark(&row) && is_last() {
+                    notes.push(format!("line {} is skipped as a footer", row.line));
+                    continue;
+                }
+                self.check_width(&row).map_err(|error| error.at(row.line))?;
+            }
+            visit(&row).map_err(|error| error.at(row.line))?;
+        }
+        if headers > 0 {
+            notes.push(format!("skipped {}", counted(headers, "repeated header")));
+        }
+        Ok(notes)
+    }
+
+    /// A row such as `(12 rows)` or `Source: our survey`.
+    fn is_remark(&self, row: &Record) -> bool {
+        let has_spaced_ids =
+            || self.sample.iter().any(|other| other.used() > 1 && other.cell(0).contains(' '));
+        self.names.len() > 1
+            && row.used() == 1
+            && row.cell(0).contains(' ')
+            && !has_spaced_ids()
+            && row.cell(0).contains(char::is_alphabetic)
+    }
+
+    fn check_width(&self, row: &Record) -> Result<()> {
+        let (width, found) = (self.names.len(), row.used());
+        if found > width {
+            let extra = shown(row.cell(found - 1));
+            refuse!(
+                "{found} cells where {width} are expected, ending in {extra}; a cell that holds the separator needs quotes"
+            );
+        }
+        if width > 1 && row.cells.len() == 1 && row.cell(0).contains([',', ';', '\t', '|', ' ']) {
+            let separator = if self.separator == SPACES {
+                "spaces".into()
+            } else {
+                format!("{:?}", char::from(self.separator))
+            };
+            refuse!("{} is not separated by {separator} like the other rows", shown(row.cell(0)));
+        }
+        Ok(())
+    }
+
+    /// Whether it is a square table whose rows and columns name the same nodes.
+    fn is_adjacency_matrix(&self) -> bool {
+        let Some(header) = &self.header else { return false };
+        header.cells.len() > 3
+            && self.sample.len() >= 3
+            && self.sample.iter().zip(1..).all(|(row, at)| row.cell(0) == header.cell(at))
+    }
+}
+
+pub(crate) fn edges(text: &str, options: &ReadOptions, draft: &mut Draft) -> Result<()> {
+    Shape::of(text, Role::Edges, options)?.edges(options, draft)
+}
+
+pub(crate) fn sheet(name: &str, text: &str, ids: &Ids, options: &ReadOptions) -> Result<Sheet> {
+    Shape::of(text, Role::Nodes(ids), options)?.sheet(name)
+}
+
+impl Shape<'_> {
+    pub(super) fn edges(&self, options: &ReadOptions, draft: &mut Draft) -> Result<()> {
+        self.notes.iter().for_each(|note| draft.note(note));
+        if self.sample.is_empty() {
+            return Ok(());
+        }
+        let is_number = |cell: &str| Number::parse(cell).is_some();
+        let is_square = self.names.len() > 4 && self.names.len() == self.sample.len() && !self.has_header;
+        if options.source.is_none()
+            && (self.is_adjacency_matrix()
+                || is_square && self.sample[0].cells.iter().all(|cell| is_number(cell)))
+        {
+            refuse!(
+                "this looks like an adjacency matrix; save it as an edge list, or name the two ends with --source and --target"
+            );
+        }
+        let (sample, mut notes) = (self.sample_table()?, Vec::new());
+        let columns = EdgeColumns::choose(&sample, self.has_header, options, &mut notes)?;
+        let mut reader = EdgeReader::new(&sample, columns, Some(self.separator), options);
+        let declares = |word: &str| {
+            self.comments
+                .first()
+                .is_some_and(|line| line.split([' ', '%', '#']).any(|found| found.eq_ignore_ascii_case(word)))
+        };
+        draft.is_undirected = declares("sym") || declares("undirected") || declares("bip");
+        if declares("bip") {
+            reader.prefixes = Some(["left:", "right:"]);
+            notes.push("its two sides are numbered apart, so their ids start with left: and right:".into());
+        }
+        // Without a header, a rare third cell that is no weight is a piece of an id.
+        let is_rare =
+            |at: usize| self.sample.iter().filter(|row| row.used() > at).count() * 2 <= self.sample.len();
+        let is_pairs = !self.has_header
+            && self.names.len() == 3
+            && columns.weight.is_none()
+            && !options.unweighted
+            && is_rare(2);
+        let EdgeColumns { source, target, weight } = columns;
+        notes.extend(self.for_each_row(|row| {
+        if is_pairs && row.used() > 2 {
+            refuse!("3 cells where 2 are expected, ending in {}; a cell that holds the separator needs quotes", shown(row.cell(2)));
+        }
+        reader.add(&mut draft.builder, row.cell(source), row.cell(target), weight.map(|at| row.cell(at)))
+    })?);
+        notes.iter().for_each(|note| draft.note(note));
+        reader.finish(draft);
+        Ok(())
+    }
+
+    pub(super) fn sheet(&self, name: &str) -> Result<Sheet> {
+        let text = self.body.rest();
+        if self.names.is_empty() {
+            return Err(Error::new("the table is empty"));
+        }
+        let (mut columns, mut lines, mut short) =
+            (vec![Cells::default(); self.names.len()], Vec::new(), Vec::new());
+        limits::check_cells(
+            memchr::memchr_iter(b'\n', text.as_bytes()).count().min(text.len() / 2),
+            columns.len(),
+            text.len(),
+        )?;
+        let mut notes = self.for_each_row(|row| {
+            columns.iter_mut().enumerate().for_each(|(at, cells)| cells.push(row.cell(at)));
+            lines.push(row.line);
+            short.extend((row.cells.len() < columns.len()).then_some(row.line));
+            Ok(())
+        })?;
+        if let Some(line) = short.first() {
+            notes.push(format!(
+                "{} with too few cells, first in line {line}; the last cells count as blank",
+                counted(short.len(), "row")
+            ));
+        }
+        let columns =
+            self.names.iter().zip(columns).map(|(name, cells)| Column::cells(name, cells)).collect();
+        let table = Table::new(columns)?.separated_by(self.separator);
+        Ok(Sheet { lines, notes: [self.notes.clone(), notes].concat(), ..Sheet::new(name, table) })
+    }
+}

@@ -1,0 +1,215 @@
+//! Splitting delimited text into rows of cells.
+
+use std::borrow::Cow;
+
+use crate::error::refuse;
+use crate::limits::{COLUMNS, ROW_BYTES};
+use crate::spreadsheet::is_escaped;
+use crate::{Error, Result};
+
+/// The separator that stands for any run of spaces and tabs.
+pub(crate) const SPACES: u8 = b' ';
+
+/// One row.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Record<'a> {
+    pub cells: Vec<Cow<'a, str>>,
+    /// Its first line, from 1.
+    pub line: usize,
+    /// The position of its first byte.
+    pub start: usize,
+    /// Whether it starts with `#` or `%`, outside quotes.
+    pub is_marked: bool,
+}
+
+impl Record<'_> {
+    #[inline]
+    pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", |cell| cell)
+    }
+
+    pub fn filled(&self) -> usize {
+        self.cells.iter().filter(|cell| !cell.is_empty()).count()
+    }
+
+    /// The number of cells up to the last filled one.
+    #[inline]
+    pub fn used(&self) -> usize {
+        self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
+    }
+}
+
+/// Unlike a plain CSV parser, it splits at runs of spaces, finds quotes after a space, keeps a stray quote as text
+/// and refuses one that never closes. Cells lose the spaces around them unless they are quoted.
+#[derive(Clone)]
+pub(crate) struct Records<'a> {
+    text: &'a str,
+    at: usize,
+    line: usize,
+    separator: u8,
+    /// Another byte that ends a cell: the tab if spaces separate, and else the separator again.
+    twin: u8,
+    /// Whether a third cell in braces runs to the end of its line, as NetworkX writes it.
+    pub has_dictionaries: bool,
+}
+
+impl<'a> Records<'a> {
+    /// `separator` is ASCII.
+    pub fn new(text: &'a str, separator: u8) -> Self {
+        let twin = if separator == SPACES { b'\t' } else { separator };
+        Self { text, at: 0, line: 1, separator, twin, has_dictionaries: false }
+    }
+
+    pub fn starting_at(self, at: usize, line: usize) -> Self {
+        Self { at, line, ..self }
+    }
+
+    /// The position and the line of what comes next.
+    pub fn position(&self) -> (usize, usize) {
+        (self.at, self.line)
+    }
+
+    pub fn rest(&self) -> &'a str {
+        &self.text[self.at..]
+    }
+
+    /// The rest of the line, unsplit.
+    pub fn next_line(&mut self) -> Option<&'a str> {
+        let (start, end) = (self.at, self.line_end());
+        self.at = end;
+        self.end_line();
+        (start < self.text.len()).then(|| &self.text[start..end])
+    }
+
+    /// Reads the next row that is not blank; false at the end. Lines that `is_comment` accepts are passed over.
+    #[inline]
+    pub fn read(&mut self, record: &mut Record<'a>, is_comment: impl Fn(&str) -> bool) -> Result<bool> {
+        while self.at < self.text.len() {
+            (record.start, record.line) = (self.at, self.line);
+            self.skip_padding();
+            record.is_marked = matches!(self.peek(), Some(b'#' | b'%'));
+            if record.is_marked && is_comment(&self.text[self.at..self.line_end()]) {
+                self.next_line();
+                continue;
+            }
+            self.split(&mut record.cells).map_err(|error| error.at(record.line))?;
+            if self.at - record.start > ROW_BYTES {
+                let problem = format!("the row is longer than the limit of {} MiB", ROW_BYTES >> 20);
+                return Err(Error::new(problem).at(record.line));
+            }
+            if record.cells.iter().any(|cell| !cell.is_empty()) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    #[inline]
+    fn split(&mut self, cells: &mut Vec<Cow<'a, str>>) -> Result<()> {
+        cells.clear();
+        loop {
+            let cell = match self.peek() {
+                Some(b'"') => self.quoted()?,
+                Some(b'{') if self.has_dictionaries && cells.len() == 2 => self.dictionary().into(),
+                _ => self.plain().into(),
+            };
+            cells.push(if is_escaped(&cell) { cell[1..].to_owned().into() } else { cell });
+            if cells.len() > COLUMNS {
+                refuse!("the row has more columns than the limit of {COLUMNS}");
+            }
+            if self.separator == SPACES {
+                self.skip_padding();
+            }
+            if self.is_at_line_end() {
+                self.end_line();
+                return Ok(());
+            }
+            if self.separator != SPACES {
+                self.at += 1;
+                self.skip_padding();
+            }
+        }
+    }
+
+    #[inline]
+    fn plain(&mut self) -> &'a str {
+        let rest = &self.text[self.at..];
+        let ends = |byte| byte == self.separator || byte == self.twin || byte == b'\n' || byte == b'\r';
+        let cell = &rest[..rest.bytes().position(ends).unwrap_or(rest.len())];
+        self.at += cell.len();
+        match cell.as_bytes() {
+            [b'!'..=b'~', .., b'!'..=b'~'] | [b'!'..=b'~'] => cell,
+            // Files that were joined carry their byte-order marks along.
+            _ => cell.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}' || c == '\u{1a}'),
+        }
+    }
+
+    fn dictionary(&mut self) -> &'a str {
+        let rest = &self.text[self.at..self.line_end()];
+        if !rest.trim_end().ends_with('}') {
+            return self.plain();
+        }
+        self.at += rest.len();
+        rest.trim_end()
+    }
+
+    fn quoted(&mut self) -> Result<Cow<'a, str>> {
+        let (open, bytes) = (self.at, self.text.as_bytes());
+        let (mut close, mut has_doubled) = (open + 1, false);
+        loop {
+            match memchr::memchr(b'"', &bytes[close..]) {
+                Some(distance) => close += distance,
+                None if self.separator == b'\t' => return Ok(self.plain().into()),
+                None => refuse!("a quote opens here and never closes"),
+            }
+            if bytes.get(close + 1) != Some(&b'"') {
+                break;
+            }
+            (close, has_doubled) = (close + 2, true);
+        }
+        let inner = &self.text[open + 1..close];
+        let lines = inner.bytes().filter(|&byte| byte == b'\n').count();
+        self.at = close + 1;
+        if self.separator != SPACES {
+            self.skip_padding();
+        }
+        if !self.is_at_line_end() && self.peek() != Some(self.separator) && self.peek() != Some(self.twin) {
+            if lines > 0 && self.separator != b'\t' {
+                refuse!("a quote opens here and does not close at the end of a cell");
+            }
+            self.at = open;
+            return Ok(self.plain().into());
+        }
+        self.line += lines;
+        Ok(if has_doubled { inner.replace("\"\"", "\"").into() } else { inner.into() })
+    }
+
+    #[inline]
+    fn peek(&self) -> Option<u8> {
+        self.text.as_bytes().get(self.at).copied()
+    }
+
+    #[inline]
+    fn skip_padding(&mut self) {
+        while self.peek().is_some_and(|byte| byte == b' ' || byte == b'\t' && self.separator != b'\t') {
+            self.at += 1;
+        }
+    }
+
+    #[inline]
+    fn is_at_line_end(&self) -> bool {
+        matches!(self.peek(), None | Some(b'\n' | b'\r'))
+    }
+
+    fn line_end(&self) -> usize {
+        let rest = &self.text.as_bytes()[self.at..];
+        self.at + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len())
+    }
+
+    #[inline]
+    fn end_line(&mut self) {
+        self.at += usize::from(self.peek() == Some(b'\r'));
+        self.at += usize::from(self.peek() == Some(b'\n'));
+        self.line += 1;
+    }
+}

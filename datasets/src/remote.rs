@@ -1,0 +1,86 @@
+//! Data sets that are downloaded once, checked by hash and kept.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use nettention_io::{Loaded, ReadOptions, read_bytes, write_whole};
+use sha2::{Digest, Sha256};
+
+use crate::Error;
+
+pub(crate) struct Remote<'a> {
+    name: &'a str,
+    file: &'a str,
+    url: &'a str,
+    sha256: &'a str,
+}
+
+pub(crate) const WIKI: Remote = Remote {
+    name: "wiki",
+    file: "wiki.mat",
+    url: "https://raw.githubusercontent.com/karenlatong/AGC-master/7425be3b6b9cc2b0adaf65b184f3cbb9beb1af7b/wiki.mat",
+    sha256: "1b59b0b19cbf398bbc5c1c940f3c262300bcd56dae04890094666f9d220533b3",
+};
+
+impl Remote<'_> {
+    pub fn load(&self, options: &ReadOptions) -> Result<Loaded, Error> {
+        let folder = options.data_dir.clone().or_else(default_folder).ok_or(Error::NoFolder)?;
+        let (path, bytes) = self.find_or_fetch(&folder)?;
+        let mut loaded = read_bytes(self.name, &bytes, options)?;
+        loaded.files.push(path);
+        Ok(loaded)
+    }
+
+    fn find_or_fetch(&self, folder: &Path) -> Result<(PathBuf, Vec<u8>), Error> {
+        let path = folder.join(self.file);
+        if let Some(path) =
+            [path.clone(), folder.join(self.name).join(self.file)].into_iter().find(|path| path.exists())
+        {
+            return match fs::read(&path) {
+                Ok(bytes) if self.matches(&bytes) => Ok((path, bytes)),
+                Ok(_) => Err(Error::Checksum { path, expected: self.sha256.into(), url: self.url.into() }),
+                Err(reason) => Err(Error::Open { path, reason }),
+            };
+        }
+        let failed = |reason: String| Error::Download { path: path.clone(), url: self.url.into(), reason };
+        let bytes = download(self.url).map_err(failed)?;
+        if !self.matches(&bytes) {
+            return Err(failed("what arrived has another SHA-256".into()));
+        }
+        fs::create_dir_all(folder).map_err(|reason| Error::Open { path: folder.into(), reason })?;
+        write_whole(&path, |file| file.write_all(&bytes))?;
+        Ok((path, bytes))
+    }
+
+    fn matches(&self, bytes: &[u8]) -> bool {
+        String::from_iter(Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}"))) == self.sha256
+    }
+}
+
+fn default_folder() -> Option<PathBuf> {
+    let named = |variable| env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from);
+    let cache = || named("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache")));
+    named("NETTENTION_DATA").or_else(|| Some(cache()?.join("nettention")))
+}
+
+#[cfg(feature = "download")]
+fn download(url: &str) -> Result<Vec<u8>, String> {
+    use std::io::Read;
+    use std::time::Duration;
+
+    const MOST_BYTES: u64 = 64 << 20;
+    let patience = Duration::from_secs(20);
+    let agent = ureq::builder().timeout_connect(patience).timeout_read(patience).build();
+    let response = agent.get(url).call().map_err(|error| match error {
+        ureq::Error::Status(status, _) => format!("status {status}"),
+        error => error.kind().to_string(),
+    })?;
+    let mut bytes = Vec::new();
+    response.into_reader().take(MOST_BYTES).read_to_end(&mut bytes).map_err(|error| error.to_string())?;
+    Ok(bytes)
+}
+
+#[cfg(not(feature = "download"))]
+fn download(_: &str) -> Result<Vec<u8>, String> {
+    Err("this build lacks the feature `download`".into())
+}
