@@ -38,6 +38,16 @@ fn brief(name: &str) -> Box<dyn Method> {
     with(name, settings)
 }
 
+/// A whole run of a method, at a size that suits [`planted`].
+fn small(name: &str) -> Box<dyn Method> {
+    match name {
+        "sdne" | "sage" | "dane" | "g2g" => {
+            with(name, json!({"hidden": 32, "steps": 150, "learning_rate": 0.01}))
+        }
+        _ => with(name, json!({})),
+    }
+}
+
 fn planted() -> (Graph, Vec<usize>) {
     planted_with(|_| ())
 }
@@ -81,15 +91,30 @@ fn planted_communities_are_recovered_better_than_by_the_attributes() {
     let floor = micro_f1(&*with("attributes", json!({})), &graph, &communities);
     assert!((0.6..0.9).contains(&floor), "{floor}");
     let paper = with("avgae", json!({"preset": "paper", "epochs": 300}));
-    let methods = all().chain(["deepwalk*"]).map(|name| match name {
-        "sdne" | "sage" | "dane" | "g2g" => {
-            with(name, json!({"hidden": 32, "steps": 150, "learning_rate": 0.01}))
-        }
-        _ => with(name, json!({})),
-    });
-    for method in methods.chain([paper]) {
+    for method in all().chain(["deepwalk*"]).map(small).chain([paper]) {
         let score = micro_f1(&*method, &graph, &communities);
         assert!(score > 0.9, "{method:?}: {score}");
+    }
+}
+
+#[test]
+fn every_loss_falls() {
+    let graph = planted().0;
+    let paper = with("avgae", json!({"preset": "paper", "epochs": 100}));
+    for method in trained().map(small).chain([paper]) {
+        let seen = Mutex::new(Vec::new());
+        let watch = |event: Event| {
+            if let Event::Step { losses, .. } = event {
+                seen.lock().unwrap().push(losses[0].1);
+            }
+            ControlFlow::Continue(())
+        };
+        let mut run = Run::new(8, 0);
+        run.observer = Some(&watch);
+        method.fit(&graph, &run).unwrap();
+        let losses = seen.into_inner().unwrap();
+        let [early, late] = [&losses[..3], &losses[losses.len() - 3..]].map(|part| part.iter().sum::<f32>());
+        assert!(late < 0.95 * early, "{method:?}: {early} to {late}");
     }
 }
 

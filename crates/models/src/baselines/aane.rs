@@ -105,3 +105,25 @@ impl Method for Aane {
         self.to_settings()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use nettention_graph::generate::Planted;
+
+    use super::*;
+
+    #[test]
+    fn the_objective_falls() {
+        let graph = Planted::default().generate(0).0;
+        let rows = weighted(graph.attributes()).to_dense();
+        let objective = |iterations| {
+            let method = Aane { iterations, ..Aane::default() };
+            let h = method.fit(&graph, &Run::new(8, 0)).unwrap().vectors;
+            let gap = |(a, b): (u32, u32)| (&h.row(a as usize) - &h.row(b as usize)).pow2().sum().sqrt();
+            let error = (rows.dot(&rows.t()) - h.dot(&h.t())).pow2().sum();
+            error + 2.0 * method.lambda as f32 * graph.edges().map(gap).sum::<f32>()
+        };
+        let values = [0, 2, 10].map(objective);
+        assert!(values[0] > values[1] && values[1] > values[2], "{values:?}");
+    }
+}

@@ -19,6 +19,9 @@ const NEGATIVES: usize = 2;
 /// The final vectors attend to this many times the keys of an epoch, since they are computed only once.
 const MORE_KEYS: usize = 8;
 
+/// Two nodes and a weight.
+type Edge = (u32, u32, f32);
+
 /// What sets the three methods apart.
 #[derive(Clone, Copy)]
 pub struct Design {
@@ -73,8 +76,8 @@ impl Design {
                 log_spread: self.variational.then(|| output(init, "spread")),
                 mixing: Arc::new(SparseOperand::reused(normalised(looped.clone()))),
                 looped,
-                features: SparseOperand::new(features),
-                edges: graph.edges().collect(),
+                features: SparseOperand::reused(features),
+                edges: graph.weighted_edges().collect(),
                 seed: run.seed,
             }
         }))
@@ -91,13 +94,29 @@ fn normalised(mut matrix: Sparse) -> Sparse {
     matrix
 }
 
+/// As many pairs as there are edges, each edge about as often as its weight says. Equal weights give each once.
+fn by_weight(edges: &[Edge], rng: &mut Stream) -> Vec<Pair> {
+    let mut pairs = Vec::with_capacity((1 + NEGATIVES) * edges.len());
+    if edges.iter().all(|edge| edge.2 == edges[0].2) {
+        pairs.extend(edges.iter().map(|&(a, b, _)| (a, b)));
+        return pairs;
+    }
+    let mean = edges.iter().map(|edge| f64::from(edge.2)).sum::<f64>() / edges.len() as f64;
+    let mut due: f64 = rng.r#gen();
+    for &(a, b, weight) in edges {
+        due += f64::from(weight) / mean;
+        pairs.resize(due as usize, (a, b));
+    }
+    pairs
+}
+
 pub struct GraphAutoencoder {
     design: Design,
     /// The adjacency matrix with a loop at every node.
     looped: Sparse,
     mixing: Arc<SparseOperand>,
     features: SparseOperand,
-    edges: Vec<Pair>,
+    edges: Vec<Edge>,
     seed: u64,
     hidden: Convolution,
     mean: Output,
@@ -121,19 +140,19 @@ impl GraphAutoencoder {
     /// The graph that an epoch's encoder sees, and the edges that it must predict.
     fn task(&self, rng: &mut Stream) -> (Arc<SparseOperand>, Vec<Pair>) {
         if self.design.masking == 0.0 {
-            return (self.mixing.clone(), self.edges.clone());
+            return (self.mixing.clone(), by_weight(&self.edges, rng));
         }
         let count = (self.design.masking * self.edges.len() as f64).ceil() as usize;
-        let masked: Vec<Pair> = sample_nodes(self.edges.len(), count, rng)
+        let masked: Vec<Edge> = sample_nodes(self.edges.len(), count, rng)
             .iter()
             .map(|&edge| self.edges[edge as usize])
             .collect();
         let mut rest = self.looped.clone();
-        for &(a, b) in &masked {
+        for &(a, b, _) in &masked {
             rest[[a as usize, b as usize]] = 0.0;
             rest[[b as usize, a as usize]] = 0.0;
         }
-        (Arc::new(SparseOperand::new(normalised(rest))), masked)
+        (Arc::new(SparseOperand::new(normalised(rest))), by_weight(&masked, rng))
     }
 
     fn keys(&self, times: usize, rng: &mut Stream) -> Vec<u32> {

@@ -10,6 +10,9 @@ use sysinfo::System;
 use crate::Error;
 use crate::weighting::weighted;
 
+/// The least weight of an edge against the mean, so that none rounds to zero.
+const LIGHTEST: f64 = 1e-12;
+
 pub fn require_edges(method: &str, graph: &Graph) -> Result<(), Error> {
     if graph.edge_count() == 0 {
         return Err(Error::Unsuitable(format!("{method} learns from edges, and this graph has none")));
@@ -56,7 +59,7 @@ pub fn features(graph: &Graph) -> Sparse {
 pub fn adjacency(graph: &Graph) -> Sparse {
     let mut matrix = graph.adjacency();
     let mean = matrix.data().iter().copied().map(f64::from).sum::<f64>() / matrix.nnz() as f64;
-    matrix.map_inplace(|&weight| (f64::from(weight) / mean) as f32);
+    matrix.map_inplace(|&weight| (f64::from(weight) / mean).max(LIGHTEST) as f32);
     matrix
 }
 

@@ -3,11 +3,13 @@
 //! The nodes of a walk share their negatives, which turns the walk's gradient into three small matrix products. A
 //! batch of walks reads the same tables, and its gradients are then applied in a fixed order.
 
+use std::ops::Range;
+
 use ndarray::{Array2, ArrayView2, ArrayViewMut2};
 use nettention_graph::Graph;
 use nettention_random::{Stream, stream};
 use nettention_tensor::Real;
-use nettention_tensor::kernel::{add_scaled, dot, for_each_row, product_into, vectorised};
+use nettention_tensor::kernel::{add_scaled, dot, for_each_row, product, product_into, vectorised};
 use rand::Rng;
 use rand::seq::SliceRandom;
 use rand_distr::WeightedAliasIndex;
@@ -18,11 +20,13 @@ use crate::settings::within;
 use crate::{Error, Run, Stored};
 
 /// Nodes drawn for each walk. Each counts for its share of the walk's negatives.
-const SHARED_NEGATIVES: usize = 48;
+const SHARED_NEGATIVES: usize = 24;
 /// How far one walk may move a vector. A walk that repeats one pair many times would overshoot.
 const LONGEST_STEP: f32 = 0.5;
 /// Batches in one reported step.
 const BATCHES: usize = 32;
+/// Walks whose loss a step reports, before it has learned from them.
+const SCORED_WALKS: usize = 8;
 
 /// The settings that DeepWalk and node2vec have in common.
 #[derive(Clone, Copy)]
@@ -67,14 +71,17 @@ impl SkipGram {
         run.snapshot(first, || Ok(tables.centres.clone()))?;
         for step in first..steps {
             // From inside the pool, a fork and join needs no sleeping thread to be woken.
-            rayon::scope(|_| {
-                for start in (step * size * BATCHES..total).step_by(size).take(BATCHES) {
+            let loss = rayon::scope(|_| {
+                let first_walk = step * size * BATCHES;
+                let loss = corpus.loss(first_walk..first_walk + SCORED_WALKS, &tables);
+                for start in (first_walk..total).step_by(size).take(BATCHES) {
                     let batch = &mut batch[..size.min(total - start)];
                     corpus.differentiate(start, &tables, batch, &mut scratch);
                     tables.ascend(batch, (self.learning_rate * (1.0 - start as f64 / total as f64)) as f32);
                 }
+                loss
             });
-            run.resumable_step(step + 1, &[], || tables.store(step + 1))?;
+            run.resumable_step(step + 1, &[("loss", loss)], || tables.store(step + 1))?;
             run.snapshot(step + 1, || Ok(tables.centres.clone()))?;
         }
         Ok(tables.centres)
@@ -115,6 +122,22 @@ impl<'a> Corpus<'a> {
                 );
             }
         });
+    }
+
+    /// The mean cross-entropy of the pairs and negatives of some walks.
+    fn loss(&self, walks: Range<usize>, tables: &Tables) -> f32 {
+        let (mut gradient, mut scratch) = (Gradient::default(), Scratch::default());
+        let (mut total, mut count) = (0.0, 0.0);
+        for index in walks {
+            self.count_pairs(index, &mut gradient, &mut scratch);
+            let centres = gather(&tables.centres, gradient.visited(), &mut scratch.centres);
+            let contexts = gather(&tables.contexts, &gradient.nodes, &mut scratch.contexts);
+            for (logit, weight) in product(contexts, centres.t()).iter().zip(&scratch.pairs) {
+                total -= weight.abs() * (weight.signum() * logit).sigmoid().ln();
+                count += weight.abs();
+            }
+        }
+        total / count
     }
 
     /// Draws a walk and its negatives, and weighs each pair of a distinct node and a context.

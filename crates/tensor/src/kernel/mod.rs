@@ -4,6 +4,7 @@ mod cell;
 pub(crate) mod product;
 mod rows;
 mod sparse;
+mod sparse_panels;
 #[allow(unsafe_code)]
 mod tile;
 
@@ -21,6 +22,12 @@ pub(crate) use sparse::{sparse_product_into, sparse_transposed_product_into};
 #[inline(always)]
 pub fn vectorised<R>(work: impl FnOnce() -> R) -> R {
     pulp::Arch::new().dispatch(work)
+}
+
+/// Stops the compiler from vectorising a loop across its rounds, with gathers, in place of within each round.
+#[inline(always)]
+pub(crate) fn keep_rolled() {
+    std::hint::black_box(());
 }
 
 /// The scalar path first, then each vector path that this processor can run.

@@ -3,7 +3,7 @@
 use ndarray::{Array2, ArrayView2};
 use rayon::prelude::*;
 
-use super::{flat, flat_mut, for_each_row, vectorised};
+use super::{flat, flat_mut, for_each_row, sparse_panels, vectorised};
 use crate::{Real, Sparse};
 
 /// `out = Σ weights[i] * dense[rows[i]]`, where `dense` is row-major and as wide as `out`.
@@ -57,6 +57,9 @@ pub(crate) fn sparse_product_into<T: Real>(sparse: &Sparse, dense: ArrayView2<T>
     );
     let (starts, dense) = (sparse.proper_indptr(), dense.as_standard_layout());
     let (columns, values, dense) = (sparse.indices(), sparse.data(), flat(&dense));
+    if sparse_panels::pay_off(sparse.shape(), sparse.nnz(), out.ncols()) {
+        return sparse_panels::product_into(sparse, dense, out);
+    }
     for_each_row(
         out,
         #[inline(always)]
@@ -67,13 +70,17 @@ pub(crate) fn sparse_product_into<T: Real>(sparse: &Sparse, dense: ArrayView2<T>
     );
 }
 
-/// `out = sparse' dense`, without transposing. Each thread owns some rows of `out`, so the order of additions is fixed.
+/// `out = sparse' dense`. Each thread owns some rows of `out`, so the order of additions is fixed.
 pub(crate) fn sparse_transposed_product_into<T: Real>(
     sparse: &Sparse,
     dense: &Array2<T>,
     out: &mut Array2<T>,
 ) {
     let width = dense.ncols().max(1);
+    // Only a wide product repays transposing.
+    if width >= 128 && sparse_panels::pay_off((sparse.cols(), sparse.rows()), sparse.nnz(), width) {
+        return sparse_panels::product_into(&sparse.transpose_view().to_csr(), flat(dense), out);
+    }
     let shares = if sparse.nnz() * width > 1 << 18 { rayon::current_num_threads() } else { 1 };
     let height = out.nrows().div_ceil(shares).max(1);
     flat_mut(out).par_chunks_mut(height * width).enumerate().for_each(|(share, out)| {

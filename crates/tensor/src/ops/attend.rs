@@ -4,7 +4,7 @@
 use ndarray::{Array2, ArrayView2};
 use rayon::prelude::*;
 
-use crate::kernel::{dot, flat, flat_mut, sum, vectorised};
+use crate::kernel::{dot, flat, flat_mut, keep_rolled, sum, vectorised};
 use crate::{Real, Tape, Var};
 
 /// Keys in a tile.
@@ -91,12 +91,6 @@ impl<T: Real> Tiles<T> {
             keep_rolled();
         }
     }
-}
-
-/// Stops the compiler from vectorising a loop across its columns, with gathers, in place of along the keys.
-#[inline(always)]
-fn keep_rolled() {
-    std::hint::black_box(());
 }
 
 struct Memory<T> {

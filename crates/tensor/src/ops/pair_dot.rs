@@ -1,4 +1,4 @@
-use crate::kernel::{add_scaled, dot, flat, flat_mut, vectorised};
+use crate::kernel::{add_scaled, dot, flat, flat_mut, keep_rolled, vectorised};
 use crate::{Real, Tape, Var};
 
 impl<T: Real> Tape<'_, T> {
@@ -23,7 +23,7 @@ impl<T: Real> Tape<'_, T> {
                         || {
                             for (&(i, j), &gradient) in pairs.iter().zip(flat(&gradient)) {
                                 let (to, from) = if flipped { (j, i) } else { (i, j) };
-                                add_scaled(&mut target[row(to)], gradient, &source[row(from)]);
+                                add_short(&mut target[row(to)], gradient, &source[row(from)]);
                             }
                         },
                     );
@@ -38,6 +38,17 @@ impl<T: Real> Tape<'_, T> {
     }
 }
 
+/// [`add_scaled`] in runs of a fixed length, since its loop is slow to start for the narrow rows of an autoencoder.
+#[inline(always)]
+fn add_short<T: Real>(target: &mut [T], scale: T, source: &[T]) {
+    let ((targets, target_rest), (sources, rest)) = (target.as_chunks_mut::<16>(), source.as_chunks::<16>());
+    for (target, &source) in targets.iter_mut().zip(sources) {
+        *target = std::array::from_fn(|lane| target[lane] + scale * source[lane]);
+        keep_rolled();
+    }
+    add_scaled(target_rest, scale, rest);
+}
+
 #[cfg(test)]
 mod tests {
     use ndarray::array;
@@ -50,6 +61,6 @@ mod tests {
             value_of([array![[1.0, 2.0], [3.0, 4.0]]], |tape, [x]| tape.pair_dot(x, x, vec![(0, 1), (1, 1)]));
         assert_eq!(value, array![[11.0], [25.0]]);
         assert_op([(3, 4), (2, 4)], |tape, [a, b]| tape.pair_dot(a, b, vec![(0, 1), (2, 1), (0, 0)]));
-        assert_op([(3, 4)], |tape, [x]| tape.pair_dot(x, x, vec![(0, 1), (2, 2)]));
+        assert_op([(3, 35)], |tape, [x]| tape.pair_dot(x, x, vec![(0, 1), (2, 2)]));
     }
 }

@@ -18,12 +18,12 @@ enum Transposed {
 }
 
 impl SparseOperand {
-    /// For one use, such as a batch, or for a tall matrix. Its derivative scatters rows.
+    /// For one use, such as a batch.
     pub fn new(matrix: Sparse) -> Self {
         Self { matrix: matrix.into_csr(), transposed: Transposed::Unknown }
     }
 
-    /// For many uses: keeps the transpose, unless the matrix is symmetric, so that the derivative gathers rows.
+    /// For many uses: keeps the transpose, unless the matrix is symmetric, for a quicker derivative.
     pub fn reused(matrix: Sparse) -> Self {
         let matrix = matrix.into_csr();
         let transposed = matrix.transpose_view().to_csr();
