@@ -125,9 +125,10 @@ fn weights_alone_can_carry_the_communities() {
     let weight =
         |a: u32, b: u32| if communities[a as usize] == communities[b as usize] { 5e20 } else { 1e19 };
     let graph = weighted(200, graph.edges().map(|(a, b)| (a, b, weight(a, b))));
-    for name in all().filter(|name| !NEED_ATTRIBUTES.contains(name)) {
+    // Graph2Gauss ranks nodes by hops, in which a weight has no part.
+    for name in all().filter(|name| !NEED_ATTRIBUTES.contains(name) && *name != "g2g") {
         let settings = match name {
-            "sdne" | "sage" | "g2g" => json!({"hidden": 32, "steps": 100, "learning_rate": 0.01}),
+            "sdne" | "sage" => json!({"hidden": 32, "steps": 100, "learning_rate": 0.01}),
             "avgae" | "gae" | "vgae" => json!({"epochs": 50}),
             _ => json!({}),
         };
