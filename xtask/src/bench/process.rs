@@ -1,0 +1,43 @@
+//! The time and peak memory of a process.
+
+use std::ffi::OsString;
+use std::process::Command;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use wait4::Wait4;
+
+use crate::python::output_of;
+
+pub const MIB: f64 = (1 << 20) as f64;
+
+#[derive(Clone)]
+pub struct Usage {
+    pub seconds: f64,
+    pub peak_bytes: f64,
+    /// The lines of its output that are numbers.
+    pub printed: Vec<f64>,
+}
+
+/// Runs `command` from a fresh, small xtask process: Linux starts a child's peak memory at its parent's.
+pub fn measure(command: &Command, threads: u16) -> Result<Usage> {
+    let mut watcher = Command::new(std::env::current_exe()?);
+    watcher.args(["watch", "--"]).arg(command.get_program()).args(command.get_args());
+    for variable in ["RAYON_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"] {
+        watcher.env(variable, threads.to_string());
+    }
+    let output = output_of(&mut watcher).with_context(|| format!("{command:?} failed"))?;
+    let mut printed: Vec<f64> = output.lines().filter_map(|line| line.trim().parse().ok()).collect();
+    let (peak_bytes, seconds) = printed.pop().zip(printed.pop()).context("the watcher printed nothing")?;
+    Ok(Usage { seconds, peak_bytes, printed })
+}
+
+/// The other side of [`measure`].
+pub fn watch(command: &[OsString]) -> Result<()> {
+    let start = Instant::now();
+    let ended = Command::new(&command[0]).args(&command[1..]).spawn()?.wait4()?;
+    let seconds = start.elapsed().as_secs_f64();
+    ensure!(ended.status.success(), "{} ended with {}", command[0].display(), ended.status);
+    crate::show(&format!("\n{seconds}\n{}\n", ended.rusage.maxrss));
+    Ok(())
+}

@@ -1,0 +1,109 @@
+//! The default on a million nodes, and on a tenth of that.
+
+use std::process::Command;
+
+use anyhow::Result;
+use nettention_io::ReadOptions;
+
+use super::generated::{self, COMMUNITIES, Files, Format, LABEL};
+use super::process::{MIB, Usage, measure};
+use super::{Ours, Program, micro_f1, verdict};
+use crate::cells::Network;
+use crate::page::Table;
+use crate::show;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The nodes of the larger graph; it has ten times as many edges
+    #[arg(long, default_value_t = generated::NODES, value_parser = generated::node_range())]
+    nodes: u32,
+    #[arg(long, default_value = "npz", help = "How the graphs are stored")]
+    format: Format,
+    /// Write the files, print their paths, and stop
+    #[arg(long)]
+    generate_only: bool,
+    /// Leave out `nettention links` on the larger graph
+    #[arg(long)]
+    no_links: bool,
+    #[command(flatten)]
+    ours: Ours,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let sizes = [args.nodes / 10, args.nodes];
+    let files = [generated::files(sizes[0], args.format)?, generated::files(sizes[1], args.format)?];
+    if args.generate_only {
+        let paths = files.iter().flat_map(|files| [&files.graph].into_iter().chain(&files.table));
+        paths.for_each(|path| show(&format!("{}\n", path.display())));
+        return Ok(());
+    }
+    let program = args.ours.program()?;
+    let mut runs = Table::new(["Command", "Nodes", "Seconds", "Peak MiB", "Micro-F1 10%"]);
+    let mut record = |command: &str, nodes: u32, usage: &Usage, quality: Option<f64>| {
+        eprintln!("{command} on {nodes} nodes: {:.1} s, {:.0} MiB", usage.seconds, usage.peak_bytes / MIB);
+        let (seconds, memory) = (format!("{:.1}", usage.seconds), format!("{:.0}", usage.peak_bytes / MIB));
+        runs.push([
+            command.into(),
+            nodes.to_string(),
+            seconds,
+            memory,
+            quality.map_or(String::new(), |f1| format!("{f1:.3}")),
+        ]);
+    };
+    let (small, quality) = embed(&program, &files[0])?;
+    record("embed", sizes[0], &small, Some(quality));
+    let (large, quality) = embed(&program, &files[1])?;
+    record("embed", sizes[1], &large, Some(quality));
+
+    let mut checks = Table::new(["Check", "Target", "Measured", "Met"]);
+    let mut at_most = |check: &str, limit: f64, measured: f64| {
+        checks.push([
+            check,
+            &format!("{limit} or less"),
+            &format!("{measured:.2}"),
+            verdict(measured <= limit),
+        ]);
+    };
+    at_most("Time of embed over that on a tenth", 12.0, large.seconds / small.seconds);
+    at_most("Minutes of embed", 5.0, large.seconds / 60.0);
+    at_most("Peak GiB of embed", 5.0, large.peak_bytes / MIB / 1024.0);
+    at_most(&format!("Share of nodes put in the wrong one of {COMMUNITIES} communities"), 0.1, 1.0 - quality);
+    if !args.no_links {
+        let mut links = command(&program, "links", &files[1]);
+        let links =
+            measure(links.arg("--out").arg(files[1].graph.with_file_name("links.csv")), args.ours.threads)?;
+        record("links", sizes[1], &links, None);
+        at_most("Time of links over that of embed", 3.0, links.seconds / large.seconds);
+        at_most("Peak memory of links over that of embed", 1.0, links.peak_bytes / large.peak_bytes);
+    }
+    args.ours.report(
+        "bench-scale",
+        &format!(
+            "{}\n{}\nOn {} threads, at --dim 128.\n",
+            runs.markdown(),
+            checks.markdown(),
+            args.ours.threads
+        ),
+    )
+}
+
+fn command(program: &Program, name: &str, files: &Files) -> Command {
+    let mut command = program.command(name);
+    command.arg(&files.graph).args(["--dim", "128"]).args(program.settings());
+    if let Some(table) = &files.table {
+        command.arg("--nodes").arg(table).args(["--label", LABEL]);
+    }
+    command
+}
+
+/// What the run used, and how well its vectors tell the communities.
+fn embed(program: &Program, files: &Files) -> Result<(Usage, f64)> {
+    let vectors = files.graph.with_file_name("vectors.npz");
+    let usage =
+        measure(command(program, "embed", files).arg("--out").arg(&vectors), program.options.threads)?;
+    let mut options = ReadOptions::default();
+    options.nodes.extend(files.table.clone());
+    options.label = files.table.as_ref().map(|_| LABEL.into());
+    let network = Network::from(nettention_io::read(&files.graph, &options)?);
+    Ok((usage, micro_f1(&network, &vectors, &[0.1], 0)?))
+}

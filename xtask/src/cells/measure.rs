@@ -1,0 +1,178 @@
+//! Fits a cell's method and scores it.
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+use std::sync::Mutex;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use ndarray::{ArrayView2, Axis, s};
+use nettention_eval::{Classifier, SHARES, Similarity, TRIALS, classification, link_prediction, metrics};
+use nettention_graph::Graph;
+use nettention_models::{Event, Fitted, Run};
+use nettention_random::stream;
+use rand::seq::SliceRandom;
+
+use super::{Cell, F1_SCORES, Network, Outcome, Task, XGBOOST, supervised};
+use crate::python::Python;
+
+const EPOCHS_BETWEEN_SNAPSHOTS: usize = 5;
+
+/// Measures cells that differ at most in the star of their method's name, the plain method first.
+pub struct Measurer<'a> {
+    network: &'a Network,
+    python: &'a Python,
+    /// The last fit and its seconds.
+    last: Option<(Fitted, f64)>,
+}
+
+type Score<'a> = &'a (dyn Fn(ArrayView2<f32>) -> Result<f64, nettention_eval::Error> + Sync);
+
+impl<'a> Measurer<'a> {
+    pub fn new(network: &'a Network, python: &'a Python) -> Self {
+        Self { network, python, last: None }
+    }
+
+    pub fn measure(&mut self, cell: &Cell) -> Result<Outcome> {
+        let Network { graph, labels } = self.network;
+        match cell.task {
+            Task::Count => {
+                let classes = labels.iter().flatten().collect::<BTreeSet<_>>().len();
+                let counts =
+                    [graph.node_count(), graph.edge_count(), graph.attributes().matrix().cols(), classes];
+                let names = ["Nodes", "Edges", "Attributes", "Classes"];
+                Ok(Outcome::default().with(names.into_iter().zip(counts.map(|count| count as f64))))
+            }
+            Task::Classify if cell.method == XGBOOST => {
+                supervised::boosted_classes(self.network, cell.seed, self.python)
+            }
+            Task::Classify => {
+                let (_, outcome) = self.fit(cell, graph, None)?;
+                self.classify_last(cell.seed, outcome)
+            }
+            Task::Links { held_out_percent, every } => {
+                self.links(cell, f64::from(held_out_percent) / 100.0, every)
+            }
+            Task::AvgaeLinks => self.avgae_links(cell),
+            Task::Unlinked { every } => self.unlinked(cell, every),
+            Task::NewNodes => self.new_nodes(cell),
+        }
+    }
+
+    /// Adds the F1 scores of the last fit's vectors to `outcome`.
+    pub fn classify_last(&self, seed: u64, outcome: Outcome) -> Result<Outcome> {
+        let mut scores = Vec::new();
+        for share in SHARES {
+            let f1 = classification(self.last_vectors()?, &self.network.labels, share, seed)?;
+            scores.extend([f1.micro, f1.macro_]);
+        }
+        Ok(outcome.with(F1_SCORES.into_iter().zip(scores)))
+    }
+
+    fn last_vectors(&self) -> Result<ArrayView2<'_, f32>> {
+        Ok(self.last.as_ref().context("the method gives no vectors here")?.0.vectors.view())
+    }
+
+    fn links(&mut self, cell: &Cell, held_out: f64, every: Option<usize>) -> Result<Outcome> {
+        let split = self.network.graph.split_edges(held_out, cell.seed)?;
+        let rank = |vectors: ArrayView2<f32>| {
+            link_prediction(vectors, &split.positives, &split.negatives, Similarity::Distance)
+        };
+        let (ranking, outcome) = match cell.method.as_str() {
+            XGBOOST => (supervised::boosted_links(&split, cell.seed, self.python)?, Outcome::default()),
+            "attributes" => (supervised::logistic_links(&split, cell.seed)?, Outcome::default()),
+            _ => {
+                let auc: Score = &|vectors| Ok(rank(vectors)?.auc);
+                let (fitted, outcome) = self.fit(cell, &split.train, every.map(|every| (every, auc)))?;
+                (rank(fitted.vectors.view())?, outcome)
+            }
+        };
+        Ok(outcome.with([("AUC", ranking.auc), ("AP", ranking.ap)]))
+    }
+
+    fn avgae_links(&mut self, cell: &Cell) -> Result<Outcome> {
+        let split = self.network.graph.split_edges(0.15, cell.seed)?;
+        let third = split.positives.len() / 3;
+        let (edges, non_edges) = (split.positives.split_at(third), split.negatives.split_at(third));
+        let validation_ap: Score =
+            &|vectors| Ok(link_prediction(vectors, edges.0, non_edges.0, Similarity::InnerProduct)?.ap);
+        let (fitted, outcome) =
+            self.fit(cell, &split.train, Some((EPOCHS_BETWEEN_SNAPSHOTS, validation_ap)))?;
+        let test = link_prediction(fitted.vectors.view(), edges.1, non_edges.1, Similarity::InnerProduct)?;
+        Ok(outcome.with([("AUC", test.auc), ("AP", test.ap)]))
+    }
+
+    /// Trains the classifier on a tenth of all nodes, and tests it on the other nodes that have no edge.
+    fn unlinked(&mut self, cell: &Cell, every: Option<usize>) -> Result<Outcome> {
+        let graph = &self.network.graph;
+        let outcome = self.links(cell, 0.2, every)?;
+        let vectors = self.last_vectors()?;
+        let mut total = 0.0;
+        for trial in 0..TRIALS {
+            let mut order: Vec<usize> = (0..graph.node_count()).collect();
+            order.shuffle(&mut stream(cell.seed, "unlinked split", trial as u64));
+            let (train, rest) = order.split_at(order.len() / 10);
+            let test: Vec<usize> =
+                rest.iter().copied().filter(|&node| graph.degree(node as u32) == 0).collect();
+            let rows = |nodes| vectors.select(Axis(0), nodes);
+            total += self.accuracy(train, rows(train).view(), &test, rows(&test).view())?;
+        }
+        Ok(outcome.with([("Micro-F1", total / TRIALS as f64)]))
+    }
+
+    fn new_nodes(&mut self, cell: &Cell) -> Result<Outcome> {
+        let graph = &self.network.graph;
+        let nodes: Vec<usize> = (0..graph.node_count()).collect();
+        let (old, new) = nodes.split_at(nodes.len() * 4 / 5);
+        let (fitted, outcome) =
+            self.fit(cell, &graph.subgraph(&(0..old.len() as u32).collect::<Vec<_>>())?, None)?;
+        let all = fitted.model.context("the method cannot place new nodes")?.apply(graph, None)?;
+        let accuracy = self.accuracy(old, fitted.vectors.view(), new, all.slice(s![old.len().., ..]))?;
+        Ok(outcome.with([("Accuracy", accuracy)]))
+    }
+
+    fn accuracy(
+        &self,
+        train: &[usize],
+        known: ArrayView2<f32>,
+        test: &[usize],
+        unknown: ArrayView2<f32>,
+    ) -> Result<f64> {
+        let labels = |nodes: &[usize]| -> Result<Vec<usize>> {
+            nodes.iter().map(|&node| self.network.labels[node].context("a node has no label")).collect()
+        };
+        let guesses = Classifier::fit(known, &labels(train)?)?.predict(unknown)?;
+        Ok(metrics::f1(&labels(test)?, &guesses)?.micro)
+    }
+
+    /// `watch` scores the vectors every so many steps.
+    fn fit(
+        &mut self,
+        cell: &Cell,
+        graph: &Graph,
+        watch: Option<(usize, Score)>,
+    ) -> Result<(Fitted, Outcome)> {
+        let curve = Mutex::new(Vec::new());
+        let observer = |event: Event| {
+            if let (Event::Snapshot { done, vectors }, Some((_, score))) = (event, watch) {
+                curve.lock().expect("no holder panics").push(score(vectors).map(|score| (done, score)));
+            }
+            ControlFlow::Continue(())
+        };
+        let mut run = Run::new(cell.dim, cell.seed);
+        run.observer = Some(&observer);
+        run.snapshot_every = watch.map(|(every, _)| every);
+        let start = Instant::now();
+        let (fitted, earlier) = match self.last.take().filter(|_| cell.method.ends_with('*')) {
+            Some((plain, seconds)) => {
+                (Fitted::new(nettention_models::append_attributes(plain.vectors.view(), graph)?), seconds)
+            }
+            None => (nettention_models::method(&cell.method, &cell.settings)?.fit(graph, &run)?, 0.0),
+        };
+        let seconds = earlier + start.elapsed().as_secs_f64();
+        self.last = Some((fitted.clone(), seconds));
+        let curve = curve.into_inner()?.into_iter().collect::<Result<_, _>>()?;
+        let choices = fitted.choices.clone();
+        Ok((fitted, Outcome { curve, seconds: Some(seconds), choices, ..Outcome::default() }))
+    }
+}

@@ -1,0 +1,204 @@
+//! The targets that one set of defaults must reach.
+
+use anyhow::Result;
+
+use super::rows::{self, Row};
+use super::table::{NOT_RUN, Sample};
+use super::tables::{columns, scores};
+use super::{DATA_SETS, Sheet, Table, paper};
+use crate::cells::{CROSSED_DIM, Change, Data, F1_SCORES, Task};
+
+const MICRO_10: &str = F1_SCORES[0];
+const MICRO_50: &str = F1_SCORES[4];
+/// Micro-F1 of gensim's DeepWalk on Cora's edges at each training share, less .02.
+const STRUCTURE_FLOORS: [f64; 3] = [0.749, 0.783, 0.797];
+
+struct Targets(Table);
+
+impl Targets {
+    fn add(&mut self, check: &str, target: &str, measured: Option<(String, bool)>) {
+        let (value, met) =
+            measured.map_or((NOT_RUN.into(), ""), |(value, met)| (value, if met { "yes" } else { "no ▼" }));
+        self.0.push([check, target, &value, met]);
+    }
+
+    /// `sample` must reach `floor`; `beside` are named scores that give it context.
+    fn at_least(&mut self, check: &str, sample: &Sample, floor: f64, beside: &[(&str, Sample)]) {
+        let context =
+            beside.iter().filter_map(|(name, sample)| Some(format!("; {name} {:.3}", sample.mean()?)));
+        let text = sample.text(false) + &context.collect::<String>();
+        self.add(check, &format!("{floor:.3} or more"), sample.mean().map(|mean| (text, mean >= floor)));
+    }
+
+    fn margin(&mut self, check: &str, margin: Option<f64>, floor: f64, detail: &str) {
+        let measured = margin.map(|margin| (format!("{margin:+.4}{detail}"), margin >= floor));
+        self.add(check, &format!("{floor:+.3} or more"), measured);
+    }
+}
+
+pub fn targets(sheet: &mut Sheet) -> Result<()> {
+    sheet.say("## Targets");
+    sheet.say("What the methods must reach, each with one set of defaults. A check is of NETTENTION unless it names another. Margins pair the runs of each seed.");
+    let mut targets = Targets(Table::new(["Check", "Target", "Measured", "Met"]));
+    against_the_paper(sheet, &mut targets);
+
+    let blogcatalog = Data::File("blogcatalog".into());
+    let [ours, smoothed] =
+        [Row::nettention(), Row::smoothed()].map(|row| scores(sheet, &row.one_seed(), &blogcatalog));
+    for (at, column, floor) in [(0, MICRO_10, 0.925), (F1_SCORES.len(), "AUC", 0.79)] {
+        targets.at_least(
+            &format!("BlogCatalog: {column}"),
+            &ours[at],
+            floor,
+            &[("smoothed", smoothed[at].clone())],
+        );
+    }
+
+    let unlinked =
+        |row: Row| sheet.measure(&row.dim(CROSSED_DIM), &Data::Crossed, Task::UNLINKED).score("Micro-F1");
+    let [ours, untrained, smoothed] = rows::references().map(unlinked);
+    let beside = [("untrained", untrained), ("smoothed", smoothed)];
+    targets.at_least("Crossed table: Micro-F1 at 10% among nodes without edges", &ours, 0.9, &beside);
+
+    against_noise(sheet, &mut targets);
+    from_structure_alone(sheet, &mut targets);
+
+    let new_nodes =
+        |row: Row| sheet.measure(&row.one_seed(), &Data::named("citeseer"), Task::NewNodes).score("Accuracy");
+    let [ours, smoothed] = [Row::nettention(), Row::smoothed()].map(new_nodes);
+    targets.at_least(
+        "Citeseer: accuracy on the last 20% of nodes, unseen in training",
+        &ours,
+        0.75,
+        &[("smoothed", smoothed)],
+    );
+    other_methods(sheet, &mut targets);
+    sheet.table("targets", &targets.0)?;
+    changed_cora(sheet)
+}
+
+fn against_the_paper(sheet: &mut Sheet, targets: &mut Targets) {
+    // For each cell: its column, its name, the lead over the paper and the lead over `smoothed`.
+    let mut cells = Vec::new();
+    for (name, title) in DATA_SETS {
+        let [ours, smoothed] =
+            [Row::nettention(), Row::smoothed()].map(|row| scores(sheet, &row, &Data::named(name)));
+        for ((column, ours), smoothed) in columns().zip(ours).zip(smoothed) {
+            let lead = ours
+                .mean()
+                .zip(paper::nettention(name, "nettention", column))
+                .map(|(ours, paper)| ours - paper);
+            cells.push((column, format!("{title} {column}"), lead, ours.minus(&smoothed).mean()));
+        }
+    }
+    let missed: Option<Vec<_>> =
+        cells.iter().map(|(_, name, lead, _)| Some(((*lead)? < 0.0).then_some(name.as_str()))).collect();
+    let passed = missed.map(|missed| {
+        let missed: Vec<&str> = missed.into_iter().flatten().collect();
+        let which = if missed.is_empty() { String::new() } else { format!("; not {}", missed.join(", ")) };
+        (format!("{}{which}", cells.len() - missed.len()), missed.is_empty())
+    });
+    targets.add(
+        "Cells of Tables II and III at or above the paper's",
+        &format!("all {}", cells.len()),
+        passed,
+    );
+
+    for column in [MICRO_10, "AUC"] {
+        let total: Option<f64> = cells.iter().filter(|cell| cell.0 == column).map(|cell| cell.3).sum();
+        let mean = total.map(|total| total / DATA_SETS.len() as f64);
+        targets.margin(&format!("{column} over smoothed, mean of the four data sets"), mean, 0.01, "");
+    }
+    let margins: Option<Vec<(f64, &String)>> =
+        cells.iter().map(|(_, name, _, margin)| Some(((*margin)?, name))).collect();
+    let worst = margins.and_then(|margins| margins.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)));
+    let detail = worst.map_or(String::new(), |(_, name)| format!(", {name}"));
+    targets.margin("The worst cell against smoothed", worst.map(|(margin, _)| margin), -0.005, &detail);
+}
+
+/// Micro-F1 at each training share, on Cora with `change`.
+fn micro(sheet: &mut Sheet, row: Row, change: Option<Change>) -> [Sample; 3] {
+    let outcomes = sheet.measure(
+        &row.one_seed(),
+        &change.into_iter().fold(Data::named("cora"), Data::changed),
+        Task::Classify,
+    );
+    [0, 2, 4].map(|at| outcomes.score(F1_SCORES[at]))
+}
+
+fn against_noise(sheet: &mut Sheet, targets: &mut Targets) {
+    let checks = [
+        (
+            "attributes, against no attributes",
+            Change::NoiseAttributes,
+            Row::nettention(),
+            Some(Change::NoAttributes),
+        ),
+        ("edges, against no edges", Change::NoiseEdges, Row::nettention(), Some(Change::NoEdges)),
+        ("edges, against LR on the attributes", Change::NoiseEdges, Row::new("attributes", "LR"), None),
+    ];
+    for (check, noise, reference, change) in checks {
+        let (noisy, clean) = (micro(sheet, Row::nettention(), Some(noise)), micro(sheet, reference, change));
+        let margins: Option<Vec<f64>> =
+            noisy.iter().zip(&clean).map(|(noisy, clean)| noisy.minus(clean).mean()).collect();
+        let worst = margins.and_then(|margins| margins.into_iter().reduce(f64::min));
+        targets.margin(&format!("Cora with noise for {check}: the worst Micro-F1"), worst, -0.03, "");
+    }
+}
+
+fn from_structure_alone(sheet: &mut Sheet, targets: &mut Targets) {
+    let ours = micro(sheet, Row::nettention(), Some(Change::NoAttributes));
+    for ((ours, floor), share) in ours.iter().zip(STRUCTURE_FLOORS).zip([10, 30, 50]) {
+        targets.at_least(&format!("Cora without attributes: Micro-F1 {share}%"), ours, floor, &[]);
+    }
+}
+
+fn other_methods(sheet: &mut Sheet, targets: &mut Targets) {
+    let cora = Data::named("cora");
+    let literal = [Row::literal(), Row::literal().set("steps", 0)];
+    let [trained, untrained] = literal.map(|row| sheet.measure(&row, &cora, Task::Classify).score(MICRO_50));
+    let gain = trained.minus(&untrained).mean();
+    targets.margin("The paper preset over its untrained start: Cora Micro-F1 50%", gain, 0.05, "");
+
+    let lead = |name: &'static str| {
+        let ours = sheet.measure(&Row::baseline(name, name), &cora, Task::Classify).score(MICRO_50);
+        Some((ours.mean()? - paper::nettention("cora", name, MICRO_50)?, name))
+    };
+    let leads: Vec<_> = rows::embedding_baselines().map(lead).collect();
+    let worst = leads
+        .into_iter()
+        .collect::<Option<Vec<_>>>()
+        .and_then(|all| all.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)));
+    let detail = worst.map_or(String::new(), |(_, name)| format!(", {name}"));
+    let check = "The worst of ten baselines against its printed figure: Cora Micro-F1 50%";
+    targets.margin(check, worst.map(|(lead, _)| lead), -0.03, &detail);
+
+    for (check, name, task, score, floor) in [
+        ("AVGAE: Cora AUC", "cora", Task::AvgaeLinks, "AUC", 0.92),
+        ("AVGAE: Citeseer AUC", "citeseer", Task::AvgaeLinks, "AUC", 0.91),
+        ("AVGAE: Cora Micro-F1 50%", "cora", Task::Classify, MICRO_50, 0.77),
+    ] {
+        targets.at_least(
+            check,
+            &sheet.measure(&Row::avgae(), &Data::named(name), task).score(score),
+            floor,
+            &[],
+        );
+    }
+}
+
+fn changed_cora(sheet: &mut Sheet) -> Result<()> {
+    sheet.say("The default on Cora with one side missing or replaced by noise:");
+    let mut table = Table::new(["Graph", "Seeds", F1_SCORES[0], F1_SCORES[2], F1_SCORES[4]]);
+    for (label, change) in [
+        ("Structure alone", Change::NoAttributes),
+        ("Noise for attributes", Change::NoiseAttributes),
+        ("Attributes alone", Change::NoEdges),
+        ("Noise for edges", Change::NoiseEdges),
+    ] {
+        let samples = micro(sheet, Row::nettention(), Some(change));
+        let start = [label.to_owned(), samples[0].seeds().to_string()];
+        table.push(start.into_iter().chain(samples.iter().map(|sample| sample.text(false))));
+    }
+    sheet.table("cora-changed", &table)
+}

@@ -1,0 +1,60 @@
+//! NETTENTION's Figure 4: link prediction on Citeseer.
+
+use anyhow::Result;
+
+use super::Sheet;
+use super::plot::Plot;
+use super::rows::Row;
+use super::table::Sample;
+use crate::cells::{Data, Task};
+
+const CURVE_STEPS: usize = 100;
+const CURVE: Task = Task::Links { held_out_percent: 20, every: Some(10) };
+
+pub fn write(sheet: &mut Sheet) -> Result<()> {
+    sheet.say("## Figure 4: link prediction on Citeseer");
+    sheet.say(&format!(
+        "The tuned preset. The paper prints no values for these curves. Panels (c) and (d) train for a fixed \
+         {CURVE_STEPS} steps. Mind the narrow vertical axes."
+    ));
+    let default = || Row::variant("NETTENTION").one_seed();
+    let without_attention = || default().labelled("no attention").set("attention", false);
+
+    let mut plot = Plot::new("(a) AUC by share of training edges", "Training edges, %", "AUC");
+    for row in [default(), without_attention()] {
+        let point = |kept: u8| (f64::from(kept), auc(sheet, &row, 100 - kept));
+        plot.line(&row.label, [50, 60, 70, 80, 90].map(point));
+    }
+    sheet.plot("figure-4a", &plot)?;
+
+    let dims = [50, 100, 200, 300, 500, 1000];
+    let mut plot =
+        Plot::new("(b) AUC by dimension", "Dimension", "AUC").logarithmic(&dims.map(|dim| dim as f64));
+    plot.line("NETTENTION", dims.map(|dim| (dim as f64, auc(sheet, &default().dim(dim), 20))));
+    sheet.plot("figure-4b", &plot)?;
+
+    let weighted = |weight: f64| default().labelled(format!("λ1 = {weight}")).set("locality_weight", weight);
+    by_step(
+        sheet,
+        "figure-4c",
+        "(c) AUC by step and weight of the locality loss",
+        [0.0, 0.1, 1.0, 10.0].map(weighted),
+    )?;
+
+    let with_mlp = default().labelled("MLP for the LSTM").set("walk_encoder", "mlp");
+    let ablations = [default(), without_attention(), weighted(0.0).labelled("no locality loss"), with_mlp];
+    by_step(sheet, "figure-4d", "(d) AUC by step for each ablation", ablations)
+}
+
+fn auc(sheet: &mut Sheet, row: &Row, held_out_percent: u8) -> Sample {
+    sheet.measure(row, &Data::named("citeseer"), Task::Links { held_out_percent, every: None }).score("AUC")
+}
+
+fn by_step(sheet: &mut Sheet, name: &str, title: &str, rows: [Row; 4]) -> Result<()> {
+    let mut plot = Plot::new(title, "Training step", "AUC");
+    for row in rows {
+        let row = row.set("steps", CURVE_STEPS);
+        plot.line(&row.label, sheet.measure(&row, &Data::named("citeseer"), CURVE).curve());
+    }
+    sheet.plot(name, &plot)
+}

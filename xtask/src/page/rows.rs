@@ -1,0 +1,187 @@
+//! The methods and variants that the tables compare.
+
+use nettention_models::Settings;
+use serde_json::Value;
+
+use crate::cells::{Cell, DIM, Data, Task, XGBOOST};
+
+/// The seeds of a main result. Baselines and sweeps get one.
+pub const SEEDS: u64 = 5;
+const AVGAE_DIM: usize = 16;
+/// What a single graph runs unless told otherwise.
+pub const QUICK: [&str; 3] = ["nettention", "untrained", "smoothed"];
+
+/// By name and label, in the paper's order.
+const BASELINES: [(&str, &str); 15] = [
+    ("deepwalk", "DeepWalk"),
+    ("sdne", "SDNE"),
+    ("node2vec", "node2vec"),
+    (XGBOOST, "XGBoost"),
+    ("attributes", "LR"),
+    ("deepwalk*", "DeepWalk*"),
+    ("sdne*", "SDNE*"),
+    ("node2vec*", "node2vec*"),
+    ("tadw", "TADW"),
+    ("aane", "AANE"),
+    ("gae", "GAE"),
+    ("vgae", "VGAE"),
+    ("sage", "SAGE"),
+    ("dane", "DANE"),
+    ("g2g", "G2G"),
+];
+
+/// What a row is for, which decides when its cells run.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Main,
+    Baseline,
+    /// The default with one thing changed.
+    Variant,
+    /// A paper's own recipe, which takes minutes.
+    Literal,
+}
+
+#[derive(Clone)]
+pub struct Row {
+    /// What `--methods` calls it.
+    pub name: &'static str,
+    pub label: String,
+    method: &'static str,
+    settings: Settings,
+    pub dim: usize,
+    pub seeds: u64,
+    pub role: Role,
+}
+
+impl Row {
+    pub fn new(method: &'static str, label: &str) -> Self {
+        let (label, settings) = (label.into(), Settings::new());
+        Self { name: method, label, method, settings, dim: DIM, seeds: SEEDS, role: Role::Main }
+    }
+
+    pub fn baseline(method: &'static str, label: &str) -> Self {
+        Self { role: Role::Baseline, ..Self::new(method, label).one_seed() }
+    }
+
+    pub fn variant(label: &str) -> Self {
+        Self { role: Role::Variant, ..Self::new("nettention", label) }
+    }
+
+    pub fn nettention() -> Self {
+        Self::new("nettention", "NETTENTION, tuned")
+    }
+
+    pub fn untrained() -> Self {
+        Self { name: "untrained", ..Self::new("nettention", "untrained").set("steps", 0) }
+    }
+
+    pub fn literal() -> Self {
+        let row = Self::new("nettention", "NETTENTION, paper preset").set("preset", "paper").one_seed();
+        Self { name: "nettention-paper", role: Role::Literal, ..row }
+    }
+
+    pub fn avgae() -> Self {
+        Self::new("avgae", "AVGAE, tuned").dim(AVGAE_DIM)
+    }
+
+    pub fn smoothed() -> Self {
+        Self::new("smoothed", "smoothed")
+    }
+
+    pub fn set(mut self, key: &str, value: impl Into<Value>) -> Self {
+        self.settings.insert(key.into(), value.into());
+        self
+    }
+
+    pub fn labelled(self, label: impl Into<String>) -> Self {
+        Self { label: label.into(), ..self }
+    }
+
+    pub fn dim(self, dim: usize) -> Self {
+        Self { dim, ..self }
+    }
+
+    pub fn one_seed(self) -> Self {
+        Self { seeds: 1, ..self }
+    }
+
+    /// Cells run in ascending order of this, so that a run that is cut short has those that matter most.
+    pub fn turn(&self, data: &Data, is_first_seed: bool) -> u8 {
+        let on_cora = *data == Data::named("cora");
+        match (self.role, is_first_seed) {
+            (Role::Main, true) => 0,
+            (Role::Baseline, true) if on_cora => 1,
+            (Role::Main, false) => 2,
+            (Role::Literal, true) if on_cora => 3,
+            (Role::Variant, true) => 4,
+            (Role::Variant, false) => 5,
+            (Role::Baseline, true) if self.method != XGBOOST => 6,
+            (Role::Baseline, _) => 7,
+            (Role::Literal, _) => 8,
+        }
+    }
+
+    /// Each of `overrides` applies if the method has that setting and the row does not fix it.
+    pub fn cell(&self, data: &Data, task: Task, seed: u64, overrides: &Settings) -> Cell {
+        let (mut given, known) = (self.settings.clone(), defaults(self.method));
+        for (key, value) in overrides.iter().filter(|(key, _)| known.contains_key(*key)) {
+            given.entry(key).or_insert(value.clone());
+        }
+        // Settings that a method refuses stay as given; running the cell reports why.
+        let settings =
+            nettention_models::method(self.method, &given).map_or(given, |method| method.settings());
+        Cell { data: data.clone(), method: self.method.into(), settings, dim: self.dim, seed, task }
+    }
+}
+
+pub fn defaults(method: &str) -> Settings {
+    nettention_models::method(method, &Settings::new()).map(|method| method.settings()).unwrap_or_default()
+}
+
+pub fn references() -> [Row; 3] {
+    [Row::nettention(), Row::untrained(), Row::smoothed()]
+}
+
+/// The rows of NETTENTION's Tables II and III.
+pub fn nettention_paper() -> Vec<Row> {
+    let plain = Row::variant("NETTENTION* (no attention)").set("attention", false).one_seed();
+    let variants = [Row { name: "nettention*", ..plain }, Row::literal()];
+    let baselines = BASELINES.map(|(name, label)| Row::baseline(name, label));
+    references().into_iter().chain(variants).chain(baselines).collect()
+}
+
+/// The rows of AVGAE's Table 1.
+pub fn avgae_paper() -> Vec<Row> {
+    let literal = Row::new("avgae", "AVGAE, paper preset").set("preset", "paper").one_seed();
+    let rows = [
+        Row::avgae(),
+        Row { name: "avgae-paper", role: Role::Literal, ..literal },
+        tuned_vgae(),
+        Row::new("vgae", "VGAE"),
+        Row::new("gae", "GAE"),
+    ];
+    rows.into_iter().map(|row| row.dim(AVGAE_DIM)).collect()
+}
+
+/// VGAE with each of AVGAE's defaults that it has a setting for, so that the two differ in attention alone.
+fn tuned_vgae() -> Row {
+    let (mut settings, own) = (defaults("avgae"), defaults("vgae"));
+    settings.retain(|key, _| own.contains_key(key));
+    Row { name: "vgae-tuned", settings, ..Row::new("vgae", "VGAE, tuned alike") }
+}
+
+pub fn baseline_names() -> impl Iterator<Item = &'static str> {
+    BASELINES.iter().map(|(name, _)| *name)
+}
+
+/// The baselines that learn vectors, without their starred variants.
+pub fn embedding_baselines() -> impl Iterator<Item = &'static str> {
+    baseline_names().filter(|name| !name.ends_with('*') && ![XGBOOST, "attributes"].contains(name))
+}
+
+pub fn names() -> Vec<&'static str> {
+    let mut names: Vec<_> = nettention_paper().iter().chain(&avgae_paper()).map(|row| row.name).collect();
+    names.sort_unstable();
+    names.dedup();
+    names
+}

@@ -1,0 +1,120 @@
+//! NETTENTION's Tables I to III, and the same scores on other graphs.
+
+use anyhow::Result;
+
+use super::rows::{self, Row};
+use super::table::{NOT_RUN, Sample, escaped};
+use super::{DATA_SETS, Entry, Sheet, Table, paper};
+use crate::cells::{Data, F1_SCORES, Task};
+
+/// The columns of Tables II and III.
+pub fn columns() -> impl Iterator<Item = &'static str> {
+    F1_SCORES.into_iter().chain(["AUC"])
+}
+
+/// One sample for each of [`columns`].
+pub fn scores(sheet: &mut Sheet, row: &Row, data: &Data) -> Vec<Sample> {
+    let classes = sheet.measure(row, data, Task::Classify);
+    let auc = sheet.measure(row, data, Task::LINKS).score("AUC");
+    F1_SCORES.iter().map(|name| classes.score(name)).chain([auc]).collect()
+}
+
+pub fn all(sheet: &mut Sheet) -> Result<()> {
+    sheet.say("## Table I: the data sets");
+    sheet.say("Our edges are distinct and undirected. The paper also counts loops, and on PubMed directed citations.");
+    let names = ["Nodes", "Edges", "Attributes", "Classes"];
+    let mut table = Table::new(["Data set"].into_iter().chain(names));
+    for (name, title) in DATA_SETS {
+        let counts = sheet.counts(&Data::named(name));
+        let entry = |(count, printed): (&str, usize)| {
+            let ours = counts.as_ref().and_then(|counts| counts.scores.get(count));
+            format!("{} ({printed})", ours.map_or(NOT_RUN.into(), f64::to_string))
+        };
+        table.push(
+            [title.to_owned()].into_iter().chain(names.into_iter().zip(paper::counts(name)).map(entry)),
+        );
+    }
+    sheet.table("table-1", &table)?;
+    sheet.say("## Tables II and III: classification and link prediction");
+    sheet.say(
+        "`untrained` is the tuned preset after zero steps, and `smoothed` uses no network at all: the two show \
+         what training buys. A starred baseline has the attributes appended. Vectors have 300 dimensions.",
+    );
+    DATA_SETS.iter().try_for_each(|(name, _)| data_set(sheet, name))
+}
+
+pub fn data_set(sheet: &mut Sheet, name: &str) -> Result<()> {
+    let title = DATA_SETS.iter().find(|set| set.0 == name).map_or(name, |set| set.1);
+    sheet.say(&format!("### {title}"));
+    compare(sheet, &format!("tables-2-3-{name}"), &Data::named(name), rows::nettention_paper())
+}
+
+pub fn other_graphs(sheet: &mut Sheet, names: &[String]) -> Result<()> {
+    if !names.is_empty() {
+        sheet.say("## Other graphs");
+        sheet.say("The same protocol and defaults, on graphs that the paper does not use.");
+    }
+    for name in names {
+        sheet.say(&format!("### {}", escaped(name)));
+        let rows = rows::nettention_paper().into_iter().map(Row::one_seed).collect();
+        compare(sheet, &format!("graph-{name}"), &Data::File(name.clone()), rows)?;
+    }
+    Ok(())
+}
+
+fn compare(sheet: &mut Sheet, file: &str, data: &Data, rows: Vec<Row>) -> Result<()> {
+    let is_the_papers = matches!(data, Data::Named(_));
+    let printed =
+        |row: &str, column| paper::nettention(&data.to_string(), row, column).filter(|_| is_the_papers);
+    let timed = sheet.shows_seconds();
+    let mut table =
+        Table::new(["Method", "Seeds"].into_iter().chain(columns()).chain(timed.then_some("Fit seconds")));
+    if is_the_papers {
+        let values =
+            columns().filter_map(|column| printed("nettention", column)).map(|value| format!("({value:.3})"));
+        let start = ["NETTENTION in the paper".to_owned(), String::new()];
+        table.push(start.into_iter().chain(values).chain(timed.then(String::new)));
+    }
+    let mut measured = Vec::new();
+    for row in rows {
+        if !sheet.selects(&row) {
+            continue;
+        }
+        let samples = scores(sheet, &row, data);
+        let seeds = samples.iter().map(Sample::seeds).filter(|&seeds| seeds > 0).min().unwrap_or(0);
+        if seeds == 0 && !is_the_papers && !timed && !rows::QUICK.contains(&row.name) {
+            continue;
+        }
+        let seconds = sheet.measure(&row, data, Task::Classify).seconds().mean();
+        let seconds = timed.then(|| seconds.map_or(String::new(), |seconds| format!("{seconds:.1}")).into());
+        let entries = samples
+            .iter()
+            .zip(columns())
+            .map(|(sample, column)| Entry::Score(sample.clone(), printed(row.name, column)));
+        table.push(
+            [row.label.clone().into(), seeds.to_string().into()].into_iter().chain(entries).chain(seconds),
+        );
+        measured.push((row, samples));
+    }
+    sheet.table(file, &table)?;
+    if let Some(sentence) = losses(&measured) {
+        sheet.say(&sentence);
+    }
+    Ok(())
+}
+
+/// Names the columns in which another method beats the default by a visible amount, on the seeds that both ran.
+fn losses(measured: &[(Row, Vec<Sample>)]) -> Option<String> {
+    let (_, ours) = measured.iter().find(|(row, _)| row.name == "nettention")?;
+    let mut lost = Vec::new();
+    for (at, column) in columns().enumerate() {
+        let leads =
+            measured.iter().filter_map(|(row, samples)| Some((row, samples[at].minus(&ours[at]).mean()?)));
+        if let Some((row, lead)) =
+            leads.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|(_, lead)| *lead >= 0.0005)
+        {
+            lost.push(format!("{column} to {} by {lead:.3}", escaped(&row.label)));
+        }
+    }
+    (!lost.is_empty()).then(|| format!("On the seeds that both ran, the default loses {}.", lost.join("; ")))
+}
