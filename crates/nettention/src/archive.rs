@@ -1,0 +1,244 @@
+//! The safetensors container that model and checkpoint files share.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashMap};
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use ndarray::Array2;
+use nettention_models::Stored;
+use safetensors::{Dtype, SafeTensors, View};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::Error;
+
+/// The only metadata key: safetensors writes several in hash-map order.
+const STAMP: &str = "nettention";
+/// JSON goes into byte tensors, since it can outgrow the header's 100 MB.
+const DESCRIPTION: &str = "description.json";
+const VALUES: &str = "values.json";
+const WEIGHTS: &str = "weights.";
+
+/// A kind of file, with the newest version that this program knows.
+pub(crate) struct Format {
+    pub kind: &'static str,
+    pub version: u32,
+}
+
+/// Why bytes are not a model or a checkpoint.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum FormatError {
+    /// They were never one.
+    #[error("not a nettention {0}")]
+    Foreign(&'static str),
+    /// They are the other of the two.
+    #[error("this is a {found}, not a {wanted}")]
+    Kind { found: String, wanted: &'static str },
+    /// A later release wrote them.
+    #[error(
+        "a newer nettention wrote this {kind} (format {found}; this one reads up to {known}); upgrade to use it"
+    )]
+    Newer { kind: &'static str, found: u32, known: u32 },
+    /// They were cut short or changed.
+    #[error("the {kind} is damaged: {reason}")]
+    Damaged { kind: &'static str, reason: String },
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stamp {
+    kind: String,
+    version: u32,
+    #[serde(default)]
+    sha256: String,
+}
+
+enum Entry<'a> {
+    Json { bytes: Vec<u8>, shape: [usize; 1] },
+    Matrix(&'a Array2<f32>),
+}
+
+impl Entry<'_> {
+    fn json(value: &impl Serialize) -> Self {
+        let bytes = serde_json::to_vec(value).expect("plain data has a JSON form");
+        Self::Json { shape: [bytes.len()], bytes }
+    }
+}
+
+impl View for Entry<'_> {
+    fn dtype(&self) -> Dtype {
+        match self {
+            Self::Json { .. } => Dtype::U8,
+            Self::Matrix(_) => Dtype::F32,
+        }
+    }
+
+    fn shape(&self) -> &[usize] {
+        match self {
+            Self::Json { shape, .. } => shape,
+            Self::Matrix(matrix) => matrix.shape(),
+        }
+    }
+
+    fn data(&self) -> Cow<'_, [u8]> {
+        match self {
+            Self::Json { bytes, .. } => bytes.into(),
+            Self::Matrix(matrix) => {
+                matrix.iter().map(|value| value.to_le_bytes()).collect::<Vec<_>>().into_flattened().into()
+            }
+        }
+    }
+
+    fn data_len(&self) -> usize {
+        match self {
+            Self::Json { bytes, .. } => bytes.len(),
+            Self::Matrix(matrix) => size_of::<f32>() * matrix.len(),
+        }
+    }
+}
+
+fn checksum(entries: &BTreeMap<String, impl View>) -> String {
+    let mut hasher = Sha256::new();
+    for (name, entry) in entries {
+        hasher.update(name);
+        entry.shape().iter().for_each(|&length| hasher.update((length as u64).to_le_bytes()));
+        hasher.update(entry.data());
+    }
+    hexadecimal(hasher)
+}
+
+pub(crate) fn hexadecimal(hasher: Sha256) -> String {
+    hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// Whether `bytes` start as safetensors do: a length, then a JSON object.
+fn starts_as_safetensors(bytes: &[u8]) -> bool {
+    bytes.get(4..9) == Some(b"\0\0\0\0{")
+}
+
+impl Format {
+    pub fn damaged(&self, reason: impl ToString) -> FormatError {
+        FormatError::Damaged { kind: self.kind, reason: reason.to_string() }
+    }
+
+    pub fn encode(&self, description: &impl Serialize, stored: &Stored) -> Vec<u8> {
+        let mut entries = BTreeMap::from([
+            (DESCRIPTION.to_owned(), Entry::json(description)),
+            (VALUES.to_owned(), Entry::json(&stored.values)),
+        ]);
+        entries.extend(
+            stored.tensors.iter().map(|(name, matrix)| (format!("{WEIGHTS}{name}"), Entry::Matrix(matrix))),
+        );
+        let stamp = Stamp { kind: self.kind.into(), version: self.version, sha256: checksum(&entries) };
+        let stamp = serde_json::to_string(&stamp).expect("plain data has a JSON form");
+        safetensors::serialize(entries, Some(HashMap::from([(STAMP.to_owned(), stamp)])))
+            .expect("the header is small and the shapes are true")
+    }
+
+    pub fn decode<T: DeserializeOwned>(&self, bytes: &[u8]) -> Result<(T, Stored), FormatError> {
+        let stamp = self.stamp(bytes)?;
+        let file = SafeTensors::deserialize(bytes).map_err(|reason| self.damaged(reason))?;
+        let entries: BTreeMap<_, _> = file.tensors().into_iter().collect();
+        if checksum(&entries) != stamp.sha256 {
+            return Err(self.damaged("its contents do not match its checksum"));
+        }
+        let json = |name| file.tensor(name).map(|entry| entry.data()).map_err(|reason| self.damaged(reason));
+        let description =
+            serde_json::from_slice(json(DESCRIPTION)?).map_err(|reason| self.damaged(reason))?;
+        let mut stored = Stored::default();
+        stored.values = serde_json::from_slice(json(VALUES)?).map_err(|reason| self.damaged(reason))?;
+        for (name, entry) in &entries {
+            let Some(name) = name.strip_prefix(WEIGHTS) else { continue };
+            let (Dtype::F32, &[rows, columns]) = (entry.dtype(), entry.shape()) else {
+                return Err(self.damaged(format!("{name} is not a matrix of 32-bit floats")));
+            };
+            let values = entry.data().as_chunks().0.iter().map(|&value| f32::from_le_bytes(value)).collect();
+            let matrix =
+                Array2::from_shape_vec((rows, columns), values).map_err(|reason| self.damaged(reason))?;
+            stored.tensors.insert(name.into(), matrix);
+        }
+        Ok((description, stored))
+    }
+
+    fn stamp(&self, bytes: &[u8]) -> Result<Stamp, FormatError> {
+        if !starts_as_safetensors(bytes) {
+            return Err(FormatError::Foreign(self.kind));
+        }
+        let (_, header) = SafeTensors::read_metadata(bytes)
+            .map_err(|reason| self.damaged(format!("it was cut short or changed ({reason})")))?;
+        let stamp = header.metadata().as_ref().and_then(|metadata| metadata.get(STAMP));
+        let stamp = stamp.ok_or(FormatError::Foreign(self.kind))?;
+        let stamp: Stamp = serde_json::from_str(stamp).map_err(|reason| self.damaged(reason))?;
+        match stamp.version {
+            _ if stamp.kind != self.kind => Err(FormatError::Kind { found: stamp.kind, wanted: self.kind }),
+            0 => Err(self.damaged("there is no format 0")),
+            found if found > self.version => {
+                Err(FormatError::Newer { kind: self.kind, found, known: self.version })
+            }
+            _ => Ok(stamp),
+        }
+    }
+}
+
+/// The bytes of a file, or only its first few if it is no safetensors file: it may be a huge one named by mistake.
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::new();
+    let outcome = File::open(path).and_then(|mut file| {
+        (&file).take(9).read_to_end(&mut bytes)?;
+        if starts_as_safetensors(&bytes) { file.read_to_end(&mut bytes) } else { Ok(0) }
+    });
+    outcome.map(|_| bytes).map_err(|reason| Error::File { path: path.into(), reason })
+}
+
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    Ok(nettention_io::write_whole(path, |file| file.write_all(bytes))?)
+}
+
+#[cfg(test)]
+mod tests {
+    use ndarray::array;
+
+    use super::*;
+
+    const MODEL: Format = Format { kind: "model", version: 1 };
+
+    fn sample() -> Stored {
+        let mut stored = Stored::default();
+        stored.values.insert("rate".into(), 0.1.into());
+        stored.tensors.insert("transposed".into(), array![[1.0, 2.0, 3.0], [4.0, 5.0, -0.5]].reversed_axes());
+        stored.tensors.insert("empty".into(), Array2::zeros((0, 3)));
+        stored
+    }
+
+    #[test]
+    fn what_is_encoded_comes_back() {
+        let decoded = MODEL.decode::<String>(&MODEL.encode(&"text", &sample())).unwrap();
+        assert_eq!(decoded, ("text".into(), sample()));
+    }
+
+    #[test]
+    fn every_flipped_bit_and_every_cut_is_refused() {
+        let bytes = MODEL.encode(&"text", &sample());
+        for position in 0..bytes.len() {
+            assert!(MODEL.decode::<String>(&bytes[..position]).is_err(), "cut at {position}");
+            for bit in 0..8 {
+                let mut changed = bytes.clone();
+                changed[position] ^= 1 << bit;
+                assert!(MODEL.decode::<String>(&changed).is_err(), "bit {bit} of byte {position}");
+            }
+        }
+    }
+
+    #[test]
+    fn other_kinds_and_versions_are_told_apart() {
+        let refusal = |format: Format| MODEL.decode::<String>(&format.encode(&"", &sample())).unwrap_err();
+        assert!(matches!(refusal(Format { kind: "model", version: 2 }), FormatError::Newer { found: 2, .. }));
+        assert!(matches!(refusal(Format { kind: "checkpoint", version: 1 }), FormatError::Kind { .. }));
+        let foreign = safetensors::serialize([("x", Entry::json(&1))], None).unwrap();
+        assert!(matches!(MODEL.decode::<String>(&foreign), Err(FormatError::Foreign(_))));
+    }
+}

@@ -1,0 +1,175 @@
+//! Keeping a run's state in a file, and handing it only to the same run.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+
+use nettention_graph::Graph;
+use nettention_models::{Checkpoints, Event, Settings, Stored};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::archive::{self, Format};
+use crate::training::{Recorder, tell};
+use crate::{Embedder, Error, LossCurve};
+
+const FORMAT: Format = Format { kind: "checkpoint", version: 1 };
+
+/// A file in which a fit keeps its state, and from which it resumes if the file is there.
+///
+/// The file outlives the fit, so that a failure to write the results loses little: [`remove`](Self::remove) it
+/// once they are safe.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Checkpoint {
+    /// Where the state is kept.
+    pub path: PathBuf,
+    /// The time between two saves. A fit also saves when its observer stops it.
+    pub every: Duration,
+}
+
+impl Checkpoint {
+    pub(crate) const EVERY_SECONDS: u64 = 30;
+
+    /// A checkpoint at `path`, saved every 30 seconds.
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), every: Duration::from_secs(Self::EVERY_SECONDS) }
+    }
+
+    /// Deletes the file, if there is one.
+    pub fn remove(&self) -> Result<(), Error> {
+        match std::fs::remove_file(&self.path) {
+            Err(reason) if reason.kind() != std::io::ErrorKind::NotFound => {
+                Err(Error::File { path: self.path.clone(), reason })
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Everything that decides a run's result.
+#[derive(Clone, Serialize, Deserialize)]
+struct Identity {
+    release: String,
+    method: String,
+    dim: usize,
+    seed: u64,
+    settings: Settings,
+    data: String,
+}
+
+impl Identity {
+    /// The first thing that `now` does differently.
+    fn difference(&self, now: &Self) -> Option<String> {
+        fn differs<T: PartialEq + std::fmt::Display>(what: &str, then: T, now: T) -> Option<String> {
+            (then != now).then(|| format!("{what} {then}, not {now}"))
+        }
+        let setting = |(key, value): (&String, _)| {
+            differs(key, self.settings.get(key).unwrap_or(&serde_json::Value::Null), value)
+        };
+        differs("nettention", &self.release, &now.release)
+            .or_else(|| (self.data != now.data).then(|| "other nodes, edges or attributes".into()))
+            .or_else(|| differs("method", &self.method, &now.method))
+            .or_else(|| differs("dim", self.dim, now.dim))
+            .or_else(|| differs("seed", self.seed, now.seed))
+            .or_else(|| now.settings.iter().find_map(setting))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Description {
+    run: Identity,
+    losses: Vec<LossCurve>,
+}
+
+fn fingerprint(graph: &Graph) -> String {
+    let matrix = graph.attributes().matrix();
+    let mut hasher = Sha256::new();
+    hasher.update(serde_json::to_vec(graph.attributes().fields()).expect("plain data has a JSON form"));
+    let mut record = Vec::new();
+    for (node, row) in (0..).zip(matrix.outer_iterator()) {
+        let id = graph.ids().name(node);
+        record.clear();
+        record.extend((id.len() as u64).to_le_bytes());
+        record.extend(id.bytes());
+        for (indices, values) in [(graph.neighbours(node), graph.weights(node)), (row.indices(), row.data())]
+        {
+            record.extend((indices.len() as u64).to_le_bytes());
+            record.extend(indices.iter().flat_map(|index| index.to_le_bytes()));
+            record.extend(values.iter().flat_map(|value| value.to_le_bytes()));
+        }
+        hasher.update(&record);
+    }
+    archive::hexadecimal(hasher)
+}
+
+fn read(path: &Path) -> Result<(Description, Stored), Error> {
+    let decoded = FORMAT.decode(&archive::read(path)?);
+    decoded.map_err(|reason| Error::Checkpoint { path: path.into(), reason: reason.to_string() })
+}
+
+/// A [`Checkpoint`] in the service of one run.
+pub(crate) struct Keeper<'a> {
+    checkpoint: &'a Checkpoint,
+    embedder: &'a Embedder,
+    settings: &'a Settings,
+    graph: &'a Graph,
+    recorder: &'a Recorder<'a>,
+    /// Made on first use, so that a short run never hashes its data.
+    identity: OnceLock<Identity>,
+    resumes: bool,
+    last_save: Mutex<Instant>,
+}
+
+impl<'a> Keeper<'a> {
+    /// Refuses the file of another run at once, even for a method that would never ask for it.
+    pub fn open(
+        checkpoint: &'a Checkpoint,
+        embedder: &'a Embedder,
+        settings: &'a Settings,
+        graph: &'a Graph,
+        recorder: &'a Recorder<'a>,
+    ) -> Result<Self, Error> {
+        let path = &checkpoint.path;
+        let (identity, resumes, last_save) = (OnceLock::new(), path.exists(), Mutex::new(Instant::now()));
+        let keeper = Self { checkpoint, embedder, settings, graph, recorder, identity, resumes, last_save };
+        if resumes {
+            let (found, _) = read(path)?;
+            if let Some(difference) = found.run.difference(keeper.identity()) {
+                let reason = format!("this checkpoint is of a run with {difference}");
+                return Err(Error::Checkpoint { path: path.clone(), reason });
+            }
+            recorder.resume(found.losses);
+            tell(Some(recorder), Event::Note(&format!("resuming from {}", path.display())))?;
+        }
+        Ok(keeper)
+    }
+
+    fn identity(&self) -> &Identity {
+        self.identity.get_or_init(|| Identity {
+            release: env!("CARGO_PKG_VERSION").into(),
+            method: self.embedder.method.clone(),
+            dim: self.embedder.dim,
+            seed: self.embedder.seed,
+            settings: self.settings.clone(),
+            data: fingerprint(self.graph),
+        })
+    }
+}
+
+impl Checkpoints for Keeper<'_> {
+    fn load(&self) -> Result<Option<Stored>, Box<dyn std::error::Error + Send + Sync>> {
+        Ok(if self.resumes { Some(read(&self.checkpoint.path)?.1) } else { None })
+    }
+
+    fn is_due(&self) -> bool {
+        self.last_save.lock().unwrap_or_else(PoisonError::into_inner).elapsed() >= self.checkpoint.every
+    }
+
+    fn save(&self, state: &Stored) -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
+        let description = Description { run: self.identity().clone(), losses: self.recorder.curves() };
+        archive::write(&self.checkpoint.path, &FORMAT.encode(&description, state))?;
+        *self.last_save.lock().unwrap_or_else(PoisonError::into_inner) = Instant::now();
+        Ok(())
+    }
+}

@@ -1,0 +1,179 @@
+//! Everything that the user sees: results on standard output, notes and progress on standard error.
+
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
+use std::ops::ControlFlow;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use anyhow::Context;
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use super::interrupt;
+use crate::{Event, Observer};
+
+/// The time between two lines of progress in a log.
+const LINE_EVERY: Duration = Duration::from_secs(10);
+
+/// Shows bars on a terminal, and a line now and then elsewhere.
+pub struct Console {
+    quiet: bool,
+    stage: Mutex<Option<Stage>>,
+}
+
+struct Stage {
+    bar: ProgressBar,
+    /// Whether a step has ended, which tells where a resumed stage began.
+    stepped: bool,
+    last_line: Instant,
+}
+
+impl Stage {
+    fn new(name: &str, steps: usize) -> Self {
+        let template = match steps {
+            0 => "{spinner} {prefix} ({elapsed}) {wide_msg}",
+            _ => "{prefix} [{bar:12}] {pos}/{len}, {eta} left  {wide_msg}",
+        };
+        let style =
+            ProgressStyle::with_template(template).expect("the template is valid").progress_chars("=> ");
+        let length = (steps > 0).then_some(steps as u64);
+        let bar = ProgressBar::with_draw_target(length, ProgressDrawTarget::stderr_with_hz(10));
+        let bar = bar.with_style(style).with_prefix(name.to_owned());
+        if !bar.is_hidden() {
+            bar.enable_steady_tick(Duration::from_millis(100));
+        }
+        Self { bar, stepped: false, last_line: Instant::now() }
+    }
+
+    fn step(&mut self, done: usize, losses: &[(&str, f32)]) {
+        self.bar.set_position(done as u64);
+        if !std::mem::replace(&mut self.stepped, true) {
+            self.bar.reset_eta();
+        }
+        let losses = || losses.iter().map(|(name, value)| format!("{name} {value:.3}")).collect::<Vec<_>>();
+        if !self.bar.is_hidden() {
+            self.bar.set_message(losses().join(", "));
+        } else if self.last_line.elapsed() >= LINE_EVERY {
+            self.last_line = Instant::now();
+            let position = match self.bar.length() {
+                Some(steps) => format!("{done}/{steps}, {:#} left", indicatif::HumanDuration(self.bar.eta())),
+                None => done.to_string(),
+            };
+            say(format_args!("{}: {}", self.bar.prefix(), [vec![position], losses()].concat().join(", ")));
+        }
+    }
+}
+
+impl Drop for Stage {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}
+
+/// Unlike `eprintln!`, it does not panic when nobody listens.
+fn say(line: impl Display) {
+    let _ = writeln!(std::io::stderr(), "{}", printable(&line.to_string()));
+}
+
+/// Users' text with its control characters spelled out, so that it cannot steer a terminal.
+pub fn printable(text: &str) -> String {
+    let spelled = |c: char| if c.is_control() && c != '\n' { c.escape_debug().to_string() } else { c.into() };
+    text.chars().map(spelled).collect()
+}
+
+impl Console {
+    pub fn new(quiet: bool) -> Self {
+        Self { quiet, stage: Mutex::new(None) }
+    }
+
+    /// A line on standard error, unless `--quiet`.
+    pub fn note(&self, note: impl Display) {
+        if !self.quiet {
+            self.warn(note);
+        }
+    }
+
+    /// A line on standard error, even with `--quiet`.
+    pub fn warn(&self, line: impl Display) {
+        match &*self.current() {
+            Some(stage) => stage.bar.suspend(|| say(line)),
+            None => say(line),
+        }
+    }
+
+    /// A result and a line end on standard output. A reader that has had enough, such as `head`, is no error.
+    pub fn print(&self, result: impl Display) -> anyhow::Result<()> {
+        self.clear();
+        match writeln!(std::io::stdout(), "{result}") {
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+            outcome => outcome.context("standard output"),
+        }
+    }
+
+    /// Prints a result as JSON.
+    pub fn print_json(&self, result: &impl serde::Serialize) -> anyhow::Result<()> {
+        self.print(serde_json::to_string_pretty(result)?)
+    }
+
+    /// Shows a spinner for work that reports no steps, until the next stage.
+    pub fn stage(&self, name: &str) {
+        self.begin(name, 0);
+    }
+
+    /// Removes the bar.
+    pub fn clear(&self) {
+        *self.current() = None;
+    }
+
+    fn begin(&self, name: &str, steps: usize) {
+        self.clear();
+        if !self.quiet {
+            *self.current() = Some(Stage::new(&printable(name), steps));
+        }
+    }
+
+    fn current(&self) -> MutexGuard<'_, Option<Stage>> {
+        self.stage.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Observer for Console {
+    fn observe(&self, event: Event) -> ControlFlow<()> {
+        match event {
+            Event::Stage { name, steps } => self.begin(name, steps),
+            Event::Step { done, losses } => {
+                if let Some(stage) = &mut *self.current() {
+                    stage.step(done, losses);
+                }
+            }
+            Event::Note(note) => self.note(note),
+            _ => {}
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+/// Reports to a console, and lets a first Ctrl-C wait for the training step at hand so that it is saved.
+pub struct Resumable<'a>(pub &'a Console);
+
+impl Observer for Resumable<'_> {
+    fn observe(&self, event: Event) -> ControlFlow<()> {
+        self.0.observe(event)?;
+        if interrupt::requested() {
+            return ControlFlow::Break(());
+        }
+        match event {
+            // Only a step with losses has state to save. Other stages can be long, and end at once.
+            Event::Step { losses, .. } if !losses.is_empty() => interrupt::set_patient(true),
+            Event::Stage { .. } => interrupt::set_patient(false),
+            _ => {}
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+impl Drop for Resumable<'_> {
+    fn drop(&mut self) {
+        interrupt::set_patient(false);
+    }
+}

@@ -1,0 +1,187 @@
+//! The flags that name a graph and say how to read it.
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use anyhow::ensure;
+use nettention_encoding::{DateOrder, DecimalMark};
+
+use super::Console;
+use crate::{FieldKind, Network, ReadOptions};
+
+const FORMAT: &str = "Reading, where a guess is wrong or unsafe";
+
+/// A graph, its attribute tables, and how to read them.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Input")]
+pub struct GraphArgs {
+    /// A data set (cora, citeseer, pubmed, wiki), an edge list or another graph file
+    #[arg(value_name = "GRAPH", help_heading = None)]
+    graph: PathBuf,
+    /// A table of attributes with one row per node; may repeat
+    #[arg(long, short, value_name = "FILE")]
+    nodes: Vec<PathBuf>,
+    /// The table's key column, where that is not plain
+    #[arg(long, value_name = "COLUMN")]
+    id: Option<String>,
+    /// A column to keep for scoring and out of training
+    #[arg(long, value_name = "COLUMN")]
+    label: Option<String>,
+    /// A column to leave out; may repeat
+    #[arg(long, value_name = "COLUMN")]
+    ignore: Vec<String>,
+    /// Read a column as numeric, categorical, text or date; may repeat
+    #[arg(long = "type", value_name = "COLUMN=KIND", value_parser = column_type)]
+    types: Vec<(String, FieldKind)>,
+    /// The edge list's column of first nodes
+    #[arg(long, value_name = "COLUMN", help_heading = FORMAT)]
+    source: Option<String>,
+    /// The edge list's column of second nodes
+    #[arg(long, value_name = "COLUMN", help_heading = FORMAT)]
+    target: Option<String>,
+    /// The edge list's column of weights
+    #[arg(long, value_name = "COLUMN", help_heading = FORMAT)]
+    weight: Option<String>,
+    /// Give every edge the weight 1
+    #[arg(long, conflicts_with = "weight", help_heading = FORMAT)]
+    unweighted: bool,
+    /// The encoding of text files, such as windows-1252 [default: UTF-8, or the byte-order mark's]
+    #[arg(long, value_name = "NAME", help_heading = FORMAT)]
+    encoding: Option<String>,
+    /// The character between cells, or tab or space
+    #[arg(long, value_name = "CHARACTER", value_parser = separator, help_heading = FORMAT)]
+    separator: Option<u8>,
+    /// The first row holds column names
+    #[arg(long, help_heading = FORMAT)]
+    header: bool,
+    /// The first row holds data
+    #[arg(long, conflicts_with = "header", help_heading = FORMAT)]
+    no_header: bool,
+    /// The number of title rows to skip
+    #[arg(long, value_name = "N", help_heading = FORMAT)]
+    skip_rows: Option<usize>,
+    /// The decimal mark
+    #[arg(long, value_name = "point|comma", help_heading = FORMAT)]
+    decimal: Option<DecimalMark>,
+    /// The order in dates such as 03/04/2020
+    #[arg(long, value_name = "dmy|mdy", help_heading = FORMAT)]
+    date_order: Option<DateOrder>,
+    /// The sheet of a workbook
+    #[arg(long, value_name = "NAME", help_heading = FORMAT)]
+    sheet: Option<String>,
+    /// A folder that holds the wiki data set, which is otherwise downloaded
+    #[arg(long, value_name = "FOLDER", help_heading = FORMAT)]
+    data_dir: Option<PathBuf>,
+    /// Checked again after reading, which can find more inputs, such as the files of a folder.
+    #[arg(skip)]
+    outputs: OnceLock<Vec<PathBuf>>,
+}
+
+impl GraphArgs {
+    /// What the flags say, for a command to add to.
+    pub fn options(&self) -> ReadOptions {
+        let mut options = ReadOptions::default();
+        options.nodes = self.nodes.clone();
+        options.id = self.id.clone();
+        options.label = self.label.clone();
+        options.ignore = self.ignore.clone();
+        options.types = self.types.clone();
+        options.source = self.source.clone();
+        options.target = self.target.clone();
+        options.weight = self.weight.clone();
+        options.unweighted = self.unweighted;
+        options.text_encoding = self.encoding.clone();
+        options.separator = self.separator;
+        options.header = (self.header || self.no_header).then_some(self.header);
+        options.skip_rows = self.skip_rows;
+        options.decimal = self.decimal;
+        options.date_order = self.date_order;
+        options.sheet = self.sheet.clone();
+        options.data_dir = self.data_dir.clone();
+        options
+    }
+
+    /// Reads the network, and tells the user what was understood.
+    pub fn load(&self, console: &Console) -> anyhow::Result<Network> {
+        self.load_with(&self.options(), console)
+    }
+
+    /// [`Self::load`] with changed [`Self::options`].
+    pub fn load_with(&self, options: &ReadOptions, console: &Console) -> anyhow::Result<Network> {
+        let network = self.read(options, console)?;
+        let summary = network.summary();
+        let (nodes, edges, fields) = (summary.nodes, summary.edges, summary.fields.len());
+        console.note(format_args!(
+            "{}: {nodes} nodes, {edges} edges, {fields} attribute fields",
+            self.graph.display()
+        ));
+        summary.notes.iter().for_each(|note| console.note(format_args!("note: {note}")));
+        Ok(network)
+    }
+
+    /// Reads the network without a word.
+    pub fn read(&self, options: &ReadOptions, console: &Console) -> anyhow::Result<Network> {
+        console.stage("reading");
+        let network = Network::load(&self.graph, options)?;
+        console.clear();
+        for output in self.outputs.get().into_iter().flatten() {
+            nettention_io::check_output(output, &network.loaded.files)?;
+        }
+        Ok(network)
+    }
+
+    /// Refuses outputs that cannot be written, or that would replace each other, the graph's files or `others`.
+    pub fn check_outputs(&self, outputs: &[&Path], others: &[&Path]) -> anyhow::Result<()> {
+        let mut inputs = self.nodes.clone();
+        inputs.extend(others.iter().map(|path| path.to_path_buf()));
+        if crate::network::data_set(&self.graph).is_none() {
+            inputs.push(self.graph.clone());
+        }
+        let mut places = Vec::new();
+        for output in outputs {
+            nettention_io::check_output(output, &inputs)?;
+            let place = place(output);
+            ensure!(!places.contains(&place), "{}: two outputs cannot share one file", output.display());
+            places.push(place);
+        }
+        self.outputs.get_or_init(|| outputs.iter().map(|path| path.to_path_buf()).collect());
+        Ok(())
+    }
+}
+
+/// One spelling for a path whose folder exists.
+fn place(path: &Path) -> Option<PathBuf> {
+    let absolute = std::path::absolute(path).ok()?;
+    absolute
+        .canonicalize()
+        .ok()
+        .or_else(|| Some(absolute.parent()?.canonicalize().ok()?.join(absolute.file_name()?)))
+}
+
+fn column_type(text: &str) -> Result<(String, FieldKind), &'static str> {
+    let (column, kind) = text.rsplit_once('=').ok_or("expected COLUMN=KIND, such as zip=categorical")?;
+    Ok((column.into(), field_kind(kind)?))
+}
+
+/// The KIND of `--type`.
+pub fn field_kind(text: &str) -> Result<FieldKind, &'static str> {
+    match text.trim().to_lowercase().as_str() {
+        "numeric" => Ok(FieldKind::Numeric),
+        "categorical" => Ok(FieldKind::Categorical),
+        "text" => Ok(FieldKind::Text),
+        "date" => Ok(FieldKind::Date),
+        _ => Err("the kinds are numeric, categorical, text and date"),
+    }
+}
+
+/// The value of `--separator`.
+pub fn separator(text: &str) -> Result<u8, &'static str> {
+    match text.as_bytes() {
+        b"tab" | b"\\t" => Ok(b'\t'),
+        b"space" => Ok(b' '),
+        b"comma" => Ok(b','),
+        b"semicolon" => Ok(b';'),
+        &[byte] if !b"\"\r\n".contains(&byte) => Ok(byte),
+        _ => Err("expected one ASCII character other than a quote, or tab, space, comma or semicolon"),
+    }
+}

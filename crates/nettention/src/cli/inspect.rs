@@ -1,0 +1,61 @@
+//! `nettention inspect`
+
+use super::console::printable;
+use super::{Console, GraphArgs, table};
+use crate::Summary;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  nettention inspect cora
+  nettention inspect edges.csv --nodes people.csv --type zip=categorical --json")]
+pub struct Args {
+    /// Print JSON instead of tables
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    graph: GraphArgs,
+}
+
+pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
+    let network = args.graph.read(&args.graph.options(), console)?;
+    if args.json { console.print_json(network.summary()) } else { console.print(describe(network.summary())) }
+}
+
+fn describe(summary: &Summary) -> String {
+    let row = |name: &str, value: &dyn ToString| vec![name.to_owned(), value.to_string()];
+    let mut counts = vec![
+        row("format", &summary.format),
+        row("nodes", &summary.nodes),
+        row("  without edges", &summary.isolated),
+        row("  without attributes", &summary.nodes_without_attributes),
+        row(
+            "edges",
+            &format!("{}, {}", summary.edges, if summary.weighted { "weighted" } else { "unweighted" }),
+        ),
+        row("  loops dropped", &summary.self_loops),
+        row("  zero weights dropped", &summary.zero_weights),
+        row("  repeats merged", &summary.repeated_edges),
+        row("  reversed pairs merged", &summary.reversed_edges),
+    ];
+    if let Some(label) = &summary.label {
+        counts.push(row(
+            "label",
+            &format!("{}: {} classes on {} nodes", label.name, label.classes, label.labelled),
+        ));
+    }
+    let mut sections = vec![table::aligned(&counts)];
+    if !summary.fields.is_empty() {
+        let mut fields = vec![["field", "kind", "width"].map(String::from).to_vec()];
+        fields.extend(summary.fields.iter().map(|field| {
+            vec![field.name.clone(), format!("{:?}", field.kind).to_lowercase(), field.width.to_string()]
+        }));
+        sections.push(table::aligned(&fields));
+    }
+    if !summary.notes.is_empty() {
+        let notes: Vec<String> =
+            summary.notes.iter().map(|note| format!("note: {}", printable(note))).collect();
+        sections.push(notes.join("\n"));
+    }
+    sections.join("\n\n")
+}

@@ -1,0 +1,138 @@
+//! The `nettention` command. Each subcommand checks its outputs, calls the library and prints.
+
+mod apply;
+mod console;
+mod embed;
+mod evaluate;
+mod graph;
+mod inspect;
+mod interrupt;
+mod methods;
+mod table;
+mod train;
+
+use std::ffi::OsString;
+
+use clap::{CommandFactory, Parser};
+use console::Console;
+use graph::GraphArgs;
+pub use graph::{field_kind, separator};
+use train::TrainArgs;
+
+use crate::Error;
+
+/// Turns a network whose nodes carry attributes into one vector per node.
+#[derive(Parser)]
+#[command(name = "nettention", bin_name = "nettention", version, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// The number of threads; results do not depend on it [default: one a core]
+    #[arg(long, value_name = "T", global = true, help_heading = "Running")]
+    threads: Option<usize>,
+    /// No progress and no notes, only warnings and errors
+    #[arg(long, short, global = true, help_heading = "Running")]
+    quiet: bool,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  nettention embed cora --out vectors.csv
+  nettention inspect edges.csv --nodes people.csv
+  nettention embed edges.csv --nodes people.csv --out vectors.csv
+  nettention evaluate edges.csv --nodes people.csv --label team
+
+Exit status: 0 done, 1 bad input or failure, 2 wrong usage.";
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Learn one vector per node
+    Embed(embed::Args),
+    /// Show what was understood of the files, without training
+    Inspect(inspect::Args),
+    /// Score methods, or a vectors file from any tool
+    Evaluate(evaluate::Args),
+    /// Embed a changed or different graph with a saved model, without training
+    Apply(apply::Args),
+    /// List the methods, or the settings of one
+    Methods(methods::Args),
+    /// Print a shell's completion script
+    #[command(
+        after_help = "Examples:\n  source <(nettention completions bash)\n  nettention completions zsh > ~/.zfunc/_nettention"
+    )]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Command {
+    fn run(self, console: &Console) -> anyhow::Result<()> {
+        match self {
+            Self::Embed(args) => embed::run(args, console),
+            Self::Inspect(args) => inspect::run(args, console),
+            Self::Evaluate(args) => evaluate::run(args, console),
+            Self::Apply(args) => apply::run(args, console),
+            Self::Methods(args) => methods::run(args, console),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Arguments::command(), "nettention", &mut script);
+                console.print(String::from_utf8(script)?.trim_end())
+            }
+        }
+    }
+}
+
+/// Runs the command line `args`, whose first item is the program's name, and returns the exit status.
+///
+/// It takes over the process's handling of SIGINT and SIGTERM, and ends the process on either.
+pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
+    let Arguments { command, threads, quiet } =
+        match Arguments::try_parse_from(args.into_iter().map(Into::into)) {
+            Ok(arguments) => arguments,
+            Err(usage) => {
+                let _ = usage.print();
+                return usage.exit_code() as u8;
+            }
+        };
+    interrupt::listen();
+    let console = Console::new(quiet);
+    let outcome =
+        crate::with_threads(threads, || command.run(&console)).unwrap_or_else(|error| Err(error.into()));
+    console.clear();
+    let status = outcome.map_or_else(|error| report_failure(&error, &console), |()| 0);
+    interrupt::end_if_requested();
+    status
+}
+
+fn report_failure(error: &anyhow::Error, console: &Console) -> u8 {
+    // The libraries' messages already hold their causes.
+    let causes = error.chain().skip(1).map(ToString::to_string);
+    let add = |message: String, cause: String| {
+        if message.contains(&cause) { message } else { message + ": " + &cause }
+    };
+    console.warn(format_args!("error: {}", causes.fold(error.to_string(), add)));
+    if error.downcast_ref().is_some_and(Error::is_usage) { 2 } else { 1 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_command_has_examples_that_parse() {
+        let root = Arguments::command();
+        root.clone().debug_assert();
+        for command in root.get_subcommands().chain([&root]) {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            let examples: Vec<&str> = help.lines().filter(|line| line.starts_with("  nettention ")).collect();
+            assert!(!examples.is_empty(), "{} has no example", command.get_name());
+            for example in examples {
+                let words = example.split_whitespace().take_while(|word| ![">", "#"].contains(word));
+                if let Err(error) = Arguments::try_parse_from(words) {
+                    panic!("{example}: {error}");
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,90 @@
+use std::path::PathBuf;
+
+use crate::FormatError;
+
+/// Why something could not be done. Each message is whole, and is the one that the command line prints.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Error {
+    /// A graph, table or vectors file could not be read or written.
+    #[error(transparent)]
+    Io(#[from] nettention_io::Error),
+    /// A data set could not be loaded.
+    #[error(transparent)]
+    DataSet(#[from] nettention_datasets::Error),
+    /// A graph could not be built or split.
+    #[error(transparent)]
+    Graph(#[from] nettention_graph::Error),
+    /// A method could not be set up, fitted or applied.
+    #[error(transparent)]
+    Method(nettention_models::Error),
+    /// Vectors could not be scored.
+    #[error(transparent)]
+    Eval(#[from] nettention_eval::Error),
+    /// The name is neither a file nor a bundled data set.
+    #[error("{}: no such file, and no such data set (those are {known})", .name.display())]
+    UnknownGraph { name: PathBuf, known: String },
+    /// A model or checkpoint file could not be opened or deleted.
+    #[error("{}: {reason}", .path.display())]
+    File { path: PathBuf, reason: std::io::Error },
+    /// The bytes of a model are not usable; `path` is where they came from, if from a file.
+    #[error("{}{reason}", .path.as_ref().map(|path| format!("{}: ", path.display())).unwrap_or_default())]
+    Model { path: Option<PathBuf>, reason: FormatError },
+    /// A checkpoint is damaged, or belongs to another run.
+    #[error("{}: {reason}; delete it or add --restart to start afresh", .path.display())]
+    Checkpoint { path: PathBuf, reason: String },
+    /// A model was asked of a method that has none.
+    #[error("{method} cannot place new nodes, so it has no model to save; by default these can: {able}")]
+    NoModel { method: String, able: String },
+    /// A network's attributes were encoded otherwise than a model's.
+    #[error(
+        "this network was not read with the model's attribute encoding; read it with `Model::read_options`"
+    )]
+    OtherEncoding,
+    /// Most nodes have no vector.
+    #[error(
+        "only {matched} of the graph's {nodes} nodes have a vector; there is none for the id {missing:?}"
+    )]
+    Unmatched { matched: usize, nodes: usize, missing: String },
+    /// The network has neither usable labels nor enough edges.
+    #[error("nothing to score: {0}")]
+    NothingToScore(String),
+    /// The run would not fit in memory; both sizes are in GiB.
+    #[error(
+        "{nodes} nodes at dim {dim} need at least {needed:.1} GiB of memory, and this machine has {available:.1} GiB; \
+         choose a smaller dim"
+    )]
+    Memory { nodes: usize, dim: usize, needed: f64, available: f64 },
+    /// The system refused to start threads.
+    #[error("cannot start the threads: {0}")]
+    Threads(String),
+    /// The observer asked to stop.
+    #[error("interrupted")]
+    Interrupted,
+}
+
+impl Error {
+    /// Whether the fault lies in a method's name or settings, and not in the data.
+    pub fn is_usage(&self) -> bool {
+        use nettention_models::Error::{Setting, UnknownMethod, UnknownSetting};
+        matches!(self, Self::Method(UnknownMethod { .. } | UnknownSetting { .. } | Setting { .. }))
+    }
+
+    pub(crate) fn unless_within(key: &str, value: usize, most: usize) -> Result<(), Self> {
+        if (1..=most).contains(&value) {
+            return Ok(());
+        }
+        let (key, value, reason) = (key.into(), value.to_string(), format!("must be from 1 to {most}"));
+        Err(nettention_models::Error::Setting { key, value, reason }.into())
+    }
+}
+
+impl From<nettention_models::Error> for Error {
+    fn from(error: nettention_models::Error) -> Self {
+        match error {
+            nettention_models::Error::Interrupted => Self::Interrupted,
+            error => Self::Method(error),
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! A fitted model, and its file.
+
+use std::path::Path;
+
+use ndarray::Array2;
+use nettention_encoding::Encoding;
+use nettention_graph::{Ids, Vectors};
+use nettention_io::ReadOptions;
+use nettention_models::Observer;
+use serde::{Deserialize, Serialize};
+
+use crate::archive::{self, Format};
+use crate::resources::check_memory;
+use crate::{Embedder, Error, FormatError, Network, Training};
+
+const FORMAT: Format = Format { kind: "model", version: 1 };
+
+/// What embeds a changed or different network without training: weights, settings and the attribute encoding.
+#[derive(Clone, Debug)]
+pub struct Model {
+    core: nettention_models::Model,
+    description: Description,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Description {
+    training: Training,
+    encoding: Encoding,
+}
+
+impl Model {
+    pub(crate) fn new(core: nettention_models::Model, encoding: Encoding, training: Training) -> Self {
+        Self { core, description: Description { training, encoding } }
+    }
+
+    /// Reads a file that [`save`](Self::save) wrote, in this release or an earlier one.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        Self::decode(&archive::read(path)?).map_err(|reason| Error::Model { path: Some(path.into()), reason })
+    }
+
+    /// Writes one safetensors file, whole or not at all.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        archive::write(path.as_ref(), &self.to_bytes())
+    }
+
+    /// The bytes of its file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        FORMAT.encode(&self.description, &self.core.to_stored())
+    }
+
+    /// A model from the bytes of its file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        Self::decode(bytes).map_err(|reason| Error::Model { path: None, reason })
+    }
+
+    fn decode(bytes: &[u8]) -> Result<Self, FormatError> {
+        let (description, stored) = FORMAT.decode(bytes)?;
+        let core = nettention_models::Model::from_stored(stored).map_err(|error| match error {
+            nettention_models::Error::Damaged(reason) => FORMAT.damaged(reason),
+            error => FORMAT.damaged(error),
+        })?;
+        Ok(Self { core, description })
+    }
+
+    /// `options`, changed so that [`Network::load`] encodes attributes as they were encoded for training.
+    /// Unseen values then count as blank, extra columns are ignored, and a missing column is refused.
+    pub fn read_options(&self, mut options: ReadOptions) -> ReadOptions {
+        options.saved_encoding = Some(self.encoding().clone());
+        options
+    }
+
+    /// One vector per node of a network that was read with [`read_options`](Self::read_options).
+    /// On the training network they are the vectors of the fit.
+    pub fn apply(&self, network: &Network, observer: Option<&dyn Observer>) -> Result<Vectors, Error> {
+        self.check_encoding(network)?;
+        let graph = network.graph();
+        check_memory(graph.node_count(), self.core.dim())?;
+        Ok(Vectors::new(graph.ids().clone(), self.core.apply(graph, observer)?)?)
+    }
+
+    /// The mean attention between the network's fields, `[query, key]`, if the method has any.
+    pub fn attention(&self, network: &Network) -> Result<Option<Array2<f32>>, Error> {
+        self.check_encoding(network)?;
+        Ok(self.core.attention(network.graph().attributes())?)
+    }
+
+    /// The settings, the method's choices and the losses of its fit.
+    pub fn training(&self) -> &Training {
+        &self.description.training
+    }
+
+    /// An embedder that would train it again.
+    pub fn embedder(&self) -> Embedder {
+        let Training { method, dim, seed, settings, .. } = self.training().clone();
+        Embedder { method, dim, seed, threads: None, settings }
+    }
+
+    /// How it turns table columns into attributes.
+    pub fn encoding(&self) -> &Encoding {
+        &self.description.encoding
+    }
+
+    /// Its row-wise maps, for spreading [`apply`](Self::apply) over processes.
+    #[doc(hidden)]
+    pub fn core(&self) -> &nettention_models::Model {
+        &self.core
+    }
+
+    /// The same model, remembering only the training nodes among `ids`. It treats those as this one does.
+    #[doc(hidden)]
+    pub fn restricted_to(&self, ids: &Ids) -> Self {
+        Self { core: self.core.restricted_to(ids), description: self.description.clone() }
+    }
+
+    fn check_encoding(&self, network: &Network) -> Result<(), Error> {
+        if network.encoding() == self.encoding() { Ok(()) } else { Err(Error::OtherEncoding) }
+    }
+}

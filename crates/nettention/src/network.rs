@@ -1,0 +1,76 @@
+//! A graph with everything that was read beside it.
+
+use std::path::Path;
+
+use nettention_encoding::Encoding;
+use nettention_graph::Graph;
+use nettention_io::{Labels, Loaded, ReadOptions, Summary};
+
+use crate::Error;
+
+/// A graph with encoded attributes, its labels if it has any, and an account of how it was read.
+#[derive(Clone, Debug)]
+pub struct Network {
+    pub(crate) loaded: Loaded,
+}
+
+impl Network {
+    /// Reads `graph`: the name of a data set, such as `cora`, or a file or folder. The name wins where both
+    /// exist; `./cora` is always the file.
+    pub fn load(graph: impl AsRef<Path>, options: &ReadOptions) -> Result<Self, Error> {
+        let path = graph.as_ref();
+        if let Some(name) = data_set(path) {
+            return Ok(nettention_datasets::load(name, options)?.into());
+        }
+        let is_bare_name = path.extension().is_none() && path.parent() == Some(Path::new(""));
+        if is_bare_name && !path.exists() {
+            return Err(Error::UnknownGraph {
+                name: path.into(),
+                known: nettention_datasets::NAMES.join(", "),
+            });
+        }
+        Ok(nettention_io::read(path, options)?.into())
+    }
+
+    /// A graph that was built in memory, with the attributes that it has, and one label or none for each node.
+    pub fn from_graph(graph: Graph, labels: Option<Labels>) -> Result<Self, Error> {
+        Ok(Loaded::from_graph(graph, labels)?.into())
+    }
+
+    /// The nodes, edges and attributes: all that a method sees.
+    pub fn graph(&self) -> &Graph {
+        &self.loaded.graph
+    }
+
+    /// The labels, which are kept for scoring.
+    pub fn labels(&self) -> Option<&Labels> {
+        self.loaded.labels.as_ref()
+    }
+
+    /// What was understood, merged and dropped; `nettention inspect` prints it.
+    pub fn summary(&self) -> &Summary {
+        &self.loaded.summary
+    }
+
+    pub(crate) fn encoding(&self) -> &Encoding {
+        &self.loaded.encoding
+    }
+
+    /// The labels as `nettention_eval` takes them.
+    pub(crate) fn classes(&self) -> Option<Vec<Option<usize>>> {
+        Some(self.labels()?.classes.iter().map(|class| class.map(|class| class as usize)).collect())
+    }
+}
+
+impl From<Loaded> for Network {
+    fn from(loaded: Loaded) -> Self {
+        Self { loaded }
+    }
+}
+
+/// The data set that `path` names. In another letter case, as papers spell them, a file of that name wins.
+pub(crate) fn data_set(path: &Path) -> Option<&'static str> {
+    let given = path.to_str()?;
+    let names = |name: &&str| *name == given || (name.eq_ignore_ascii_case(given) && !path.exists());
+    nettention_datasets::NAMES.iter().copied().find(names)
+}

@@ -1,0 +1,130 @@
+//! A scratch folder in which to run the binary.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use nettention::graph::generate::Planted;
+use nettention::{Network, ReadOptions, Vectors};
+
+/// The twelve people of `tests/fixtures`, as arguments.
+pub const PEOPLE: &str = "edges.csv --nodes people.csv";
+
+pub fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
+}
+
+/// Starts with `edges.csv` and `people.csv`.
+pub struct Folder(tempfile::TempDir);
+
+pub struct Printed {
+    pub out: String,
+    pub err: String,
+}
+
+impl Folder {
+    pub fn new() -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        for name in ["edges.csv", "people.csv"] {
+            std::fs::copy(fixture(name), folder.path(name)).unwrap();
+        }
+        folder
+    }
+
+    /// Replaces the two files by three communities of 50, with the columns `id`, `team` and `words`.
+    pub fn planted() -> Self {
+        let mut planted = Planted::default();
+        (planted.nodes, planted.communities, planted.edges) = (150, 3, 600);
+        (planted.attributes, planted.attributes_per_node) = (60, 8);
+        let (graph, teams) = planted.generate(100);
+        let (mut edges, mut people) = (String::from("source,target\n"), String::from("id,team,words\n"));
+        graph.edges().for_each(|(a, b)| writeln!(edges, "n{a},n{b}").unwrap());
+        for (node, row) in graph.attributes().matrix().outer_iterator().enumerate() {
+            let words: Vec<String> = row.indices().iter().map(|word| format!("word{word}")).collect();
+            writeln!(people, "n{node},team{},{}", teams[node], words.join(" ")).unwrap();
+        }
+        let folder = Self::new();
+        folder.write("edges.csv", edges);
+        folder.write("people.csv", people);
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn bytes(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        String::from_utf8(self.bytes(name)).unwrap()
+    }
+
+    pub fn vectors(&self, name: &str) -> Vectors {
+        nettention::read_vectors(&self.path(name)).unwrap()
+    }
+
+    /// What the binary reads for [`PEOPLE`].
+    pub fn network(&self) -> Network {
+        let mut options = ReadOptions::default();
+        options.nodes = vec![self.path("people.csv")];
+        Network::load(self.path("edges.csv"), &options).unwrap()
+    }
+
+    /// The sorted names of all files but the two that it started with.
+    pub fn new_files(&self) -> Vec<String> {
+        let names =
+            self.0.path().read_dir().unwrap().map(|file| file.unwrap().file_name().into_string().unwrap());
+        let mut names: Vec<String> =
+            names.filter(|name| name != "edges.csv" && name != "people.csv").collect();
+        names.sort();
+        names
+    }
+
+    /// The binary with `arguments`, which are split at spaces.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_nettention"));
+        command.current_dir(self.0.path()).args(arguments.split_whitespace());
+        command
+    }
+
+    #[track_caller]
+    pub fn run(&self, arguments: &str, expected: i32) -> Printed {
+        let Output { status, stdout, stderr } = self.command(arguments).output().unwrap();
+        let printed =
+            Printed { out: String::from_utf8(stdout).unwrap(), err: String::from_utf8(stderr).unwrap() };
+        assert_eq!(status.code(), Some(expected), "nettention {arguments}\n{}", printed.err);
+        printed
+    }
+
+    #[track_caller]
+    pub fn ok(&self, arguments: &str) -> Printed {
+        self.run(arguments, 0)
+    }
+
+    #[track_caller]
+    pub fn json(&self, arguments: &str) -> serde_json::Value {
+        serde_json::from_str(&self.ok(arguments).out).unwrap()
+    }
+
+    /// Expects `status`, a message that holds `cause`, no result and no new file.
+    #[track_caller]
+    pub fn refuses(&self, arguments: &str, status: i32, cause: &str) {
+        let before = self.new_files();
+        let Printed { out, err } = self.run(arguments, status);
+        assert!(err.contains(cause), "nettention {arguments}\nexpected {cause:?} in: {err}");
+        assert_eq!((out.as_str(), self.new_files()), ("", before), "nettention {arguments}");
+    }
+}
+
+/// The largest difference between a vector of `expected` and the one of the same id in `found`.
+pub fn largest_difference(expected: &Vectors, found: &Vectors) -> f32 {
+    let differences =
+        expected.ids().iter().flat_map(|id| &expected.get(id).unwrap() - &found.get(id).unwrap());
+    differences.map(f32::abs).max_by(f32::total_cmp).unwrap()
+}
