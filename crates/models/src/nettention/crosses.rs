@@ -13,7 +13,6 @@ use rand::Rng;
 use rand::seq::SliceRandom;
 
 use super::encoders::Encoders;
-use super::knob;
 use super::network::{Mix, centred, contrastive_loss};
 use super::validation::{affinity, is_evident, some_edges};
 use crate::dense::{mean_row, nodes};
@@ -31,6 +30,10 @@ const MAX_STEPS: usize = 3000;
 const PATIENCE: [usize; 2] = [800, 150];
 /// The affinity that it must gain over the linear map.
 const MARGIN: f32 = 0.08;
+/// A loss this far under chance has left its flat start.
+const MEMORISED: f32 = 0.7;
+/// The weight left to the linear map beside what was found.
+const PROJECTED_SHARE: f32 = 0.2;
 
 /// An attribute encoder that predicts edges.
 pub(super) struct Crosses {
@@ -60,7 +63,7 @@ pub(super) fn find_crosses(
     let scored: Vec<Pair> = nodes(0..scored.len()).into_iter().zip(scored.len() as u32..).collect();
 
     run.stage("looking for crossed fields", 0)?;
-    let mut optimiser = Optimiser::adam(encoders.attribute_group, knob("CR", RATE)).with_clipping(1.0);
+    let mut optimiser = Optimiser::adam(encoders.attribute_group, RATE).with_clipping(1.0);
     let (mut found, mut best) = (None::<Crosses>, linear + MARGIN);
     for done in 1..=MAX_STEPS {
         let batch: Vec<Pair> = trained.choose_multiple(&mut rng, BATCH).copied().collect();
@@ -76,15 +79,12 @@ pub(super) fn find_crosses(
         }
         let (codes, length) = unit_codes(encoders.attribute_values(&params, scored_rows.matrix()));
         let score = affinity(codes.view(), &scored);
-        if knob("LOG", 0.0) > 0.0 {
-            eprintln!("  cross {done} loss {loss} affinity {score} linear {linear}");
-        }
         if score > best + 0.005 && is_evident(score - linear, scored.len()) {
-            let mix = Mix { projected: knob("CP", 0.2), learned: length.recip() };
+            let mix = Mix { projected: PROJECTED_SHARE, learned: length.recip() };
             (found, best) = (Some(Crosses { params: params.clone(), mix, steps: done }), score);
         }
         // A loss that falls while unseen nodes gain nothing is no flat start.
-        let memorising = loss < (BATCH as f32).ln() - knob("MEM", 0.7);
+        let memorising = loss < (BATCH as f32).ln() - MEMORISED;
         let (last, patience) =
             found.as_ref().map_or((0, PATIENCE[usize::from(memorising)]), |found| (found.steps, PATIENCE[1]));
         if done >= last + patience {

@@ -97,12 +97,13 @@ impl Encoders {
             Reader::Lstm(lstm) => {
                 let width = self.shape.width;
                 for param in [lstm.input.weight, lstm.input.bias, lstm.recurrent] {
-                    params.get_mut(param).mapv_inplace(|weight| super::knob("NOISE", 0.03) * weight);
+                    params.get_mut(param).fill(0.0);
                 }
+                // A small input gate and candidate keep the cell where tanh is nearly linear.
                 for unit in 0..width {
-                    params.get_mut(lstm.input.bias)[[0, unit]] = super::knob("IG", -1.0);
+                    params.get_mut(lstm.input.bias)[[0, unit]] = -1.0;
                     params.get_mut(lstm.input.bias)[[0, width + unit]] = (DECAY / (1.0 - DECAY)).ln();
-                    params.get_mut(lstm.input.weight)[[unit, 2 * width + unit]] += 0.3;
+                    params.get_mut(lstm.input.weight)[[unit, 2 * width + unit]] = 0.3;
                 }
             }
         }

@@ -11,7 +11,7 @@ use crate::rounds::strength;
 
 const SAMPLE: usize = 50_000;
 /// The weight left to a direction that says nothing of the edges, as a share of the best one's.
-const FLOOR: f32 = 0.03;
+const FLOOR: f32 = 0.1;
 
 /// Solves `Z'N v = w (Z'Z + r I) v`, with `N` the neighbours' mean of the codes `Z` and `r` the mean eigenvalue of
 /// `Z'Z`, and scales each `v` by the root of its `w`. The result is `[rank, width]`, rotated so that no column is
@@ -39,7 +39,7 @@ pub(super) fn fit_metric(
     let whitening = spread.vectors / spread.values.mapv(|value| (value.max(0.0) + ridge).sqrt());
     let agreement = product(product(own.t(), means.view()).view(), whitening.view());
     let solved = eigen(product(whitening.t(), agreement.view()).view())?;
-    let floor = super::knob("FLOOR", FLOOR) * solved.values[0].max(1e-6);
+    let floor = FLOOR * solved.values[0].max(1e-6);
     let scaled = solved.vectors * solved.values.mapv(|value| (value.max(0.0) + floor).sqrt());
     let metric = product(whitening.view(), scaled.view());
     Ok(product(metric.view(), rotation(codes.ncols(), width, seed)?.view()))

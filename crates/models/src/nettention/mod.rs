@@ -27,10 +27,6 @@ pub(crate) use stages::NettentionStages;
 use crate::settings::Configure;
 use crate::{Error, Fitted, Method, Preset, Run, Settings};
 
-pub(crate) fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).ok().and_then(|value| value.parse().ok()).unwrap_or(default)
-}
-
 impl Method for Nettention {
     fn fit(&self, graph: &Graph, run: &Run) -> Result<Fitted, Error> {
         self.check()?;

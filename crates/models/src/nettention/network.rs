@@ -140,6 +140,9 @@ impl<'a> Network<'a> {
         if matches!(self.inputs, Inputs::Codes { .. }) {
             return contrastive_loss(tape, codes);
         }
+        // Measured against the batch's spread, so that collapse does not lower it.
+        let spread = centred(tape, codes);
+        let codes = tape.normalise_rows(spread);
         let [first, second] = halves(tape, codes);
         let gaps = tape.sub(first, second);
         let squares = tape.square(gaps);
@@ -193,7 +196,7 @@ fn halves(tape: &mut Tape, rows: Var) -> [Var; 2] {
 pub(super) fn contrastive_loss(tape: &mut Tape, codes: Var) -> Var {
     let [first, second] = halves(tape, codes);
     let similarities = tape.matmul_transposed(first, second);
-    let logits = tape.scale(similarities, super::knob("TEMP", TEMPERATURE).recip());
+    let logits = tape.scale(similarities, TEMPERATURE.recip());
     let own_ends = nodes(0..tape.shape(first).0);
     tape.cross_entropy(logits, &own_ends)
 }

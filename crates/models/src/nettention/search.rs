@@ -7,7 +7,6 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::head::{Weights, degree_coordinate};
-use super::knob;
 use super::settings::Nettention;
 use super::structure::mean_strength;
 use super::validation::{Validation, auc};
@@ -52,10 +51,10 @@ impl Choice {
     /// Edges are not all that vectors are for, so a part that helps them little must not crowd out the others.
     fn price(&self) -> f32 {
         let Weights { attribute, structure, degree, .. } = self.weights;
-        knob("PA", 0.03) * (attribute - knob("A0", Self::USUAL.weights.attribute)).powi(2)
-            + knob("PS", 0.02) * structure.powi(2)
-            + knob("PD", 0.01) * degree.powi(2)
-            + knob("PL", 0.0001) * self.depth as f32
+        0.03 * (attribute - Self::USUAL.weights.attribute).powi(2)
+            + 0.008 * structure.powi(2)
+            + 0.01 * degree.powi(2)
+            + 0.0001 * self.depth as f32
     }
 }
 
@@ -136,9 +135,6 @@ impl<'a> Search<'a> {
         };
         let walk_parts: Vec<_> = depths.into_iter().map(at_depth).collect();
         let choices: Vec<_> = walk_parts.par_iter().map(|(depth, walk)| self.climb(*depth, walk)).collect();
-        if knob("LOG", 0.0) > 1.0 {
-            choices.iter().for_each(|c| eprintln!("   {c:?} auc {}", c.merit + c.price()));
-        }
         choices.into_iter().reduce(better).expect("there is a depth")
     }
 

@@ -50,7 +50,8 @@ impl Default for Nettention {
             critic_steps: 5,
             batch: 128,
             walk_length: 10,
-            learning_rate: 0.001,
+            // The start is already good, and faster rates learn a small graph's edges by heart.
+            learning_rate: 5e-5,
             depth: None,
             attribute_weight: None,
             structure_weight: None,

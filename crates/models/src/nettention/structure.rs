@@ -29,12 +29,11 @@ pub(super) fn coordinates(graph: &Graph, count: usize, run: &Run) -> Result<Arra
     }
     run.stage("placing nodes by their edges", 0)?;
     let mut own = eigenvectors(graph, count, run.seed)?;
-    let half = super::knob("HALF", HALF_RANK);
     for_each_row(&mut own, |node, row| {
         let linked = f32::from(graph.degree(node as u32) > 0);
         row.iter_mut()
             .zip(0u16..)
-            .for_each(|(value, rank)| *value *= linked / (1.0 + f32::from(rank) / half));
+            .for_each(|(value, rank)| *value *= linked / (1.0 + f32::from(rank) / HALF_RANK));
         normalise(row);
     });
     let (mut smoothing, stay) = (Propagation::new(graph, own.view(), own.clone()), mean_weight(graph));

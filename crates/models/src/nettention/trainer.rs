@@ -6,7 +6,6 @@ use nettention_random::{Stream, stream};
 use nettention_tensor::{Group, Params, Tape, Var};
 use nettention_train::{Adversary, Descent, Optimiser};
 
-use super::knob;
 use super::network::{Inputs, Network};
 use super::settings::Nettention;
 use super::walks::Sampler;
@@ -44,9 +43,7 @@ impl<'a> Trainer<'a> {
     ) -> Self {
         let (rate, encoders) = (settings.learning_rate as f32, &network.encoders);
         let (walk, attribute_rate, table_group) = match network.inputs {
-            Inputs::Codes { .. } => {
-                (Optimiser::adam(encoders.walk_group, rate * knob("WR", 1.0)), rate, params.group())
-            }
+            Inputs::Codes { .. } => (Optimiser::adam(encoders.walk_group, rate), rate, params.group()),
             Inputs::Table(table) => {
                 (Optimiser::sgd(encoders.walk_group, rate), PAPER_ATTRIBUTE_RATE, params.group_of(table))
             }
@@ -60,7 +57,7 @@ impl<'a> Trainer<'a> {
             ),
             walk_optimiser: walk.with_clipping(MAX_GRADIENT),
             attribute_optimiser: adam(encoders.attribute_group, attribute_rate),
-            table_optimiser: adam(table_group, knob("TR", PAPER_TABLE_RATE)),
+            table_optimiser: adam(table_group, PAPER_TABLE_RATE),
             adversary: Adversary::new(
                 adam(network.critic_group, CRITIC_RATE),
                 settings.critic_steps,
@@ -106,7 +103,7 @@ impl<'a> Trainer<'a> {
         rng: &mut Stream,
     ) -> Result<(f32, f32, Array2<f32>), Error> {
         let ends = self.sampler.edge_ends(self.settings.batch / 2, rng);
-        let walks = self.sampler.walks(&ends, self.is_tuned() && knob("HIDE", 1.0) > 0.0, rng);
+        let walks = self.sampler.walks(&ends, self.is_tuned(), rng);
         let mut tape = Tape::new(&self.params, &self.generators());
         let (codes, table) = self.network.walk_codes(&mut tape, &walks);
         let rebuilt = self.network.walk_loss(&mut tape, &walks, (codes, table), rng);

@@ -3,7 +3,6 @@
 use nettention_tensor::Params;
 use serde::{Deserialize, Serialize};
 
-use super::knob;
 use super::search::{Choice, Search};
 use super::settings::Nettention;
 use super::trainer::Trainer;
@@ -11,10 +10,12 @@ use super::walker::Walker;
 use crate::{Error, Run, Stored};
 
 /// The fewest steps between two looks at the held-out edges; later looks are a quarter further apart each.
-const LOOK_EVERY: usize = 25;
+const LOOK_EVERY: usize = 20;
 const MAX_STEPS: usize = 3000;
 /// A smaller gain in AUC does not pay for more steps.
 const WORTHWHILE: f32 = 0.001;
+/// A few steps help more often than they harm, so the untrained start is kept only if it wins by more than noise.
+const START_HANDICAP: f32 = 0.002;
 
 /// The encoders after some steps, and how to use them.
 pub(super) struct Trained {
@@ -59,26 +60,27 @@ impl Training<'_> {
                 best = Some((kept, weights));
             }
         }
+        if fixed.is_none() && best.is_none() {
+            run.stage("weighing the parts", 0)?;
+            best = Some(self.first_look());
+        }
         run.stage("training", fixed.unwrap_or(0))?;
         run.snapshot(done, || vectors(self.trained(self.weights(), done)))?;
         while done < fixed.unwrap_or(MAX_STEPS) && !best.as_ref().is_some_and(|(best, _)| best.is_final(done))
         {
             let losses = self.trainer.step(done)?;
             done += 1;
-            if fixed.is_none() && done >= best.as_ref().map_or(LOOK_EVERY, |(best, _)| best.next_look) {
-                best = Some(self.look(done, best));
+            if let Some((best, weights)) = best.as_mut().filter(|(best, _)| done >= best.next_look) {
+                self.look(done, best, weights);
             }
             run.resumable_step(done, &losses, || self.checkpoint(done, best.as_ref()))?;
             run.snapshot(done, || vectors(self.trained(self.weights(), done)))?;
         }
-        run.stage("weighing the parts", 0)?;
-        Ok(match best {
-            Some((best, weights)) if best.steps == LOOK_EVERY => {
-                Trained { walker: (self.walker)(weights), choice: best.choice, steps: best.steps }
-            }
-            Some((best, weights)) => self.trained(weights, best.steps),
-            None => self.trained(self.weights(), done),
-        })
+        let Some((Best { choice, steps, .. }, weights)) = best else {
+            run.stage("weighing the parts", 0)?;
+            return Ok(self.trained(self.weights(), done));
+        };
+        Ok(Trained { walker: (self.walker)(weights), choice, steps })
     }
 
     fn weights(&self) -> Params {
@@ -87,11 +89,7 @@ impl Training<'_> {
 
     fn choose(&self, walker: &Walker, depth: Option<usize>) -> Choice {
         let usual = Choice::USUAL.overridden(self.settings);
-        let choice = self.search.as_ref().map_or(usual, |search| search.choose(walker, depth));
-        if knob("LOG", 0.0) > 0.0 {
-            eprintln!("  {choice:?}");
-        }
-        choice
+        self.search.as_ref().map_or(usual, |search| search.choose(walker, depth))
     }
 
     fn trained(&self, weights: Params, steps: usize) -> Trained {
@@ -99,19 +97,22 @@ impl Training<'_> {
         Trained { choice: self.choose(&walker, None), walker, steps }
     }
 
-    /// The first look tries every depth, and later ones keep its choice.
-    fn look(&self, done: usize, best: Option<(Best, Params)>) -> (Best, Params) {
-        let choice =
-            self.choose(&(self.walker)(self.weights()), best.as_ref().map(|(best, _)| best.choice.depth));
-        let (now, next_look) = ((done, choice.merit), done + LOOK_EVERY.max(done / 4));
-        match best {
-            Some((best, weights)) if choice.merit <= best.choice.merit => {
-                (Best { next_look, ..best }, weights)
-            }
-            best => {
-                let gain = best.map(|(best, _)| best.gain).filter(|gain| choice.merit < gain.1 + WORTHWHILE);
-                (Best { steps: done, choice, gain: gain.unwrap_or(now), next_look }, self.weights())
-            }
+    /// It tries every depth, and later looks keep its choice.
+    fn first_look(&self) -> (Best, Params) {
+        let mut choice = self.trained(self.weights(), 0).choice;
+        let gain = (0, choice.merit);
+        choice.merit -= START_HANDICAP;
+        (Best { steps: 0, choice, gain, next_look: next_look(0) }, self.weights())
+    }
+
+    fn look(&self, done: usize, best: &mut Best, weights: &mut Params) {
+        let choice = self.choose(&(self.walker)(self.weights()), Some(best.choice.depth));
+        best.next_look = next_look(done);
+        if choice.merit > best.choice.merit {
+            (best.steps, best.choice, *weights) = (done, choice, self.weights());
+        }
+        if choice.merit >= best.gain.1 + WORTHWHILE {
+            best.gain = (done, choice.merit);
         }
     }
 
@@ -126,7 +127,10 @@ impl Training<'_> {
 impl Best {
     /// Whether the look at `done` came long enough after the last gain to stop.
     fn is_final(&self, done: usize) -> bool {
-        let just_looked = self.next_look == done + LOOK_EVERY.max(done / 4);
-        just_looked && done >= self.gain.0 + (2 * LOOK_EVERY).max(self.gain.0 / 2)
+        self.next_look == next_look(done) && done >= self.gain.0 + (2 * LOOK_EVERY).max(self.gain.0 / 2)
     }
+}
+
+fn next_look(done: usize) -> usize {
+    done + LOOK_EVERY.max(done / 4)
 }

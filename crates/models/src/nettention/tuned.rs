@@ -9,7 +9,6 @@ use nettention_graph::{Attributes, Graph};
 use super::crosses::find_crosses;
 use super::encoders::{Encoders, Shape};
 use super::head::Weights;
-use super::knob;
 use super::metric::{fit_metric, measure};
 use super::network::{Inputs, Mix, Network};
 use super::own_code::OwnCode;
@@ -61,7 +60,8 @@ impl Plan {
         dim: usize,
         reason: &'static str,
     ) -> Self {
-        let weights = Weights { walk: 0.0, attribute, structure, degree: knob("ND", 0.15) * structure };
+        let weights =
+            Weights { walk: 0.0, attribute, structure, degree: Choice::USUAL.weights.degree * structure };
         // Two rounds let a new node take the coordinates of nodes two edges away.
         let choice = Choice { depth: 2, weights, merit: 0.0 }.overridden(settings);
         let coordinates =
@@ -132,16 +132,13 @@ fn plan(
         }
         let edges = some_edges(graph, AFFINITY_EDGES, seed);
         let plain = affinity(own_codes.view(), &edges);
-        if knob("LOG", 0.0) > 0.0 {
-            eprintln!("  plain {plain} linear {linear} structural {structural}");
-        }
         let related =
             is_evident(plain.abs(), edges.len()) || is_evident(linear, held_out.len()) || crosses.is_some();
         if !related && settings.steps.is_none_or(|steps| steps == 0) {
             return Ok(if is_evident(structural, held_out.len()) {
                 Plan::without_network(
                     settings,
-                    [knob("NA", 0.25), 1.0],
+                    [0.25, 1.0],
                     run.dim,
                     "the attributes say nothing of the edges",
                 )
@@ -160,8 +157,7 @@ fn plan(
         |validation| Search::new(settings, validation, &weighted, own_codes.view(), structure.view());
     let search = validation.as_ref().map(search).transpose()?;
     drop(own_codes);
-    let mix =
-        crosses.map_or(Mix { learned: knob("MIX", USUAL_MIX.learned), ..USUAL_MIX }, |crosses| crosses.mix);
+    let mix = crosses.map_or(USUAL_MIX, |crosses| crosses.mix);
     let (typical, stay) =
         (weighted.select(&sample(graph.node_count(), TYPICAL_NODES, seed, "typical")), mean_weight(graph));
     let walker =

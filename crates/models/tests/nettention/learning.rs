@@ -41,7 +41,7 @@ fn the_paper_preset_beats_its_start() {
 
 #[test]
 fn losses_fall_and_codes_do_not_collapse() {
-    for preset in ["tuned", "paper"] {
+    for (preset, rate) in [("tuned", 0.001), ("paper", 1.0)] {
         let history = Mutex::new(Vec::new());
         let observer = |event: Event| {
             if let Event::Step { losses: losses @ [_, ..], .. } = event {
@@ -51,7 +51,7 @@ fn losses_fall_and_codes_do_not_collapse() {
         };
         let mut run = Run::new(DIM, 0);
         run.observer = Some(&observer);
-        let settings = json!({"preset": preset, "steps": 100, "walk_length": 6});
+        let settings = json!({"preset": preset, "steps": 100, "walk_length": 6, "learning_rate": rate});
         let vectors = try_fit("nettention", &settings, &planted().0, &run).unwrap().vectors;
 
         let history = history.lock().unwrap();

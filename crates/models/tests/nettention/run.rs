@@ -48,7 +48,7 @@ fn a_run_stopped_again_and_again_ends_with_the_same_bytes() {
     let graph = planted().0;
     for settings in [json!({"batch": 32}), json!({"preset": "paper", "steps": 40, "walk_length": 5})] {
         let stop = |event: Event| match event {
-            Event::Step { done: 7 | 25 | 31, losses: [_, ..] } => ControlFlow::Break(()),
+            Event::Step { done: 7 | 20 | 31, losses: [_, ..] } => ControlFlow::Break(()),
             _ => ControlFlow::Continue(()),
         };
         let (keeper, mut run) = (InMemory::default(), Run::new(DIM, 0));
