@@ -19,6 +19,12 @@ impl Cells {
         self.ends.push(self.text.len());
     }
 
+    /// Removes all cells, and keeps their memory.
+    pub fn clear(&mut self) {
+        self.text.clear();
+        self.ends.clear();
+    }
+
     /// The cell in `row`.
     ///
     /// # Panics

@@ -1,7 +1,6 @@
 use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
 
 use crate::Error;
 
@@ -14,32 +13,22 @@ pub struct Ids {
     hasher: foldhash::fast::RandomState,
 }
 
-/// Short ids are compared inside the table, which saves two cache misses a look-up.
 #[derive(Clone, Copy, Debug)]
 struct Slot {
-    head: [u8; HEAD],
-    length: u8,
+    key: Key,
     node: u32,
 }
 
-const HEAD: usize = 11;
+/// A short id itself, so that a look-up need not leave the table, or else the hash of a long one.
+/// The last byte is the length, up to `SHORT + 1`.
+type Key = [u8; SHORT + 1];
 
-impl Slot {
-    fn new(id: &str, node: u32) -> Self {
-        let mut head = [0; HEAD];
-        head.iter_mut().zip(id.bytes()).for_each(|(slot, byte)| *slot = byte);
-        Self { head, length: id.len().min(HEAD + 1) as u8, node }
-    }
+const SHORT: usize = 11;
 
-    fn holds(&self, probe: &Self, id: &str, text: &str, ends: &[usize]) -> bool {
-        (self.head, self.length) == (probe.head, probe.length)
-            && (id.len() <= HEAD || slice(text, ends, self.node) == id)
-    }
-}
-
-fn slice<'a>(text: &'a str, ends: &[usize], node: u32) -> &'a str {
-    let start = if node == 0 { 0 } else { ends[node as usize - 1] };
-    &text[start..ends[node as usize]]
+fn hash(hasher: &impl BuildHasher, key: &Key) -> u64 {
+    let mut wide = [0; 16];
+    wide[..key.len()].copy_from_slice(key);
+    hasher.hash_one(u128::from_le_bytes(wide))
 }
 
 impl Ids {
@@ -73,26 +62,52 @@ impl Ids {
     /// # Panics
     /// Past 2^32 ids.
     pub fn insert(&mut self, id: &str) -> u32 {
-        let Self { text, ends, table, hasher } = self;
-        let probe = Slot::new(id, u32::try_from(ends.len()).expect("fewer than 2^32 ids"));
-        let rehash = |slot: &Slot| hasher.hash_one(slice(text, ends, slot.node));
-        match table.entry(hasher.hash_one(id), |slot| slot.holds(&probe, id, text, ends), rehash) {
-            Entry::Occupied(known) => known.get().node,
-            Entry::Vacant(free) => {
-                free.insert(probe);
-                text.push_str(id);
-                ends.push(text.len());
-                probe.node
-            }
-        }
+        let key = self.key(id);
+        self.find(&key, id).unwrap_or_else(|| self.add(key, id))
+    }
+
+    /// Looks all ids up before it adds any, so that their cache misses overlap.
+    pub(crate) fn insert_all(&mut self, ids: &[&str]) -> Vec<u32> {
+        let keys: Vec<Key> = ids.iter().map(|id| self.key(id)).collect();
+        let alike = |key: &Key| self.table.find(hash(&self.hasher, key), |slot| slot.key == *key);
+        let likely: Vec<Option<u32>> = keys.iter().map(|key| alike(key).map(|slot| slot.node)).collect();
+        let confirm = |(likely, &id): (Option<u32>, &&str)| {
+            likely
+                .filter(|&node| id.len() <= SHORT || self.name(node) == id)
+                .unwrap_or_else(|| self.insert(id))
+        };
+        likely.into_iter().zip(ids).map(confirm).collect()
     }
 
     /// The index of `id`, if it is known.
     pub fn index(&self, id: &str) -> Option<u32> {
-        let probe = Slot::new(id, 0);
-        let found =
-            self.table.find(self.hasher.hash_one(id), |slot| slot.holds(&probe, id, &self.text, &self.ends));
-        found.map(|slot| slot.node)
+        self.find(&self.key(id), id)
+    }
+
+    #[inline]
+    fn key(&self, id: &str) -> Key {
+        let mut key = [0; SHORT + 1];
+        match id.len() {
+            length @ ..=SHORT => key[..length].copy_from_slice(id.as_bytes()),
+            _ => key[..8].copy_from_slice(&self.hasher.hash_one(id).to_le_bytes()),
+        }
+        key[SHORT] = id.len().min(SHORT + 1) as u8;
+        key
+    }
+
+    #[inline]
+    fn find(&self, key: &Key, id: &str) -> Option<u32> {
+        let holds = |slot: &Slot| slot.key == *key && (id.len() <= SHORT || self.name(slot.node) == id);
+        self.table.find(hash(&self.hasher, key), holds).map(|slot| slot.node)
+    }
+
+    fn add(&mut self, key: Key, id: &str) -> u32 {
+        let node = u32::try_from(self.len()).expect("fewer than 2^32 ids");
+        let rehash = |slot: &Slot| hash(&self.hasher, &slot.key);
+        self.table.insert_unique(hash(&self.hasher, &key), Slot { key, node }, rehash);
+        self.text.push_str(id);
+        self.ends.push(self.text.len());
+        node
     }
 
     /// The id of a node.
@@ -100,7 +115,8 @@ impl Ids {
     /// # Panics
     /// If there is no such node.
     pub fn name(&self, node: u32) -> &str {
-        slice(&self.text, &self.ends, node)
+        let start = if node == 0 { 0 } else { self.ends[node as usize - 1] };
+        &self.text[start..self.ends[node as usize]]
     }
 
     /// All ids in index order.
@@ -139,6 +155,7 @@ mod tests {
             assert_eq!(ids.index(name), Some(node as u32));
         }
         assert_eq!(ids.index("a long shared head 3"), None);
+        assert_eq!(ids.clone().insert_all(&["new", "a long shared head 2", "new", "07"]), [8, 5, 8, 1]);
         assert!(matches!(Ids::from_distinct(["a", "a"]), Err(Error::RepeatedId(_))));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use nettention_encoding::{Column, DecimalMark, Number, Table, is_missing};
+use nettention_encoding::{Cells, Column, DecimalMark, Number, Table, is_missing};
 use nettention_graph::GraphBuilder;
 
 use crate::draft::Draft;
@@ -13,6 +13,10 @@ use crate::{EdgeColumns, Error, ReadOptions, Result};
 
 /// Numeric ids below this are looked up by value, which is several times faster than hashing.
 const SMALL_IDS: usize = 1 << 25;
+const UNKNOWN: u32 = u32::MAX;
+
+/// The edges whose ends are looked up together, so that the cache misses overlap.
+const BATCH: usize = 512;
 
 /// Adds rows to a graph, and counts the odd ones.
 pub(crate) struct EdgeReader {
@@ -20,11 +24,16 @@ pub(crate) struct EdgeReader {
     pub prefixes: Option<[&'static str; 2]>,
     /// Whether each end holds whole numbers written as floats, while the other holds integers.
     floats: [bool; 2],
+    /// An id among the first that a spreadsheet seems to have rounded.
+    rounded: Option<String>,
     weight_name: String,
     mark: Option<DecimalMark>,
     separator: Option<u8>,
     /// One more than the node of each small numeric id, or zero.
     by_value: Vec<u32>,
+    /// The ends and the weights of the edges that are not yet added.
+    ends: Cells,
+    weights: Vec<f32>,
     lone_nodes: usize,
     blank_weights: usize,
 }
@@ -43,6 +52,7 @@ impl EdgeReader {
         Self {
             prefixes: None,
             floats: [0, 1].map(is_float),
+            rounded: ends.into_iter().flat_map(first_cells).find(|id| is_rounded(id)).map(|id| shown(&id)),
             weight_name: weights.map(|column| shown(&column.name)).unwrap_or_default(),
             mark: if weights.is_some_and(|column| column.as_numbers().is_some()) {
                 Some(DecimalMark::Point)
@@ -50,7 +60,10 @@ impl EdgeReader {
                 options.decimal.or_else(proven)
             },
             separator,
-            by_value: Vec::new(),
+            // Zeroed pages cost nothing until they are touched.
+            by_value: vec![0; if sample.rows() < SAMPLE { 0 } else { SMALL_IDS }],
+            ends: Cells::default(),
+            weights: Vec::new(),
             lone_nodes: 0,
             blank_weights: 0,
         }
@@ -64,35 +77,53 @@ impl EdgeReader {
         target: &str,
         weight: Option<&str>,
     ) -> Result<()> {
-        match (self.node(builder, source, 0), self.node(builder, target, 1)) {
-            (Some(source), Some(target)) => {
-                builder.edge(source, target, weight.map_or(Ok(1.0), |cell| self.weight(cell))?)?
+        match [source, target] {
+            ["", ""] => {}
+            [id, ""] | ["", id] => {
+                self.flush(builder)?;
+                builder.node(&self.spelled(id, usize::from(source.is_empty())));
+                self.lone_nodes += 1;
             }
-            (None, None) => {}
-            _ => self.lone_nodes += 1,
+            _ => {
+                let weight = weight.map_or(Ok(1.0), |cell| self.weight(cell))?;
+                self.weights.push(weight);
+                self.ends.push(&self.spelled(source, 0));
+                self.ends.push(&self.spelled(target, 1));
+                if self.weights.len() == BATCH {
+                    self.flush(builder)?;
+                }
+            }
         }
         Ok(())
     }
 
     #[inline]
-    fn node(&mut self, builder: &mut GraphBuilder, id: &str, end: usize) -> Option<u32> {
-        if id.is_empty() {
-            return None;
+    fn spelled<'a>(&self, id: &'a str, end: usize) -> Cow<'a, str> {
+        match self.prefixes {
+            Some(prefixes) => format!("{}{id}", prefixes[end]).into(),
+            None if self.floats[end] => whole_number(id),
+            None => id.into(),
         }
-        if let Some(prefixes) = self.prefixes {
-            return Some(builder.node(&format!("{}{id}", prefixes[end])));
+    }
+
+    fn flush(&mut self, builder: &mut GraphBuilder) -> Result<()> {
+        let ends = || (0..self.ends.len()).map(|at| self.ends.get(at));
+        let values: Vec<usize> = ends().map(|id| small_number(id).unwrap_or(usize::MAX)).collect();
+        let known = |&value: &usize| self.by_value.get(value).map_or(UNKNOWN, |node| node.wrapping_sub(1));
+        let mut nodes: Vec<u32> = values.iter().map(known).collect();
+        let unknown: Vec<usize> = (0..nodes.len()).filter(|&at| nodes[at] == UNKNOWN).collect();
+        let found = builder.nodes(&Vec::from_iter(unknown.iter().map(|&at| self.ends.get(at))));
+        for (at, node) in unknown.into_iter().zip(found) {
+            nodes[at] = node;
+            if let Some(entry) = self.by_value.get_mut(values[at]) {
+                *entry = node + 1;
+            }
         }
-        let Some(value) = small_number(id) else {
-            return Some(if self.floats[end] { builder.node(&whole_number(id)) } else { builder.node(id) });
-        };
-        if self.by_value.is_empty() {
-            // Zeroed pages cost nothing until they are touched.
-            self.by_value = vec![0; SMALL_IDS];
+        self.ends.clear();
+        for (&[from, to], weight) in nodes.as_chunks().0.iter().zip(self.weights.drain(..)) {
+            builder.edge(from, to, weight)?;
         }
-        if self.by_value[value] == 0 {
-            self.by_value[value] = builder.node(id) + 1;
-        }
-        Some(self.by_value[value] - 1)
+        Ok(())
     }
 
     fn weight(&mut self, cell: &str) -> Result<f32> {
@@ -113,7 +144,17 @@ impl EdgeReader {
         }
     }
 
-    pub fn finish(self, draft: &mut Draft) {
+    pub fn finish(mut self, draft: &mut Draft) -> Result<()> {
+        self.flush(&mut draft.builder)?;
+        if self.floats.contains(&true) {
+            draft
+                .note("one end has ids such as 7.0 and the other such as 7; they are read as the same nodes");
+        }
+        if let Some(id) = &self.rounded {
+            draft.note(format_args!(
+                "ids such as {id} look rounded by a spreadsheet, which can merge different nodes"
+            ));
+        }
         if self.lone_nodes > 0 {
             draft.note(format_args!(
                 "{} with one end blank gave a node and no edge",
@@ -126,11 +167,17 @@ impl EdgeReader {
                 counted(self.blank_weights, "edge")
             ));
         }
+        Ok(())
     }
 }
 
 fn first_cells(column: &Column) -> impl Iterator<Item = Cow<'_, str>> {
     (0..column.rows().min(SAMPLE)).map(|row| column.cell(row))
+}
+
+/// `1.23457E+14`, as Excel saves a long number.
+fn is_rounded(id: &str) -> bool {
+    id.contains("E+") && Number::parse(id).is_some()
 }
 
 /// The weight as it is stored, or the end of a message about it.
@@ -182,6 +229,5 @@ pub(crate) fn from_table(table: &Table, options: &ReadOptions, draft: &mut Draft
         );
         added.map_err(|error| Error::new(format_args!("row {}: {error}", row + 1)))?;
     }
-    reader.finish(draft);
-    Ok(())
+    reader.finish(draft)
 }

@@ -63,6 +63,11 @@ fn bare(name: &str) -> String {
     fold(name).chars().filter(|c| c.is_alphanumeric()).collect()
 }
 
+/// `weight` for `weight (kg)` or Neo4j's `weight:float`.
+fn without_unit(name: &str) -> &str {
+    name.split(['(', '[', ':']).next().unwrap_or(name)
+}
+
 /// The columns whose names say that they are the two ends: `source` and `target`, `FromNodeId` and `ToNodeId`,
 /// `user_1` and `user_2`.
 pub(crate) fn named_ends<'a>(names: impl Iterator<Item = &'a str>) -> Option<(usize, usize)> {
@@ -184,14 +189,19 @@ impl EdgeColumns {
             refuse!("--source, --target and --weight must name different columns");
         }
         let others = || (0..columns.len()).filter(|&at| at != source && at != target);
-        let named =
-            || WEIGHT_NAMES.iter().find_map(|name| others().find(|&at| bare(&columns[at].name) == *name));
+        let named = || {
+            WEIGHT_NAMES
+                .iter()
+                .find_map(|name| others().find(|&at| bare(without_unit(&columns[at].name)) == *name))
+        };
+        let third = || others().find(|&at| at > target).filter(|&at| holds_weights(&columns[at]));
         let weight = match weight {
             _ if options.unweighted => None,
             Some(weight) => Some(weight),
             None if has_header => named()
-                .filter(|&at| bare(&columns[at].name).contains("weight") || holds_weights(&columns[at])),
-            None => others().find(|&at| at > target).filter(|&at| holds_weights(&columns[at])),
+                .filter(|&at| bare(&columns[at].name).contains("weight") || holds_weights(&columns[at]))
+                .or_else(|| third().filter(|&at| is_third_by_default(&columns[at].name))),
+            None => third(),
         };
         if let Some(at) =
             weight.filter(|&at| options.weight.is_none() && has_header && bare(&columns[at].name) != "weight")
@@ -209,6 +219,11 @@ impl EdgeColumns {
         }
         Ok(Self { source, target, weight })
     }
+}
+
+/// The name that pandas or R gives a third column that had none.
+fn is_third_by_default(name: &str) -> bool {
+    ["2", "V3", "X3"].contains(&name)
 }
 
 /// Numbers that are not Unix times, or the attribute dictionaries of NetworkX.

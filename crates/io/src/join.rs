@@ -1,9 +1,11 @@
 //! Finding the key of an attribute table, and each row's node.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 
 use nettention_encoding::{Column, Table, fold};
 use nettention_graph::{GraphBuilder, Ids};
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::error::{counted, refuse, shown};
 use crate::sheet::{Key, Sheet, find_column};
@@ -32,15 +34,16 @@ pub(crate) struct Nodes<'a> {
     ids: &'a Ids,
     /// The ids as whole numbers, if all of them are written as floats.
     whole: Option<Ids>,
+    /// The ids whose accents are separate characters, as macOS stores them, by their composed form.
+    composed: HashMap<String, u32>,
 }
 
 impl<'a> Nodes<'a> {
     pub fn new(ids: &'a Ids) -> Self {
         let are_floats = ids.iter().all(|id| whole_number(id) != id);
-        Self {
-            ids,
-            whole: are_floats.then(|| Ids::from_distinct(ids.iter().map(whole_number)).ok()).flatten(),
-        }
+        let whole = are_floats.then(|| Ids::from_distinct(ids.iter().map(whole_number)).ok()).flatten();
+        let decomposed = ids.iter().zip(0..).filter(|(id, _)| !id.is_ascii() && !is_nfc(id));
+        Self { ids, whole, composed: decomposed.map(|(id, node)| (id.nfc().collect(), node)).collect() }
     }
 
     pub fn contains(&self, cell: &str) -> bool {
@@ -49,6 +52,10 @@ impl<'a> Nodes<'a> {
 
     fn find(&self, cell: &str, is_float: bool) -> Option<u32> {
         self.ids.index(cell).or_else(|| match &self.whole {
+            _ if !cell.is_ascii() => {
+                let cell: String = cell.nfc().collect();
+                self.ids.index(&cell).or_else(|| self.composed.get(&cell).copied())
+            }
             Some(whole) => whole.index(&whole_number(cell)),
             None if is_float => self.ids.index(&whole_number(cell)),
             None => None,
@@ -77,6 +84,13 @@ pub(crate) fn is_index_name(name: &str) -> bool {
     let name = fold(name);
     name.starts_with("unnamed: ")
         || ["", "#", "index", "row", "level_0", "__index_level_0__"].contains(&&*name)
+}
+
+/// The word that starts a spreadsheet's row of sums.
+pub(crate) fn is_total(cell: &str) -> bool {
+    const WORDS: [&str; 9] =
+        ["total", "totals", "grand total", "sum", "summe", "gesamt", "totale", "合計", "合计"];
+    WORDS.contains(&fold(cell).trim_end_matches(':'))
 }
 
 /// The position of the column of `table` that holds the ids of nodes: the one that the options name, or the one
@@ -137,7 +151,7 @@ pub(crate) fn join_all(
     options: &ReadOptions,
 ) -> Result<Vec<Join>> {
     let in_graph = builder.ids().len();
-    let join_one = |sheet: &mut Sheet| {
+    let mut join_one = |sheet: &mut Sheet| {
         let rows = sheet.table.rows();
         match sheet.key {
             Key::Position if rows != in_graph => refuse!("its {rows} rows do not match {in_graph} nodes"),
@@ -146,7 +160,7 @@ pub(crate) fn join_all(
             _ => join(sheet, builder, options),
         }
     };
-    let mut join_one = join_one;
+
     sheets.iter_mut().map(|sheet| join_one(sheet).map_err(|error| error.within(&sheet.name))).collect()
 }
 
@@ -165,6 +179,10 @@ fn join(sheet: &mut Sheet, builder: &mut GraphBuilder, options: &ReadOptions) ->
         let id = key.cell(row);
         if id.is_empty() {
             keyless.push(row);
+            continue;
+        }
+        if node.is_none() && row + 1 == key.rows() && is_total(&id) {
+            sheet.notes.push(format!("{} is skipped as a row of totals", sheet.place(row)));
             continue;
         }
         let node = node

@@ -6,7 +6,7 @@ use std::fmt;
 use nettention_encoding::{Cells, Column, Table};
 use nettention_graph::Ids;
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
-use serde_json::Value;
+use serde_json::{Map, Value, json};
 
 use super::lists::Lists;
 use crate::error::{refuse, shown};
@@ -51,11 +51,11 @@ impl<'de> Visitor<'de> for Outermost {
     }
 }
 
-pub(super) fn sheet(input: &Input, text: &str) -> Result<Sheet> {
+pub(super) fn sheet(input: &Input, text: &str, nodes: &Ids) -> Result<Sheet> {
     limits::check_memory(20 * text.len() as u64)?;
     let documents = serde_json::Deserializer::from_str(text).into_iter::<Document>();
     let documents: std::result::Result<Vec<_>, _> = documents.collect();
-    let mut documents = documents.map_err(|error| Error::new(&error).at(error.line()))?;
+    let mut documents = documents.map_err(|error| invalid(&error, text))?;
     let record = |document| match document {
         Document::Map(entries) => Value::Object(entries.into_iter().collect()),
         Document::List(values) => Value::Array(values),
@@ -66,6 +66,7 @@ pub(super) fn sheet(input: &Input, text: &str) -> Result<Sheet> {
             (None, documents.into_iter().chain([last]).map(record).collect())
         }
         Some(Document::List(rows)) => (None, rows),
+        Some(Document::Map(entries)) if holds_columns(&entries, nodes) => (None, transposed(entries)),
         Some(Document::Map(entries)) => {
             let (ids, rows) = entries.into_iter().unzip();
             (Some(ids), rows)
@@ -78,6 +79,35 @@ pub(super) fn sheet(input: &Input, text: &str) -> Result<Sheet> {
     let ids = ids.map(|ids| Column::text("id", ids));
     let table = Table::new(ids.into_iter().chain(columns(&rows, text.len())?).collect())?;
     Ok(Sheet::new(&input.name, table.separated_by(b',')).keyed(key))
+}
+
+/// The parser's complaint, with the text at which it stopped.
+fn invalid(error: &serde_json::Error, text: &str) -> Error {
+    let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+    let rest = &line[line.floor_char_boundary(error.column().saturating_sub(1))..];
+    Error::new(format_args!("the JSON cannot be read at {}: {error}", shown(rest))).at(error.line())
+}
+
+/// Whether the keys of a map name columns and not nodes, which is how pandas writes a table.
+fn holds_columns(entries: &[(String, Value)], nodes: &Ids) -> bool {
+    let is_node = |id: &str| nodes.index(id).is_some();
+    let names_node = |(row, cell): (&String, &Value)| {
+        is_node(row) || is_node(&cell.as_str().map_or_else(|| cell.to_string(), Into::into))
+    };
+    entries.iter().all(|(name, cells)| cells.is_object() && !is_node(name))
+        && entries.iter().filter_map(|entry| entry.1.as_object()).flatten().any(names_node)
+}
+
+/// Records from columns. The keys within the columns become a column too.
+fn transposed(columns: Vec<(String, Value)>) -> Vec<Value> {
+    let mut rows = Map::new();
+    for (name, cells) in columns {
+        let Value::Object(cells) = cells else { continue };
+        for (index, cell) in cells {
+            rows.entry(&index).or_insert_with(|| json!({ "index": index }))[&name] = cell;
+        }
+    }
+    rows.into_values().collect()
 }
 
 fn columns(rows: &[Value], bytes: usize) -> Result<Vec<Column>> {

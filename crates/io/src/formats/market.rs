@@ -52,7 +52,9 @@ fn matrix(text: &str, holds_weights: bool) -> Result<Sparse> {
         (Some(&[rows, columns]), true) => (rows, columns, u64::from(rows) * u64::from(columns)),
         (Some(&[rows, columns, count]), false) => (rows, columns, count.into()),
         _ => {
-            return Err(Error::new(format_args!("{} does not give the matrix's sizes", shown(sizes))).at(line));
+            return Err(
+                Error::new(format_args!("{} does not give the matrix's sizes", shown(sizes))).at(line)
+            );
         }
     };
     let shape = (rows as usize, columns as usize);

@@ -152,7 +152,7 @@ pub(crate) fn read_sheet(path: &Path, ids: &Ids, options: &ReadOptions) -> Resul
 fn sheet(input: &Input, ids: &Ids, options: &ReadOptions) -> Result<Sheet> {
     match Format::of(input)? {
         Format::Text => text::sheet(&input.name, &input.text(options)?, ids, options),
-        Format::Json => json::sheet(input, &input.text(options)?),
+        Format::Json => json::sheet(input, &input.text(options)?, ids),
         Format::Market => matrix::sheet(input, market::arrays(&input.text(options)?)?),
         Format::Mat => matrix::sheet(input, mat::arrays(&input.bytes)?),
         Format::Npy => matrix::sheet(input, npy::arrays(&input.bytes)?),

@@ -44,7 +44,9 @@ pub(crate) fn sheet(input: &Input) -> Result<Sheet> {
         };
         let (flat, nested): (Vec<usize>, Vec<usize>) = (0..schema.num_columns()).partition(is_flat);
         let columns: Vec<_> = flat.par_iter().map(|&at| column(&file, at, input.bytes.len())).collect();
-        let table = Table::new(columns.into_iter().collect::<Result<_>>()?).map_err(Error::damaged)?;
+        let mut columns = columns.into_iter().collect::<Result<Vec<_>>>()?;
+        columns.extend(columns.first().and_then(|first| range_index(&file, first.rows())));
+        let table = Table::new(columns).map_err(Error::damaged)?;
         let mut sheet = Sheet::new(&input.name, table);
         if !nested.is_empty() {
             sheet.notes.push(format!(
@@ -54,6 +56,15 @@ pub(crate) fn sheet(input: &Input) -> Result<Sheet> {
         }
         Ok(sheet)
     })
+}
+
+/// pandas stores an index of evenly spaced integers as a description only. One that has a name is a column.
+fn range_index(file: &SerializedFileReader<Bytes>, rows: usize) -> Option<Column> {
+    let entries = file.metadata().file_metadata().key_value_metadata()?;
+    let json = entries.iter().find(|entry| entry.key == "pandas")?.value.as_ref()?;
+    let index = &serde_json::from_str::<serde_json::Value>(json).ok()?["index_columns"][0];
+    let (start, step) = (i128::from(index["start"].as_i64()?), i128::from(index["step"].as_i64()?));
+    Some(Column::text(index["name"].as_str()?, (0..rows as i128).map(|row| (start + row * step).to_string())))
 }
 
 fn name(column: &ColumnDescriptor) -> String {

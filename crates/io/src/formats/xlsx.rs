@@ -72,18 +72,25 @@ fn spell(bytes: &[u8], is_edge_list: bool, options: &ReadOptions) -> Result<(Str
         }
         found => found.and_then(|found| found.1),
     };
+    let mut chosen = None;
     for name in names().skip(asked.unwrap_or(0)).take(if asked.is_some() { 1 } else { sheets.len() }) {
-        let csv = spell_sheet(&mut workbook, name, bytes.len())?;
-        if !csv.is_empty() {
-            let note =
-                format!("read the sheet {} of {}; --sheet names another", shown(name), listed(names()));
-            return Ok((csv, (asked.is_none() && sheets.len() > 1).then_some(note)));
+        match spell_sheet(&mut workbook, name, bytes.len())? {
+            (_, 0) => {}
+            // One column is more often a page of notes than a table.
+            (csv, 1) => chosen = chosen.or(Some((name, csv))),
+            (csv, _) => {
+                chosen = Some((name, csv));
+                break;
+            }
         }
     }
-    refuse!("the sheet is empty")
+    let Some((name, csv)) = chosen else { refuse!("the sheet is empty") };
+    let note = format!("read the sheet {} of {}; --sheet names another", shown(name), listed(names()));
+    Ok((csv, (asked.is_none() && sheets.len() > 1).then_some(note)))
 }
 
-fn spell_sheet(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str, packed: usize) -> Result<String> {
+/// The CSV, and its number of columns.
+fn spell_sheet(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str, packed: usize) -> Result<(String, usize)> {
     let mut reader = workbook.worksheet_cells_reader(name).map_err(Error::damaged)?;
     let (mut cells, mut text) = (Vec::new(), String::new());
     while let Some(cell) = reader.next_cell().map_err(Error::damaged)? {
@@ -108,7 +115,7 @@ fn spell_sheet(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str, packed: usize) ->
             csv.push_str(row.next_if(|cell| cell.0.1 == *column).map_or("", |cell| &text[cell.1.clone()]));
         }
     }
-    Ok(csv)
+    Ok((csv, columns.len()))
 }
 
 fn spell_cell(value: &DataRef, out: &mut String) -> std::fmt::Result {

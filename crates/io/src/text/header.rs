@@ -38,7 +38,7 @@ fn has_word_over_values(row: &Record, body: &[Record]) -> bool {
 }
 
 /// `0,1,2`, as pandas names the columns of an array.
-fn counts_columns(row: &Record) -> bool {
+pub(super) fn counts_columns(row: &Record) -> bool {
     let cells = row.cells.iter().skip(usize::from(row.cell(0).is_empty()));
     row.filled() >= 2 && cells.zip(0..).all(|(cell, number)| cell.parse() == Ok(number as usize))
 }
@@ -86,6 +86,13 @@ pub(super) fn of_edges(first: &Record, body: &[Record], in_file: impl Fn(&str) -
         && (is_repeated || !looks_like_the_rest(first, body) || !comes_again() && !has_siblings(first, body))
     {
         return Verdict::Sure(true);
+    }
+    // A node may be called "source", but hardly beside "target" in the first row.
+    if let Some((source, _)) = named_ends(first.cells.iter().map(|cell| &**cell))
+        && is_column_word(first.cell(source))
+        && !first.cells.iter().any(|cell| is_value(cell))
+    {
+        return Verdict::Likely(true);
     }
     if counts_columns(first)
         && !body.is_empty()

@@ -37,7 +37,7 @@ pub(super) struct Shape<'a> {
     /// All rows of data.
     pub body: Records<'a>,
     pub notes: Vec<String>,
-    is_edge_list: bool,
+    pub is_edge_list: bool,
     has_numeric_ids: bool,
 }
 
@@ -81,7 +81,7 @@ impl<'a> Shape<'a> {
             _ => declared.unwrap_or_else(|| separator::guess(&text[start..], is_edge_list)),
         };
         let mut body = Records::new(text, separator).starting_at(start, line);
-        body.has_dictionaries = is_edge_list;
+        body.is_edge_list = is_edge_list;
         let (header, names, sample, notes) = Default::default();
         let comments =
             std::iter::from_fn(|| lines.next_line()).map(str::trim).filter(|line| !line.is_empty());
@@ -136,6 +136,7 @@ impl<'a> Shape<'a> {
     /// Whether a line of the body that starts with `#` or `%` is a comment.
     pub fn is_comment(&self, line: &str) -> bool {
         let (mut records, mut record) = (Records::new(line, self.separator), Record::default());
+        records.is_edge_list = self.is_edge_list;
         let fits = records.read(&mut record, |_| false).is_err() || record.cells.len() == self.names.len();
         self.has_numeric_ids
             || !fits
@@ -162,7 +163,12 @@ impl<'a> Shape<'a> {
                 Verdict::Sure(given)
             }
             (Role::Edges, _) => {
-                header::of_edges(first, body, |cell| holds_cell(unseen, cell, self.separator))
+                match header::of_edges(first, body, |cell| holds_cell(unseen, cell, self.separator)) {
+                    Verdict::Sure(false) if self.separator == b',' && header::counts_columns(first) => {
+                        Verdict::Likely(false)
+                    }
+                    verdict => verdict,
+                }
             }
             (Role::Nodes(ids), given) => match (header::of_nodes(first, body, &Nodes::new(ids)), given) {
                 (Verdict::Likely(_), Some(given)) => Verdict::Sure(given),

@@ -67,7 +67,7 @@ impl Part {
             );
             let mut shape = Shape::of(&start, role, options)?;
             let mut body = Records::new(&own, shape.separator).starting_at(0, *line);
-            body.has_dictionaries = shape.body.has_dictionaries;
+            body.is_edge_list = shape.body.is_edge_list;
             while body.position().1 < shape.body.position().1 && body.next_line().is_some() {}
             shape.body = body;
             read(&shape)

@@ -4,12 +4,16 @@ use nettention_encoding::{Cells, Column, Number, Table};
 use nettention_graph::Ids;
 
 use super::layout::{Role, Shape};
-use super::records::{Record, SPACES};
+use super::records::{Record, Records, SPACES};
 use crate::draft::Draft;
 use crate::edges::EdgeReader;
 use crate::error::{counted, refuse, shown};
+use crate::join::is_total;
 use crate::sheet::Sheet;
 use crate::{EdgeColumns, Error, ReadOptions, Result, limits};
+
+/// How far from the end of a file its footer may start.
+const FOOT_BYTES: usize = 4096;
 
 impl<'a> Shape<'a> {
     /// Visits the rows of data. Returns notes on those left out.
@@ -17,22 +21,19 @@ impl<'a> Shape<'a> {
     fn for_each_row(&self, mut visit: impl FnMut(&Record<'a>) -> Result<()>) -> Result<Vec<String>> {
         let (mut records, mut row, width) = (self.body.clone(), Record::default(), self.names.len());
         let (mut notes, mut headers) = (Vec::new(), 0);
+        // A header such as `0,1` comes again as data.
+        let has_words = |header: &&Record| header.cells.iter().any(|cell| cell.contains(char::is_alphabetic));
+        let header = self.header.as_ref().filter(has_words);
         while records.read(&mut row, |line| self.is_comment(line))? {
-            if self.header.as_ref().is_some_and(|header| header.cells == row.cells) {
+            if header.is_some_and(|header| header.cells == row.cells) {
                 headers += 1;
                 continue;
             }
-            if row.cells.len() != width || row.cell(1).is_empty() {
-                let is_last = || {
-                    !records
-                        .clone()
-                        .read(&mut Record::default(), |line| self.is_comment(line))
-                        .unwrap_or(true)
-                };
-                if self.is_remark(&row) && is_last() {
-                    notes.push(format!("line {} is skipped as a footer", row.line));
-                    continue;
-                }
+            if records.rest().len() < FOOT_BYTES && self.is_foot(&row, records.clone()) {
+                notes.push(format!("line {} is skipped as a footer", row.line));
+                continue;
+            }
+            if row.cells.len() != width {
                 self.check_width(&row).map_err(|error| error.at(row.line))?;
             }
             visit(&row).map_err(|error| error.at(row.line))?;
@@ -43,6 +44,19 @@ impl<'a> Shape<'a> {
         Ok(notes)
     }
 
+    /// Whether `row` and all rows `below` it are remarks or an edge list's totals.
+    fn is_foot(&self, row: &Record<'a>, mut below: Records<'a>) -> bool {
+        let is_sum = |cell: &str| cell.is_empty() || Number::parse(cell).is_some();
+        let mut row = row.clone();
+        while self.is_remark(&row) || self.is_edge_list && is_total(row.cell(0)) && is_sum(row.cell(1)) {
+            match below.read(&mut row, |line| self.is_comment(line)) {
+                Ok(true) => {}
+                outcome => return outcome.is_ok(),
+            }
+        }
+        false
+    }
+
     /// A row such as `(12 rows)` or `Source: our survey`.
     fn is_remark(&self, row: &Record) -> bool {
         let has_spaced_ids =
@@ -50,17 +64,14 @@ impl<'a> Shape<'a> {
         self.names.len() > 1
             && row.used() == 1
             && row.cell(0).contains(' ')
-            && !has_spaced_ids()
+            && (!has_spaced_ids() || row.cell(0).contains(": ") || row.cell(0).starts_with('('))
             && row.cell(0).contains(char::is_alphabetic)
     }
 
     fn check_width(&self, row: &Record) -> Result<()> {
-        let (width, found) = (self.names.len(), row.used());
-        if found > width {
-            let extra = shown(row.cell(found - 1));
-            refuse!(
-                "{found} cells where {width} are expected, ending in {extra}; a cell that holds the separator needs quotes"
-            );
+        let width = self.names.len();
+        if row.used() > width {
+            return Err(too_many_cells(row, width));
         }
         if width > 1 && row.cells.len() == 1 && row.cell(0).contains([',', ';', '\t', '|', ' ']) {
             let separator = if self.separator == SPACES {
@@ -75,11 +86,21 @@ impl<'a> Shape<'a> {
 
     /// Whether it is a square table whose rows and columns name the same nodes.
     fn is_adjacency_matrix(&self) -> bool {
-        let Some(header) = &self.header else { return false };
-        header.cells.len() > 3
-            && self.sample.len() >= 3
-            && self.sample.iter().zip(1..).all(|(row, at)| row.cell(0) == header.cell(at))
+        let mut rows = self.header.iter().chain(&self.sample);
+        let Some(top) = rows.next() else { return false };
+        let holds_numbers =
+            |row: &Record| row.cells[1..].iter().all(|cell| cell.is_empty() || Number::parse(cell).is_some());
+        top.cells.len() > 3
+            && rows.clone().count() >= 3
+            && rows.zip(1..).all(|(row, at)| row.cell(0) == top.cell(at) && holds_numbers(row))
     }
+}
+
+fn too_many_cells(row: &Record, expected: usize) -> Error {
+    let (found, last) = (row.used(), shown(row.cell(row.used() - 1)));
+    Error::new(format_args!(
+        "{found} cells where {expected} are expected, ending in {last}; a cell that holds the separator needs quotes"
+    ))
 }
 
 pub(crate) fn edges(text: &str, options: &ReadOptions, draft: &mut Draft) -> Result<()> {
@@ -129,14 +150,14 @@ impl Shape<'_> {
             && is_rare(2);
         let EdgeColumns { source, target, weight } = columns;
         notes.extend(self.for_each_row(|row| {
-        if is_pairs && row.used() > 2 {
-            refuse!("3 cells where 2 are expected, ending in {}; a cell that holds the separator needs quotes", shown(row.cell(2)));
-        }
-        reader.add(&mut draft.builder, row.cell(source), row.cell(target), weight.map(|at| row.cell(at)))
-    })?);
+            if is_pairs && row.used() > 2 {
+                return Err(too_many_cells(row, 2));
+            }
+            let weight = weight.map(|at| row.cell(at));
+            reader.add(&mut draft.builder, row.cell(source), row.cell(target), weight)
+        })?);
         notes.iter().for_each(|note| draft.note(note));
-        reader.finish(draft);
-        Ok(())
+        reader.finish(draft)
     }
 
     pub(super) fn sheet(&self, name: &str) -> Result<Sheet> {

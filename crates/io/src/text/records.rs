@@ -49,15 +49,15 @@ pub(crate) struct Records<'a> {
     separator: u8,
     /// Another byte that ends a cell: the tab if spaces separate, and else the separator again.
     twin: u8,
-    /// Whether a third cell in braces runs to the end of its line, as NetworkX writes it.
-    pub has_dictionaries: bool,
+    /// If so, a third cell in braces or a comment after spaces runs to the end of its line, as in NetworkX.
+    pub is_edge_list: bool,
 }
 
 impl<'a> Records<'a> {
     /// `separator` is ASCII.
     pub fn new(text: &'a str, separator: u8) -> Self {
         let twin = if separator == SPACES { b'\t' } else { separator };
-        Self { text, at: 0, line: 1, separator, twin, has_dictionaries: false }
+        Self { text, at: 0, line: 1, separator, twin, is_edge_list: false }
     }
 
     pub fn starting_at(self, at: usize, line: usize) -> Self {
@@ -81,14 +81,15 @@ impl<'a> Records<'a> {
         (start < self.text.len()).then(|| &self.text[start..end])
     }
 
-    /// Reads the next row that is not blank; false at the end. Lines that `is_comment` accepts are passed over.
+    /// Reads the next row that is not blank; false at the end. Rules, and lines that `is_comment` accepts,
+    /// are passed over.
     #[inline]
     pub fn read(&mut self, record: &mut Record<'a>, is_comment: impl Fn(&str) -> bool) -> Result<bool> {
         while self.at < self.text.len() {
             (record.start, record.line) = (self.at, self.line);
             self.skip_padding();
             record.is_marked = matches!(self.peek(), Some(b'#' | b'%'));
-            if record.is_marked && is_comment(&self.text[self.at..self.line_end()]) {
+            if record.is_marked && is_comment(&self.text[self.at..self.line_end()]) || self.is_at_rule() {
                 self.next_line();
                 continue;
             }
@@ -110,7 +111,7 @@ impl<'a> Records<'a> {
         loop {
             let cell = match self.peek() {
                 Some(b'"') => self.quoted()?,
-                Some(b'{') if self.has_dictionaries && cells.len() == 2 => self.dictionary().into(),
+                Some(b'{') if self.is_edge_list && cells.len() == 2 => self.dictionary().into(),
                 _ => self.plain().into(),
             };
             cells.push(if is_escaped(&cell) { cell[1..].to_owned().into() } else { cell });
@@ -119,6 +120,9 @@ impl<'a> Records<'a> {
             }
             if self.separator == SPACES {
                 self.skip_padding();
+                if self.is_edge_list && cells.len() >= 2 && self.peek() == Some(b'#') {
+                    self.at = self.line_end();
+                }
             }
             if self.is_at_line_end() {
                 self.end_line();
@@ -127,6 +131,22 @@ impl<'a> Records<'a> {
             if self.separator != SPACES {
                 self.at += 1;
                 self.skip_padding();
+            }
+        }
+    }
+
+    /// Whether the line is only drawn, as database shells and Markdown do around a table.
+    #[inline]
+    fn is_at_rule(&self) -> bool {
+        if !matches!(self.peek(), Some(b'-' | b'+' | b'=' | b'|' | b'`')) {
+            return false;
+        }
+        let line = &self.text[self.at..self.line_end()];
+        match line.strip_prefix("```") {
+            Some(language) => language.trim_end().bytes().all(|byte| byte.is_ascii_alphabetic()),
+            None => {
+                line.bytes().all(|byte| byte == self.separator || b"-+=|: \t".contains(&byte))
+                    && (line.contains("--") || line.contains("=="))
             }
         }
     }

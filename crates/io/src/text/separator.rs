@@ -1,10 +1,11 @@
 //! Telling which character separates the cells.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use nettention_encoding::Number;
 
 use super::records::{Record, Records, SPACES};
+use crate::limits::COLUMNS;
 
 const ROWS: usize = 200;
 /// In the order in which they win a tie: the rarer inside a cell, the earlier.
@@ -31,17 +32,25 @@ impl<'a> Trial<'a> {
     fn new(text: &'a str, separator: u8, is_edge_list: bool) -> Self {
         let (mut records, mut record, mut rows) =
             (Records::new(text, separator), Record::default(), Vec::new());
-        records.has_dictionaries = is_edge_list;
+        records.is_edge_list = is_edge_list;
         while rows.len() < ROWS && records.read(&mut record, super::is_plain_comment).unwrap_or(false) {
             rows.push(record.clone());
             if records.position().0 > 1 << 20 && rows.len() >= 5 {
                 break;
             }
         }
+        // A row that is refused for its width still shows its separator.
+        rows.extend((record.cells.len() > COLUMNS).then_some(record));
         // A comma inside a NetworkX dictionary separates nothing.
         let is_split = |row: &&Record| row.used() >= 2 && !(is_edge_list && row.cell(0).contains(" {'"));
         let regular = mode(rows.iter().filter(is_split).map(|row| row.cells.len())).1;
         Self { separator, split: rows.iter().filter(is_split).count(), regular, rows }
+    }
+
+    /// Whether some id that passes `test` is both a first and a second node.
+    fn has_shared_id(&self, test: impl Fn(&str) -> bool) -> bool {
+        let firsts: HashSet<&str> = self.rows.iter().map(|row| row.cell(0)).collect();
+        self.rows.iter().map(|row| row.cell(1)).any(|id| test(id) && firsts.contains(id))
     }
 
     /// Whether every comma in the later rows lies inside a number.
@@ -65,6 +74,16 @@ pub(super) fn guess(text: &str, is_edge_list: bool) -> u8 {
     let best =
         trials.iter().rev().max_by_key(|trial| trial.split + trial.regular).expect("there are candidates");
     let is_better = |other: &&Trial| other.split > 0 && other.has_decimal_commas();
+    // Ids such as addresses can all hold a separator, and they recur only if they are left whole.
+    let keeps_ids_whole = |other: &&Trial| {
+        other.regular >= best.regular && other.has_shared_id(|id| id.as_bytes().contains(&best.separator))
+    };
+    if is_edge_list
+        && !best.has_shared_id(|_| true)
+        && let Some(other) = trials.iter().chain([&spaces]).find(keeps_ids_whole)
+    {
+        return other.separator;
+    }
     match best.separator {
         b',' if let Some(other) = trials[..3].iter().find(is_better) => other.separator,
         b',' if is_edge_list
