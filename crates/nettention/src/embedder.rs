@@ -128,7 +128,7 @@ impl Embedder {
         Ok(self.run(graph, observer, None)?.vectors)
     }
 
-    fn run(
+    pub(crate) fn run(
         &self,
         graph: &Graph,
         observer: Option<&dyn Observer>,

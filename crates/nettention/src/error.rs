@@ -22,6 +22,15 @@ pub enum Error {
     /// Vectors could not be scored.
     #[error(transparent)]
     Eval(#[from] nettention_eval::Error),
+    /// A question about vectors has no answer.
+    #[error(transparent)]
+    Analysis(#[from] nettention_analysis::Error),
+    /// A report could not be drawn.
+    #[error(transparent)]
+    Report(#[from] nettention_report::Error),
+    /// There are no labels to fill in.
+    #[error("the nodes have no label; name the partly filled column with --label")]
+    NoLabels,
     /// The name is neither a file nor a bundled data set.
     #[error("{}: no such file, and no such data set (those are {known})", .name.display())]
     UnknownGraph { name: PathBuf, known: String },

@@ -2,27 +2,36 @@
 
 mod archive;
 mod checkpoint;
+mod classify;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod embedder;
 mod error;
 mod evaluate;
+mod links;
 mod model;
 mod network;
+mod report;
 mod resources;
+mod similar;
 mod training;
 
 pub use archive::FormatError;
 pub use checkpoint::Checkpoint;
+pub use classify::{Classification, classify, classify_vectors};
 pub use embedder::{Embedder, Embedding};
 pub use error::Error;
 pub use evaluate::{ClassificationScore, LinkScore, Scores, evaluate, evaluate_vectors};
+pub use links::links;
 pub use model::Model;
 pub use network::Network;
+pub use report::{ReportOptions, report, report_model};
 pub use resources::with_threads;
+pub use similar::similar;
 pub use training::{LossCurve, Training};
 
+pub use nettention_analysis::{CrossValidation, Link, LinkRequest, Precision, Suggestions};
 pub use nettention_graph::{FieldKind, Graph, Vectors};
 pub use nettention_io::{Labels, ReadOptions, Summary, read_vectors, write_vectors};
 pub use nettention_models::{Event, MethodInfo, Observer, Settings, methods};

@@ -78,6 +78,11 @@ pub struct GraphArgs {
 }
 
 impl GraphArgs {
+    /// The graph's name, without its folder.
+    pub fn name(&self) -> String {
+        self.graph.file_name().unwrap_or(self.graph.as_os_str()).display().to_string()
+    }
+
     /// What the flags say, for a command to add to.
     pub fn options(&self) -> ReadOptions {
         let mut options = ReadOptions::default();

@@ -1,13 +1,18 @@
 //! The `nettention` command. Each subcommand checks its outputs, calls the library and prints.
 
 mod apply;
+mod classify;
 mod console;
 mod embed;
 mod evaluate;
+mod extension;
 mod graph;
 mod inspect;
 mod interrupt;
+mod links;
 mod methods;
+mod report;
+mod similar;
 mod table;
 mod train;
 
@@ -54,6 +59,14 @@ enum Command {
     Evaluate(evaluate::Args),
     /// Embed a changed or different graph with a saved model, without training
     Apply(apply::Args),
+    /// List the nodes whose vectors are nearest to one node's
+    Similar(similar::Args),
+    /// Suggest new edges, and measure the precision of the suggestions
+    Links(links::Args),
+    /// Fill in the blanks of a --label column
+    Classify(classify::Args),
+    /// Write one HTML page with a map of the nodes, scores and losses
+    Report(report::Args),
     /// List the methods, or the settings of one
     Methods(methods::Args),
     /// Print a shell's completion script
@@ -73,6 +86,10 @@ impl Command {
             Self::Inspect(args) => inspect::run(args, console),
             Self::Evaluate(args) => evaluate::run(args, console),
             Self::Apply(args) => apply::run(args, console),
+            Self::Similar(args) => similar::run(args, console),
+            Self::Links(args) => links::run(args, console),
+            Self::Classify(args) => classify::run(args, console),
+            Self::Report(args) => report::run(args, console),
             Self::Methods(args) => methods::run(args, console),
             Self::Completions { shell } => {
                 let mut script = Vec::new();

@@ -1,0 +1,59 @@
+//! `nettention report`
+
+use std::path::PathBuf;
+
+use super::{Console, GraphArgs, TrainArgs, extension};
+use crate::{Model, ReportOptions};
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  nettention report cora --out cora.html
+  nettention report edges.csv --nodes people.csv --label team --out people.html
+  nettention report edges.csv --nodes people.csv --model people.safetensors --out people.html")]
+pub struct Args {
+    /// Where the page goes
+    #[arg(long, short, value_name = "REPORT.html")]
+    out: PathBuf,
+    /// Use a model saved by `embed --model` instead of training
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["method", "dim", "seed", "config", "set"])]
+    model: Option<PathBuf>,
+    /// The heading of the page [default: the graph's file name]
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+    /// Leave out the scores, and the second training that they need
+    #[arg(long)]
+    no_scores: bool,
+    #[command(flatten)]
+    graph: GraphArgs,
+    #[command(flatten)]
+    train: TrainArgs,
+}
+
+pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
+    let embedder = args.train.embedder()?;
+    extension::check(&args.out, ["html", "htm"])?;
+    let mut inputs = args.train.inputs();
+    inputs.extend(args.model.as_deref());
+    args.graph.check_outputs(&[&args.out], &inputs)?;
+    let mut options = ReportOptions::new(args.title.unwrap_or_else(|| args.graph.name()));
+    options.scores = !args.no_scores;
+    let mut reading = args.graph.options();
+    reading.keep_table = true;
+
+    let page = match args.model.map(Model::load).transpose()? {
+        Some(model) => {
+            let network = args.graph.load_with(&model.read_options(reading), console)?;
+            crate::report_model(&network, &model, &options, Some(console))?
+        }
+        None => crate::report(&args.graph.load_with(&reading, console)?, &embedder, &options, Some(console))?,
+    };
+    nettention_io::write_whole(&args.out, |file| file.write_all(page.as_bytes()))?;
+    console.clear();
+    console.note(format_args!(
+        "wrote {} ({:.1} MB); open it in a browser",
+        args.out.display(),
+        page.len() as f64 / 1e6
+    ));
+    Ok(())
+}

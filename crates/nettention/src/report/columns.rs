@@ -1,0 +1,34 @@
+//! The columns by which the map colours and finds nodes.
+
+use nettention_report::Map;
+
+use crate::{FieldKind, Network};
+
+/// Bounds the size of the page, whatever the table's width.
+const MOST_COLUMNS: usize = 24;
+
+/// Adds the label, the table's fields, then its dropped columns. Returns a sentence if some did not fit.
+pub fn add(map: &mut Map, network: &Network) -> Option<String> {
+    if let Some(labels) = network.labels() {
+        let name =
+            |node: u32| labels.classes[node as usize].map_or("", |class| &labels.names[class as usize]);
+        map.add_categories(&labels.name, name);
+    }
+    let summary = network.summary();
+    let kind = |name: &str| summary.fields.iter().find(|field| field.name == name).map(|field| field.kind);
+    let mut columns: Vec<_> =
+        network.loaded.table.columns().iter().filter(|column| column.is_scalar()).collect();
+    columns.sort_by_cached_key(|column| summary.dropped.iter().any(|dropped| dropped.name == column.name));
+    for column in columns.iter().take(MOST_COLUMNS) {
+        let (name, cell) = (column.name.as_str(), |node: u32| column.cell(node as usize));
+        match kind(name) {
+            Some(FieldKind::Categorical) => map.add_categories(name, cell),
+            Some(FieldKind::Numeric | FieldKind::Date) => {
+                map.add_scale(name, cell, |node| network.encoding().number(name, &cell(node)));
+            }
+            _ => map.add_text(name, cell),
+        }
+    }
+    let count = columns.len();
+    (count > MOST_COLUMNS).then(|| format!("the map shows the first {MOST_COLUMNS} of {count} columns"))
+}
