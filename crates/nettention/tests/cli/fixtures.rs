@@ -35,7 +35,8 @@ fn write_fixtures() {
     for (name, flags) in MODELS {
         folder.ok(&format!("embed {PEOPLE} --dim 4 {flags} --out {name}.csv --model {name}.safetensors"));
     }
-    interrupt(&folder, &Embedder::default().dim(4).set("steps", 3), 1);
+    // Of all states, this method's is the smallest.
+    interrupt(&folder, &Embedder::new("deepwalk").dim(4), 1);
     std::fs::rename(folder.path("v.csv.checkpoint"), folder.path(CHECKPOINT)).unwrap();
     for name in &folder.new_files() {
         std::fs::copy(folder.path(name), fixture(name)).unwrap();
