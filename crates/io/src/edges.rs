@@ -9,11 +9,14 @@ use crate::draft::Draft;
 use crate::ends::SAMPLE;
 use crate::error::{counted, refuse, shown};
 use crate::join::whole_number;
+use crate::text::leading_number;
 use crate::{EdgeColumns, Error, ReadOptions, Result};
 
 /// Numeric ids below this are looked up by value, which is several times faster than hashing.
 const SMALL_IDS: usize = 1 << 25;
 const UNKNOWN: u32 = u32::MAX;
+/// The value of an id that is no plain number.
+const TEXT: usize = usize::MAX;
 
 /// The edges whose ends are looked up together, so that the cache misses overlap.
 const BATCH: usize = 512;
@@ -31,8 +34,9 @@ pub(crate) struct EdgeReader {
     separator: Option<u8>,
     /// One more than the node of each small numeric id, or zero.
     by_value: Vec<u32>,
-    /// The ends and the weights of the edges that are not yet added.
-    ends: Cells,
+    /// The edges that are not yet added: the value of each end, the ids of those that are [`TEXT`], the weights.
+    values: Vec<usize>,
+    texts: Cells,
     weights: Vec<f32>,
     lone_nodes: usize,
     blank_weights: usize,
@@ -62,7 +66,8 @@ impl EdgeReader {
             separator,
             // Zeroed pages cost nothing until they are touched.
             by_value: vec![0; if sample.rows() < SAMPLE { 0 } else { SMALL_IDS }],
-            ends: Cells::default(),
+            values: Vec::new(),
+            texts: Cells::default(),
             weights: Vec::new(),
             lone_nodes: 0,
             blank_weights: 0,
@@ -86,15 +91,37 @@ impl EdgeReader {
             }
             _ => {
                 let weight = weight.map_or(Ok(1.0), |cell| self.weight(cell))?;
-                self.weights.push(weight);
-                self.ends.push(&self.spelled(source, 0));
-                self.ends.push(&self.spelled(target, 1));
-                if self.weights.len() == BATCH {
-                    self.flush(builder)?;
-                }
+                let values = [self.value(source, 0), self.value(target, 1)];
+                self.push(builder, values, weight)?;
             }
         }
         Ok(())
+    }
+
+    /// [`Self::add`] for two ids that [`leading_number`] has read.
+    #[inline]
+    pub fn add_numbers(&mut self, builder: &mut GraphBuilder, values: [usize; 2]) -> Result<()> {
+        self.push(builder, values, 1.0)
+    }
+
+    #[inline]
+    fn push(&mut self, builder: &mut GraphBuilder, values: [usize; 2], weight: f32) -> Result<()> {
+        self.values.extend(values);
+        self.weights.push(weight);
+        if self.weights.len() == BATCH { self.flush(builder) } else { Ok(()) }
+    }
+
+    /// The value of a small numeric id. Any other id is kept as text.
+    #[inline]
+    fn value(&mut self, id: &str, end: usize) -> usize {
+        let id = self.spelled(id, end);
+        match leading_number(id.as_bytes()) {
+            Some((value, [])) if value < self.by_value.len() => value,
+            _ => {
+                self.texts.push(&id);
+                TEXT
+            }
+        }
     }
 
     #[inline]
@@ -107,19 +134,24 @@ impl EdgeReader {
     }
 
     fn flush(&mut self, builder: &mut GraphBuilder) -> Result<()> {
-        let ends = || (0..self.ends.len()).map(|at| self.ends.get(at));
-        let values: Vec<usize> = ends().map(|id| small_number(id).unwrap_or(usize::MAX)).collect();
         let known = |&value: &usize| self.by_value.get(value).map_or(UNKNOWN, |node| node.wrapping_sub(1));
-        let mut nodes: Vec<u32> = values.iter().map(known).collect();
+        let mut nodes: Vec<u32> = self.values.iter().map(known).collect();
         let unknown: Vec<usize> = (0..nodes.len()).filter(|&at| nodes[at] == UNKNOWN).collect();
-        let found = builder.nodes(&Vec::from_iter(unknown.iter().map(|&at| self.ends.get(at))));
+        let mut texts = (0..self.texts.len()).map(|at| self.texts.get(at));
+        let id = |&at: &usize| match self.values[at] {
+            TEXT => Cow::from(texts.next().expect("each such end has a text")),
+            value => value.to_string().into(),
+        };
+        let ids: Vec<_> = unknown.iter().map(id).collect();
+        let found = builder.nodes(&Vec::from_iter(ids.iter().map(|id| &**id)));
         for (at, node) in unknown.into_iter().zip(found) {
             nodes[at] = node;
-            if let Some(entry) = self.by_value.get_mut(values[at]) {
+            if let Some(entry) = self.by_value.get_mut(self.values[at]) {
                 *entry = node + 1;
             }
         }
-        self.ends.clear();
+        self.values.clear();
+        self.texts.clear();
         for (&[from, to], weight) in nodes.as_chunks().0.iter().zip(self.weights.drain(..)) {
             builder.edge(from, to, weight)?;
         }
@@ -188,18 +220,6 @@ pub(crate) fn checked_weight(value: f64) -> std::result::Result<f32, &'static st
         weight if value > 0.0 => Ok(weight.max(f32::MIN_POSITIVE)),
         _ => Ok(0.0),
     }
-}
-
-/// The value of an id that is the one way to write a small number.
-#[inline]
-fn small_number(id: &str) -> Option<usize> {
-    if id.len() > 8 || id.len() > 1 && id.starts_with('0') {
-        return None;
-    }
-    let value = id
-        .bytes()
-        .try_fold(0, |value, byte| byte.is_ascii_digit().then(|| 10 * value + usize::from(byte - b'0')));
-    value.filter(|&value| value < SMALL_IDS)
 }
 
 /// NetworkX writes `{'weight': 2.5}`, or `{'weight': np.float64(2.5)}`.

@@ -10,7 +10,7 @@ mod separator;
 pub(crate) use layout::vector_rows;
 pub use part::Part;
 pub(crate) use read::{edges, sheet};
-pub(crate) use records::{Record, Records};
+pub(crate) use records::{Record, Records, leading_number};
 
 /// Whether a line that starts with `#` or `%` is a comment by its look alone. `#rust` may be an id.
 pub(crate) fn is_plain_comment(line: &str) -> bool {

@@ -15,35 +15,52 @@ use crate::{EdgeColumns, Error, ReadOptions, Result, limits};
 /// How far from the end of a file its footer may start.
 const FOOT_BYTES: usize = 4096;
 
-impl<'a> Shape<'a> {
-    /// Visits the rows of data. Returns notes on those left out.
-    #[inline]
-    fn for_each_row(&self, mut visit: impl FnMut(&Record<'a>) -> Result<()>) -> Result<Vec<String>> {
-        let (mut records, mut row, width) = (self.body.clone(), Record::default(), self.names.len());
-        let (mut notes, mut headers) = (Vec::new(), 0);
-        // A header such as `0,1` comes again as data.
+/// The rows of data, without repeated headers and a footer.
+struct Rows<'a, 'b> {
+    shape: &'b Shape<'a>,
+    records: Records<'a>,
+    /// The header, if it has words. One such as `0,1` comes again as data.
+    header: Option<&'b Record<'a>>,
+    headers: usize,
+    notes: Vec<String>,
+}
+
+impl<'a, 'b> Rows<'a, 'b> {
+    fn of(shape: &'b Shape<'a>) -> Self {
         let has_words = |header: &&Record| header.cells.iter().any(|cell| cell.contains(char::is_alphabetic));
-        let header = self.header.as_ref().filter(has_words);
-        while records.read(&mut row, |line| self.is_comment(line))? {
-            if header.is_some_and(|header| header.cells == row.cells) {
-                headers += 1;
-                continue;
-            }
-            if records.rest().len() < FOOT_BYTES && self.is_foot(&row, records.clone()) {
-                notes.push(format!("line {} is skipped as a footer", row.line));
-                continue;
-            }
-            if row.cells.len() != width {
-                self.check_width(&row).map_err(|error| error.at(row.line))?;
-            }
-            visit(&row).map_err(|error| error.at(row.line))?;
-        }
-        if headers > 0 {
-            notes.push(format!("skipped {}", counted(headers, "repeated header")));
-        }
-        Ok(notes)
+        let header = shape.header.as_ref().filter(has_words);
+        Self { shape, records: shape.body.clone(), header, headers: 0, notes: Vec::new() }
     }
 
+    /// Reads the next row; false at the end.
+    #[inline]
+    fn read(&mut self, row: &mut Record<'a>) -> Result<bool> {
+        let shape = self.shape;
+        while self.records.read(row, |line| shape.is_comment(line))? {
+            if self.header.is_some_and(|header| header.cells == row.cells) {
+                self.headers += 1;
+            } else if self.records.rest().len() < FOOT_BYTES && shape.is_foot(row, self.records.clone()) {
+                self.notes.push(format!("line {} is skipped as a footer", row.line));
+            } else {
+                if row.cells.len() != shape.names.len() {
+                    shape.check_width(row).map_err(|error| error.at(row.line))?;
+                }
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Notes on the rows left out.
+    fn finish(mut self) -> Vec<String> {
+        if self.headers > 0 {
+            self.notes.push(format!("skipped {}", counted(self.headers, "repeated header")));
+        }
+        self.notes
+    }
+}
+
+impl<'a> Shape<'a> {
     /// Whether `row` and all rows `below` it are remarks or an edge list's totals.
     fn is_foot(&self, row: &Record<'a>, mut below: Records<'a>) -> bool {
         let is_sum = |cell: &str| cell.is_empty() || Number::parse(cell).is_some();
@@ -149,13 +166,23 @@ impl Shape<'_> {
             && !options.unweighted
             && is_rare(2);
         let EdgeColumns { source, target, weight } = columns;
-        notes.extend(self.for_each_row(|row| {
+        let is_plain = (self.names.len(), source, target) == (2, 0, 1) && reader.prefixes.is_none();
+        let (mut rows, mut row) = (Rows::of(self), Record::default());
+        loop {
+            while is_plain && let Some(pair) = rows.records.read_numbers() {
+                reader.add_numbers(&mut draft.builder, pair)?;
+            }
+            if !rows.read(&mut row)? {
+                break;
+            }
             if is_pairs && row.used() > 2 {
-                return Err(too_many_cells(row, 2));
+                return Err(too_many_cells(&row, 2).at(row.line));
             }
             let weight = weight.map(|at| row.cell(at));
-            reader.add(&mut draft.builder, row.cell(source), row.cell(target), weight)
-        })?);
+            let added = reader.add(&mut draft.builder, row.cell(source), row.cell(target), weight);
+            added.map_err(|error| error.at(row.line))?;
+        }
+        notes.extend(rows.finish());
         notes.iter().for_each(|note| draft.note(note));
         reader.finish(draft)
     }
@@ -172,12 +199,13 @@ impl Shape<'_> {
             columns.len(),
             text.len(),
         )?;
-        let mut notes = self.for_each_row(|row| {
+        let (mut rows, mut row) = (Rows::of(self), Record::default());
+        while rows.read(&mut row)? {
             columns.iter_mut().enumerate().for_each(|(at, cells)| cells.push(row.cell(at)));
             lines.push(row.line);
             short.extend((row.cells.len() < columns.len()).then_some(row.line));
-            Ok(())
-        })?;
+        }
+        let mut notes = rows.finish();
         if let Some(line) = short.first() {
             notes.push(format!(
                 "{} with too few cells, first in line {line}; the last cells count as blank",

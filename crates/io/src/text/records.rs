@@ -39,6 +39,16 @@ impl Record<'_> {
     }
 }
 
+/// The number of up to eight digits that `bytes` start with, and the rest. None if it has a leading zero.
+#[inline]
+pub(crate) fn leading_number(bytes: &[u8]) -> Option<(usize, &[u8])> {
+    let (mut value, mut digits) = (0, 0);
+    for digit in bytes.iter().take(8).map(|byte| byte.wrapping_sub(b'0')).take_while(|&digit| digit < 10) {
+        (value, digits) = (10 * value + usize::from(digit), digits + 1);
+    }
+    (digits == 1 || digits > 1 && bytes[0] != b'0').then(|| (value, &bytes[digits..]))
+}
+
 /// Unlike a plain CSV parser, it splits at runs of spaces, finds quotes after a space, keeps a stray quote as text
 /// and refuses one that never closes. Cells lose the spaces around them unless they are quoted.
 #[derive(Clone)]
@@ -103,6 +113,18 @@ impl<'a> Records<'a> {
             }
         }
         Ok(false)
+    }
+
+    /// Reads the next row if it is two plain numbers and nothing else, as in most large edge lists.
+    #[inline]
+    pub fn read_numbers(&mut self) -> Option<[usize; 2]> {
+        let (first, rest) = leading_number(&self.text.as_bytes()[self.at..])?;
+        let (_, rest) = rest.split_first().filter(|found| [self.separator, self.twin].contains(found.0))?;
+        let (second, [b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..]) = leading_number(rest)? else {
+            return None;
+        };
+        (self.at, self.line) = (self.text.len() - rest.len(), self.line + 1);
+        Some([first, second])
     }
 
     #[inline]

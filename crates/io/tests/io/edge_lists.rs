@@ -111,6 +111,26 @@ fn ids_may_look_like_the_layout() {
 }
 
 #[test]
+fn rows_of_plain_numbers_are_read_like_quoted_ones() {
+    let ids = ["0", "7", "07", "00", "33554432", "99999999", "123456789", "12345678", "7a", "-7"];
+    let list = |quote: &str, separator: &str, end: &str| {
+        let row = |at: usize| {
+            [ids[at % 10], ids[at / 7 % 10]].map(|id| format!("{quote}{id}{quote}")).join(separator)
+        };
+        String::from_iter((0..2500).map(|at| row(at) + end))
+    };
+    let outcome = |text: String| {
+        read(text)
+            .map(|loaded| (loaded.graph.ids().clone(), edges(&loaded), loaded.summary.repeated_edges))
+            .unwrap()
+    };
+    for (separator, end) in [(",", "\n"), (" ", "\n"), ("\t", "\r\n")] {
+        assert_eq!(outcome(list("", separator, end)), outcome(list("\"", separator, end)));
+    }
+    assert_refused(read(list("", ",", "\r\n") + "1,2,3\n"), &["edges.csv:2501:"]);
+}
+
+#[test]
 fn ids_come_back_as_given() {
     let loaded = read(
         "source,target\n007,7\nNA,null\n\"Smith, \"\"J\"\"\",東京 駅\n1e3,1000\n#tag,\" x \"\nNone,nan\n",
