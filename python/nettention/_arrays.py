@@ -1,0 +1,10 @@
+"""The arrays that the Rust core takes and gives."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Matrix = NDArray[np.float32]
+Positions = NDArray[np.uint32]
+Weights = NDArray[np.float32]
+Arcs = tuple[Positions, Positions, Weights]
+"""The first nodes, second nodes and weights of some edges."""

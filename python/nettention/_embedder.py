@@ -1,0 +1,144 @@
+"""A method with its settings, in the manner of scikit-learn."""
+
+import json
+from os import PathLike
+from typing import Any, Self, Unpack
+
+import numpy as np
+import pandas as pd
+
+from . import _native
+from ._network import Network
+from ._options import FilePath, ReadOptions
+from ._progress import shown
+
+_OWN = ("method", "dim", "seed", "threads", "progress")
+
+
+class Embedder:
+    """Learns one vector per node.
+
+    A graph is a NetworkX graph, a DataFrame or list of edges, an adjacency matrix, a PyTorch Geometric
+    `Data`, a path or the name of a data set. `ReadOptions` lists the keywords that go with it.
+
+    Args:
+        method: One of `methods()`.
+        dim: The width of the vectors.
+        seed: The same seed gives the same vectors, at any thread count.
+        threads: One a core by default.
+        progress: Whether to show progress and notes; by default only in a notebook or on a terminal.
+        **settings: The method's own, such as `steps=100` or `preset="paper"`.
+
+    Attributes:
+        embedding_: The vectors of the graph that `fit` saw.
+        summary_: What `fit` understood of that graph, as `inspect` returns it.
+        training_: Every setting, what the method chose, and the loss curves.
+    """
+
+    # Pickles name the public module, which stays.
+    __module__ = "nettention"
+
+    embedding_: pd.DataFrame
+    summary_: dict[str, Any]
+    training_: dict[str, Any]
+    _model: _native.Model | None
+
+    def __init__(
+        self,
+        method: str = "nettention",
+        dim: int = 300,
+        seed: int = 0,
+        *,
+        threads: int | None = None,
+        progress: bool | None = None,
+        **settings: Any,
+    ) -> None:
+        self.method = method
+        self.dim = dim
+        self.seed = seed
+        self.threads = threads
+        self.progress = progress
+        self._settings = settings
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The arguments that would make this embedder again."""
+        return {name: getattr(self, name) for name in _OWN} | self._settings
+
+    def set_params(self, **params: Any) -> Self:
+        """Changes arguments for the next `fit`, which checks them."""
+        vars(self).update({name: value for name, value in params.items() if name in _OWN})
+        self._settings = self._settings | {name: value for name, value in params.items() if name not in _OWN}
+        return self
+
+    def fit(self, graph: Any, y: Any = None, **options: Unpack[ReadOptions]) -> Self:
+        """Learns the vectors and, if the method has one, a model. `y` is ignored, as labels always are."""
+        if isinstance(y, str | PathLike) or getattr(y, "ndim", 1) == 2:
+            raise TypeError("the second argument is scikit-learn's y, which is ignored; pass nodes=...")
+        embedder = self._checked()
+        with shown(self.progress) as progress:
+            network = Network(graph, options, self.threads, progress)
+            values, self._model, training = embedder.fit(network.native, progress)
+        self.embedding_, self.summary_ = network.frame(values), network.summary
+        self.training_ = json.loads(training)
+        return self
+
+    def fit_transform(self, graph: Any, y: Any = None, **options: Unpack[ReadOptions]) -> pd.DataFrame:
+        """`fit`, then its vectors: one row per node, indexed by the caller's nodes in their order."""
+        return self.fit(graph, y, **options).embedding_
+
+    def transform(self, graph: Any, **options: Unpack[ReadOptions]) -> pd.DataFrame:
+        """The vectors of a changed or different graph without training, as `nettention apply` gives them."""
+        model = self._fitted_model()
+        with shown(self.progress) as progress:
+            network = Network(graph, options, self.threads, progress, model)
+            return network.frame(model.apply(network.native, self.threads, progress))
+
+    def save(self, path: FilePath) -> None:
+        """Writes the model file that `nettention embed --model` would write."""
+        self._fitted_model().save(path)
+
+    @classmethod
+    def load(cls, path: FilePath) -> Self:
+        """An embedder that can `transform`, from a file of `save` or of `nettention embed --model`."""
+        model = _native.Model.load(path)
+        training = json.loads(model.training())
+        embedder = cls(training["method"], training["dim"], training["seed"], **training["settings"])
+        embedder._model, embedder.training_ = model, training
+        return embedder
+
+    def _checked(self) -> _native.Embedder:
+        settings = json.dumps(
+            self._settings, default=lambda value: np.asarray(value).tolist(), allow_nan=False
+        )
+        return _native.Embedder(self.method, self.dim, self.seed, self.threads, settings)
+
+    def _fitted_model(self) -> _native.Model:
+        if not self.__sklearn_is_fitted__():
+            raise _not_fitted("this Embedder is not fitted yet; call fit or load first")
+        if self._model is None:
+            Embedder(self.training_["method"], **self.training_["settings"])._checked().check_saves_model()
+        assert self._model is not None
+        return self._model
+
+    def __repr__(self) -> str:
+        defaults = Embedder().get_params()
+        changed = (item for item in self.get_params().items() if item not in defaults.items())
+        return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in changed)})"
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "training_")
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import Tags, TargetTags, TransformerTags
+
+        return Tags(None, TargetTags(required=False), TransformerTags(preserves_dtype=[]))
+
+
+def _not_fitted(message: str) -> ValueError:
+    """scikit-learn's own kind of ValueError, where it is installed."""
+    try:
+        from sklearn.exceptions import NotFittedError
+    except ImportError:
+        return ValueError(message)
+    error: ValueError = NotFittedError(message)
+    return error
