@@ -22,3 +22,22 @@ pub fn load(name: &str, options: &ReadOptions) -> Result<Loaded, Error> {
     loaded.summary.format = "data set".into();
     Ok(loaded)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bundled_sets_have_their_published_sizes() {
+        for (name, expected) in [
+            ("cora", [2708, 5278, 0, 1433, 7]),
+            ("citeseer", [3312, 4536, 124, 3703, 6]),
+            ("pubmed", [19_717, 44_324, 3, 500, 3]),
+        ] {
+            let Loaded { graph, summary, .. } = load(name, &ReadOptions::default()).unwrap();
+            let (width, label) = (graph.attributes().matrix().cols(), summary.label.unwrap());
+            assert_eq!([summary.nodes, summary.edges, summary.self_loops, width, label.classes], expected);
+            assert_eq!(label.labelled, summary.nodes);
+        }
+    }
+}

@@ -84,3 +84,61 @@ fn download(url: &str) -> Result<Vec<u8>, String> {
 fn download(_: &str) -> Result<Vec<u8>, String> {
     Err("this build lacks the feature `download`".into())
 }
+
+#[cfg(all(test, feature = "download"))]
+mod tests {
+    use std::io::{BufRead, BufReader, Write};
+    use std::net::TcpListener;
+
+    use super::*;
+
+    const BODY: &str = "abc";
+    const SHA256: &str = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
+
+    /// The address of a server on loopback that answers once.
+    fn serve(status: u16, length: usize, body: &'static str) -> String {
+        let server = TcpListener::bind("127.0.0.1:0").unwrap();
+        let url = format!("http://{}/toy.mat", server.local_addr().unwrap());
+        std::thread::spawn(move || {
+            let (client, _) = server.accept().unwrap();
+            BufReader::new(&client).lines().find(|line| line.as_ref().unwrap().is_empty());
+            write!(&client, "HTTP/1.1 {status} Answer\r\nContent-Length: {length}\r\n\r\n{body}").unwrap();
+        });
+        url
+    }
+
+    fn fetch(url: &str, folder: &Path) -> Result<Vec<u8>, Error> {
+        Ok(Remote { name: "toy", file: "toy.mat", url, sha256: SHA256 }.find_or_fetch(folder)?.1)
+    }
+
+    #[test]
+    fn a_download_is_kept_and_checked_at_every_use() {
+        let home = tempfile::tempdir().unwrap();
+        let folder = home.path().join("cache");
+        assert_eq!(fetch(&serve(200, 3, BODY), &folder).unwrap(), BODY.as_bytes());
+        assert_eq!(fetch(&serve(500, 0, ""), &folder).unwrap(), BODY.as_bytes());
+        fs::write(folder.join("toy.mat"), "abd").unwrap();
+        assert!(matches!(fetch(&serve(200, 3, BODY), &folder), Err(Error::Checksum { .. })));
+    }
+
+    #[test]
+    fn a_failed_download_says_what_to_put_where_and_leaves_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        for url in [serve(404, 0, ""), serve(200, 3, "abd"), serve(200, 3, "a")] {
+            let message = fetch(&url, folder.path()).unwrap_err().to_string();
+            assert!(
+                message.contains(&url) && message.contains(&*folder.path().to_string_lossy()),
+                "{message}"
+            );
+            assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+        }
+    }
+
+    #[test]
+    fn a_subfolder_of_the_sets_name_is_searched() {
+        let folder = tempfile::tempdir().unwrap();
+        fs::create_dir(folder.path().join("toy")).unwrap();
+        fs::write(folder.path().join("toy/toy.mat"), BODY).unwrap();
+        assert_eq!(fetch(&serve(500, 0, ""), folder.path()).unwrap(), BODY.as_bytes());
+    }
+}
