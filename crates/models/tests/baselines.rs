@@ -104,8 +104,8 @@ fn every_loss_falls() {
     for method in trained().map(small).chain([paper]) {
         let seen = Mutex::new(Vec::new());
         let watch = |event: Event| {
-            if let Event::Step { losses, .. } = event {
-                seen.lock().unwrap().push(losses[0].1);
+            if let Event::Step { losses: [(_, loss), ..], .. } = event {
+                seen.lock().unwrap().push(*loss);
             }
             ControlFlow::Continue(())
         };

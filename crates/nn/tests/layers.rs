@@ -69,11 +69,13 @@ fn a_row_attends_to_the_others_alone() {
     let (params, layer) = built(|init| RowAttention::new(init, "rows", 3, 2));
     assert_gradients(&params, |tape| {
         let x = tape.constant(random(5, 3, 0));
-        layer.forward(tape, x, &[4, 0, 2])
+        let (all, some) =
+            (layer.forward(tape, x), layer.forward_among(tape, x, &[4, 1, 0, 2, 3, 3, 0, 1, 2, 0]));
+        tape.add(all, some)
     });
 
     let mut tape = Tape::new(&params, &[]);
-    let x = tape.constant(random(5, 3, 0));
-    let output = layer.forward(&mut tape, x, &[4, 0]);
-    assert_eq!(tape.value(output).row(4), tape.value(x).row(0));
+    let x = tape.constant(random(3, 3, 0));
+    let (all, listed) = (layer.forward(&mut tape, x), layer.forward_among(&mut tape, x, &[1, 2, 0, 2, 0, 1]));
+    assert!((&tape.value(all) - &tape.value(listed)).iter().all(|gap| gap.abs() < 1e-9));
 }

@@ -4,20 +4,20 @@ use std::sync::Arc;
 
 use nettention_graph::{Graph, Pair, Sparse};
 use nettention_nn::{Convolution, Init, RowAttention};
-use nettention_random::{Stream, stream};
+use nettention_random::Stream;
 use nettention_tensor::{Param, SparseOperand, Tape, Var};
 use rand::Rng;
 use rand::distributions::Uniform;
 
-use super::inputs::{adjacency, features, require_edges, require_memory, sample_nodes};
+use super::inputs::{adjacency, features, has_attributes, require_edges, require_memory, sample_nodes};
 use super::training::{Network, Trainer, attraction};
 use crate::settings::within;
 use crate::{Error, Run};
 
 /// Random pairs for each edge: one for each of its directions.
 const NEGATIVES: usize = 2;
-/// The final vectors attend to this many times the keys of an epoch, since they are computed only once.
-const MORE_KEYS: usize = 8;
+/// The paper's rate of Adam, and the width of the hidden layer that it is for.
+const RATE: (f64, usize) = (0.01, 32);
 
 /// Two nodes and a weight.
 type Edge = (u32, u32, f32);
@@ -40,7 +40,7 @@ pub struct Design {
 #[derive(Clone, Copy)]
 pub struct Attention {
     pub heads: usize,
-    /// How many nodes an epoch attends to, if not all.
+    /// How many nodes each node attends to, if not all.
     pub keys: Option<usize>,
     /// The factor on the attention's output.
     pub weight: f64,
@@ -55,14 +55,29 @@ impl Design {
         within("length", self.length, 0.0, 100.0)
     }
 
-    pub fn trainer(self, method: &str, graph: &Graph, run: &Run) -> Result<Trainer<GraphAutoencoder>, Error> {
+    fn width(&self, run: &Run) -> usize {
+        self.hidden.unwrap_or(2 * run.dim)
+    }
+
+    /// A rate for Adam. It falls as the hidden layer widens, since the paper's would silence all its units.
+    pub fn usual_rate(&self, run: &Run) -> f64 {
+        RATE.0 * (RATE.1 as f64 / self.width(run) as f64).sqrt().min(1.0)
+    }
+
+    pub fn check_graph(&self, method: &str, graph: &Graph, run: &Run) -> Result<(), Error> {
         run.check()?;
         require_edges(method, graph)?;
-        let (features, width) = (features(graph), self.hidden.unwrap_or(2 * run.dim));
-        let per_node = 5 * width + if self.attention.is_some() { 20 } else { 10 } * run.dim;
-        require_memory(method, &[(graph.node_count(), per_node), (4 * features.cols(), width)])?;
+        let (nodes, width) = (graph.node_count(), self.width(run));
+        let inputs = if has_attributes(graph) { graph.attributes().matrix().cols() } else { nodes };
+        let attention = self.attention.map_or(0, |own| 10 * (run.dim + own.heads * own.keys.unwrap_or(0)));
+        require_memory(method, &[(nodes, 5 * width + 10 * run.dim + attention), (4 * inputs, width)])
+    }
+
+    /// For a graph that passed [`Self::check_graph`]. `keys` lists each node's keys in turn, unless they are all nodes.
+    pub fn trainer(self, graph: &Graph, keys: Option<Vec<u32>>, run: &Run) -> Trainer<GraphAutoencoder> {
+        let (features, width) = (features(graph), self.width(run));
         let looped = &adjacency(graph) + &Sparse::eye(graph.node_count());
-        Ok(Trainer::new(run, |init| {
+        Trainer::new(run, |init| {
             let output = |init: &mut Init, name: &str| Output {
                 weight: init.glorot(name, (width, run.dim)),
                 attention: self
@@ -78,9 +93,9 @@ impl Design {
                 looped,
                 features: SparseOperand::reused(features),
                 edges: graph.weighted_edges().collect(),
-                seed: run.seed,
+                keys,
             }
-        }))
+        })
     }
 }
 
@@ -117,7 +132,7 @@ pub struct GraphAutoencoder {
     mixing: Arc<SparseOperand>,
     features: SparseOperand,
     edges: Vec<Edge>,
-    seed: u64,
+    keys: Option<Vec<u32>>,
     hidden: Convolution,
     mean: Output,
     log_spread: Option<Output>,
@@ -133,7 +148,6 @@ struct Output {
 struct Hidden {
     values: Var,
     mixing: Arc<SparseOperand>,
-    keys: Vec<u32>,
 }
 
 impl GraphAutoencoder {
@@ -155,20 +169,12 @@ impl GraphAutoencoder {
         (Arc::new(SparseOperand::new(normalised(rest))), by_weight(&masked, rng))
     }
 
-    fn keys(&self, times: usize, rng: &mut Stream) -> Vec<u32> {
-        match self.design.attention {
-            Some(Attention { keys: Some(count), .. }) => sample_nodes(self.looped.rows(), count * times, rng),
-            Some(_) => (0..self.looped.rows() as u32).collect(),
-            None => Vec::new(),
-        }
-    }
-
-    fn hidden<'a>(&'a self, tape: &mut Tape<'a>, mixing: Arc<SparseOperand>, keys: Vec<u32>) -> Hidden {
+    fn hidden<'a>(&'a self, tape: &mut Tape<'a>, mixing: Arc<SparseOperand>) -> Hidden {
         let values = self.hidden.forward_sparse(tape, mixing.clone(), &self.features);
-        Hidden { values: tape.relu(values), mixing, keys }
+        Hidden { values: tape.relu(values), mixing }
     }
 
-    fn output(&self, tape: &mut Tape, output: &Output, hidden: &Hidden, length: f64) -> Var {
+    fn output<'a>(&'a self, tape: &mut Tape<'a>, output: &Output, hidden: &Hidden, length: f64) -> Var {
         let weight = tape.param(output.weight);
         let mut rows = tape.matmul(hidden.values, weight);
         if length > 0.0 {
@@ -179,7 +185,11 @@ impl GraphAutoencoder {
         let Some((layer, attention)) = output.attention.as_ref().zip(self.design.attention) else {
             return own;
         };
-        let (others, weight) = (layer.forward(tape, own, &hidden.keys), attention.weight as f32);
+        let others = match &self.keys {
+            Some(keys) => layer.forward_among(tape, own, keys),
+            None => layer.forward(tape, own),
+        };
+        let weight = attention.weight as f32;
         if attention.residual { tape.add_scaled(own, weight, others) } else { tape.scale(others, weight) }
     }
 
@@ -203,7 +213,7 @@ impl Network for GraphAutoencoder {
     /// The negated variational bound, or the reconstruction alone.
     fn loss<'a>(&'a self, tape: &mut Tape<'a>, rng: &mut Stream) -> Var {
         let (mixing, edges) = self.task(rng);
-        let hidden = self.hidden(tape, mixing, self.keys(1, rng));
+        let hidden = self.hidden(tape, mixing);
         let mean = self.output(tape, &self.mean, &hidden, self.design.length);
         let Some(output) = &self.log_spread else { return self.reconstruction(tape, mean, edges, rng) };
         let log_spread = self.output(tape, output, &hidden, 0.0);
@@ -215,8 +225,7 @@ impl Network for GraphAutoencoder {
     }
 
     fn vectors<'a>(&'a self, tape: &mut Tape<'a>) -> Var {
-        let keys = self.keys(MORE_KEYS, &mut stream(self.seed, "keys", 0));
-        let hidden = self.hidden(tape, self.mixing.clone(), keys);
+        let hidden = self.hidden(tape, self.mixing.clone());
         self.output(tape, &self.mean, &hidden, self.design.length)
     }
 }

@@ -46,7 +46,7 @@ pub fn require_memory(method: &str, matrices: &[(usize, usize)]) -> Result<(), E
     Ok(())
 }
 
-fn has_attributes(graph: &Graph) -> bool {
+pub fn has_attributes(graph: &Graph) -> bool {
     graph.attributes().matrix().data().iter().any(|&value| value != 0.0)
 }
 

@@ -14,7 +14,7 @@ pub(crate) mod tadw;
 
 // What several of them share.
 pub(crate) mod graph_autoencoder;
-mod inputs;
+pub(crate) mod inputs;
 mod row_autoencoder;
 mod skip_gram;
 pub(crate) mod training;

@@ -3,7 +3,7 @@
 use ndarray::{Array2, ArrayView2};
 use rayon::prelude::*;
 
-use super::{flat, flat_mut, for_each_row, sparse_panels, vectorised};
+use super::{flat, flat_mut, for_each_row, keep_rolled, sparse_panels, vectorised};
 use crate::{Real, Sparse};
 
 /// `out = Σ weights[i] * dense[rows[i]]`, where `dense` is row-major and as wide as `out`.
@@ -39,6 +39,29 @@ fn columns<T: Real, const RUN: usize>(
         left += RUN;
     }
     left
+}
+
+/// [`add_scaled`](super::add_scaled) in runs of fixed lengths, since its loop is slow to start on a narrow row.
+#[inline(always)]
+pub(crate) fn add_short<T: Real>(target: &mut [T], scale: T, source: &[T]) {
+    let rest = add_runs::<T, 16>((target, source), scale);
+    let rest = add_runs::<T, 4>(rest, scale);
+    add_runs::<T, 1>(rest, scale);
+}
+
+/// Returns what is left of both rows.
+#[inline(always)]
+fn add_runs<'a, T: Real, const RUN: usize>(
+    (target, source): (&'a mut [T], &'a [T]),
+    scale: T,
+) -> (&'a mut [T], &'a [T]) {
+    let ((targets, target_rest), (sources, rest)) =
+        (target.as_chunks_mut::<RUN>(), source.as_chunks::<RUN>());
+    for (target, &source) in targets.iter_mut().zip(sources) {
+        *target = std::array::from_fn(|lane| target[lane] + scale * source[lane]);
+        keep_rolled();
+    }
+    (target_rest, rest)
 }
 
 /// `sparse dense`, for a row-major `dense`. It costs the non-zeros times the columns of `dense`.

@@ -37,7 +37,8 @@ pub(super) fn product_into<T: Real>(sparse: &Sparse, dense: &[T], out: &mut Arra
             for (span, &end) in spans.iter_mut().zip(&starts[1..]) {
                 let rest = &sparse.indices()[span.end..end];
                 let inside = |&column: &u32| (column as usize) < top + HEIGHT;
-                let count = if rest.last().is_some_and(inside) { rest.len() } else { rest.partition_point(inside) };
+                let count =
+                    if rest.last().is_some_and(inside) { rest.len() } else { rest.partition_point(inside) };
                 *span = span.end..span.end + count;
             }
             for left in (0..width).step_by(WIDTH) {
@@ -49,7 +50,8 @@ pub(super) fn product_into<T: Real>(sparse: &Sparse, dense: &[T], out: &mut Arra
                             panel.push(Line(load(&row[left..])));
                         }
                         for (span, out) in spans.iter().zip(out.chunks_exact_mut(width)) {
-                            let (columns, weights) = (&sparse.indices()[span.clone()], &sparse.data()[span.clone()]);
+                            let (columns, weights) =
+                                (&sparse.indices()[span.clone()], &sparse.data()[span.clone()]);
                             add_lines(columns, weights, &panel, top, &mut out[left..]);
                         }
                     },

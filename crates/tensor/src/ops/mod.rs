@@ -14,6 +14,7 @@ mod normalise;
 mod pair_dot;
 mod reduce;
 mod sparse;
+mod weighted_gather;
 
 pub use attention::Heads;
 pub use lstm::States;

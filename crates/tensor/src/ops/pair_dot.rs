@@ -1,4 +1,4 @@
-use crate::kernel::{add_scaled, dot, flat, flat_mut, keep_rolled, vectorised};
+use crate::kernel::{add_short, dot, flat, flat_mut, vectorised};
 use crate::{Real, Tape, Var};
 
 impl<T: Real> Tape<'_, T> {
@@ -36,17 +36,6 @@ impl<T: Real> Tape<'_, T> {
             }
         })
     }
-}
-
-/// [`add_scaled`] in runs of a fixed length, since its loop is slow to start for the narrow rows of an autoencoder.
-#[inline(always)]
-fn add_short<T: Real>(target: &mut [T], scale: T, source: &[T]) {
-    let ((targets, target_rest), (sources, rest)) = (target.as_chunks_mut::<16>(), source.as_chunks::<16>());
-    for (target, &source) in targets.iter_mut().zip(sources) {
-        *target = std::array::from_fn(|lane| target[lane] + scale * source[lane]);
-        keep_rolled();
-    }
-    add_scaled(target_rest, scale, rest);
 }
 
 #[cfg(test)]

@@ -1,10 +1,13 @@
 //! AVGAE: a variational graph autoencoder whose means and spreads pass through multi-head attention (Eq. 3 and 4).
 
+mod keys;
+
 use nettention_graph::Graph;
 use nettention_train::{Optimiser, cyclic_rate};
 use serde::{Deserialize, Serialize};
 
 use crate::baselines::graph_autoencoder::{Attention, Design};
+use crate::baselines::inputs::has_attributes;
 use crate::settings::{Configure, within};
 use crate::{Error, Fitted, Method, Preset, Run, Settings};
 
@@ -21,12 +24,12 @@ pub struct Avgae {
     preset: Preset,
     hidden: Option<usize>,
     heads: usize,
-    /// How many nodes are attended to; 0 for all.
+    /// How many of the nodes most like it a node attends to; 0 for all nodes.
     keys: usize,
     attention: f64,
     residual: bool,
     epochs: usize,
-    learning_rate: f64,
+    learning_rate: Option<f64>,
     masking: f64,
     length: f64,
 }
@@ -37,13 +40,13 @@ impl Default for Avgae {
             preset: Preset::Tuned,
             hidden: None,
             heads: 2,
-            keys: 64,
-            attention: 0.25,
+            keys: 5,
+            attention: 0.2,
             residual: true,
             epochs: 200,
-            learning_rate: 0.01,
+            learning_rate: None,
             masking: 0.5,
-            length: 1.8,
+            length: 1.6,
         }
     }
 }
@@ -65,7 +68,7 @@ impl Configure for Avgae {
                 keys: 0,
                 attention: 1.0,
                 epochs: 3000,
-                learning_rate: 1.0,
+                learning_rate: Some(1.0),
                 masking: 0.0,
                 length: 0.0,
                 ..Self::default()
@@ -75,10 +78,10 @@ impl Configure for Avgae {
 
     fn check(&self) -> Result<(), Error> {
         within("heads", self.heads, 1, 64)?;
-        within("keys", self.keys, 0, 4096)?;
+        within("keys", self.keys, 0, 1024)?;
         within("attention", self.attention, 0.0, 10.0)?;
         within("epochs", self.epochs, 0, 1_000_000)?;
-        within("learning_rate", self.learning_rate, 1e-6, 10.0)?;
+        within("learning_rate", self.learning_rate.unwrap_or(1.0), 1e-6, 10.0)?;
         self.design().check()
     }
 }
@@ -90,10 +93,22 @@ impl Method for Avgae {
         if keys == 0 && nodes > MOST_NODES {
             return Err(Error::Unsuitable(format!(
                 "attention over all nodes is quadratic, so avgae takes at most {MOST_NODES} nodes with it, and this \
-                 graph has {nodes}; set keys=64 to attend to a sample"
+                 graph has {nodes}; set keys=5 to attend to the most similar nodes alone"
             )));
         }
-        let trainer = self.design().trainer("avgae", graph, run)?;
+        let mut design = self.design();
+        design.check_graph("avgae", graph, run)?;
+        let similar = if keys == 0 {
+            None
+        } else if has_attributes(graph) {
+            Some(keys::similar_nodes(graph.attributes(), keys, run)?)
+        } else {
+            run.note("without attributes no nodes are alike, so avgae runs without attention")?;
+            design.attention = None;
+            None
+        };
+        let trainer = design.trainer(graph, similar, run);
+        let learning_rate = learning_rate.unwrap_or(design.usual_rate(run));
         let vectors = match preset {
             Preset::Tuned => trainer.adam(run, epochs, learning_rate, 0.0),
             Preset::Paper => {
