@@ -44,7 +44,7 @@ pub fn write(sheet: &mut Sheet) -> Result<()> {
 
     for (name, title) in CITATIONS {
         let plot = Plot::new(&format!("AP by epoch on {title}"), "Epoch", "AP on the validation edges");
-        let mut plot = plot.logarithmic(&[5.0, 10.0, 30.0, 100.0, 300.0, 1000.0, 3000.0]);
+        let mut plot = plot.logarithmic(&[5.0, 10.0, 20.0, 50.0, 100.0, 200.0, 500.0, 1000.0, 3000.0]);
         for row in &rows {
             plot.line(&row.label, sheet.measure(row, &Data::named(name), Task::AvgaeLinks).curve());
         }

@@ -28,7 +28,7 @@ const MARKERS: [&[(i32, i32)]; 5] = [
 ];
 const FONT: &str = "sans-serif";
 const PLOT_WIDTH: u32 = 580;
-const SIZE: (u32, u32) = (PLOT_WIDTH + 190, 380);
+const SIZE: (u32, u32) = (PLOT_WIDTH + 240, 380);
 /// The least distance between two markers of a series, as a share of the axis.
 const MARKER_GAP: f64 = 0.06;
 

@@ -166,7 +166,8 @@ pub fn avgae_paper() -> Vec<Row> {
 /// VGAE with each of AVGAE's defaults that it has a setting for, so that the two differ in attention alone.
 fn tuned_vgae() -> Row {
     let (mut settings, own) = (defaults("avgae"), defaults("vgae"));
-    settings.retain(|key, _| own.contains_key(key));
+    // A setting on which they agree stays open to `--set`.
+    settings.retain(|key, value| own.get(key).is_some_and(|own| own != value));
     Row { name: "vgae-tuned", settings, ..Row::new("vgae", "VGAE, tuned alike") }
 }
 
@@ -184,4 +185,18 @@ pub fn names() -> Vec<&'static str> {
     names.sort_unstable();
     names.dedup();
     names
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_tuned_vgae_follows_avgae_under_overrides() {
+        let overrides = Settings::from_iter([("epochs".into(), 7.into())]);
+        let [avgae, vgae] = [Row::avgae(), tuned_vgae()]
+            .map(|row| row.cell(&Data::Crossed, Task::AvgaeLinks, 0, &overrides).settings);
+        assert_eq!(vgae["epochs"], 7);
+        assert!(vgae.iter().all(|(key, value)| avgae[key] == *value), "{vgae:?}");
+    }
 }
