@@ -29,11 +29,9 @@ def main() -> None:
         found = Embedder(progress=False).fit_transform(edges, nodes=nodes, label=given.label)
         command, call = between - began, time.perf_counter() - between
         with np.load(out) as expected:
-            difference = np.abs(found.rename(index=str).loc[expected["ids"]] - expected["vectors"])
-                axis=None
-            )
+            difference = found.rename(index=str).loc[expected["ids"]].to_numpy() - expected["vectors"]
     print(f"The command took {command:.1f} s and the call {call:.1f} s, a ratio of {call / command:.2f}.")
-    print(f"The largest difference between their vectors is {difference.max(axis=None):.1e}.")
+    print(f"The largest difference between their vectors is {np.abs(difference).max():.1e}.")
 
 
 if __name__ == "__main__":

@@ -1,0 +1,13 @@
+"""`nettention apply` on a Dask cluster, for graphs that do not fit one machine.
+
+It needs `pip install "nettention[dask]"`. `python -m nettention.distributed --help` is the same as a command.
+"""
+
+try:
+    from ._job import embed
+except ModuleNotFoundError as missing:
+    raise ModuleNotFoundError(
+        f'{missing}; pip install "nettention[dask]" adds it', name=missing.name
+    ) from None
+
+__all__ = ["embed"]

@@ -1,0 +1,114 @@
+"""`python -m nettention.distributed`"""
+
+import argparse
+import contextlib
+import json
+import signal
+import sys
+from typing import Any
+
+from distributed import KilledWorker
+
+from .._embedder import Embedder
+from .._options import ReadOptions
+from .._progress import printable
+from . import _job
+
+_EXAMPLES = """\
+examples:
+  python -m nettention.distributed edges.csv --nodes people.csv --model people.safetensors --out vectors
+  python -m nettention.distributed edges/ --nodes people/ --out vectors --dim 128 --address tcp://head:8786
+
+Exit status: 0 done, 1 bad input or failure, 2 wrong usage."""
+
+
+def _pair(text: str) -> tuple[str, str]:
+    key, equals, value = text.rpartition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"expected KEY=VALUE, not {text!r}")
+    return key.strip(), value.strip()
+
+
+def _setting(text: str) -> tuple[str, Any]:
+    key, value = _pair(text)
+    for parse in (int, float, lambda value: json.loads(value.lower())):
+        with contextlib.suppress(ValueError):
+            return key, parse(value)
+    return key, value
+
+
+def _separator(text: str) -> str:
+    return {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}.get(text, text)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="python -m nettention.distributed",
+        description="Embeds a graph shard by shard on Dask, and writes one Parquet file per shard.",
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    add = parser.add_argument
+    add("edges", metavar="EDGES", help="a file or folder of delimited text or Parquet")
+    add("--nodes", metavar="FILE", action="append", help="a table of attributes, likewise; may repeat")
+    add("--model", metavar="FILE", help="a saved model; without one, a model is fitted and saved in FOLDER")
+    add("--out", metavar="FOLDER", required=True, help="where the vectors go")
+    add("--shards", metavar="N", type=int, default=_job.SHARDS, help="default: %(default)s")
+    add("--address", metavar="A", help="a Dask scheduler; without one, local workers are started")
+    add("--threads", metavar="T", type=int, help="default: one a core")
+    add("--quiet", action="store_true", help="no progress and no notes")
+    add = parser.add_argument_group("fitting, without --model").add_argument
+    add("--sample", metavar="N", type=int, default=_job.SAMPLE, help="the most nodes; default: %(default)s")
+    add("--method", metavar="M")
+    add("--dim", metavar="D", type=int)
+    add("--seed", metavar="S", type=int)
+    add("--set", metavar="KEY=VALUE", type=_setting, action="append", default=[])
+    add = parser.add_argument_group("reading, as in `nettention embed --help`").add_argument
+    for flag in ("--id", "--label", "--source", "--target", "--weight"):
+        add(flag, metavar="COLUMN")
+    add("--ignore", metavar="COLUMN", action="append")
+    add("--type", metavar="COLUMN=KIND", type=_pair, action="append", default=[])
+    add("--unweighted", action="store_true")
+    add("--encoding", metavar="NAME")
+    add("--separator", metavar="CHARACTER", type=_separator)
+    add("--header", action=argparse.BooleanOptionalAction)
+    add("--skip-rows", metavar="N", type=int)
+    add("--decimal", choices=["point", "comma"])
+    add("--date-order", choices=["dmy", "mdy"])
+    return parser
+
+
+def main() -> int:
+    """Runs the command line of this process, and returns its exit status."""
+    parser = _parser()
+    given = vars(parser.parse_args())
+    training = {key: given[key] for key in ("method", "dim", "seed") if given[key] is not None} | dict(
+        given["set"]
+    )
+    if training and given["model"]:
+        parser.error("--method, --dim, --seed and --set cannot be used with --model")
+    embedder = Embedder(**{"threads": given["threads"]} | training)
+    try:
+        _job.check_counts(given["shards"], given["sample"], given["threads"])
+        embedder._checked()
+    except (TypeError, ValueError) as error:
+        parser.error(str(error))
+    arguments: dict[str, Any] = {
+        key: given.get(key) for key in [*ReadOptions.__annotations__, "out", "model", "sample", "shards"]
+    }
+    arguments |= {"types": dict(given["type"]), "address": given["address"], "threads": given["threads"]}
+    arguments |= {"embedder": None if given["model"] else embedder, "progress": not given["quiet"]}
+    # `kill` then tidies up as Ctrl-C does.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        _job.embed(given["edges"], **arguments)
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    except (OSError, ValueError, MemoryError, KilledWorker) as error:
+        print(f"error: {printable(str(error))}", file=sys.stderr)
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,201 @@
+"""The whole job, step by step."""
+
+import json
+import operator
+import re
+import shutil
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Unpack
+
+from distributed import Future
+
+from .. import _native, _options
+from .._embedder import Embedder
+from .._options import FilePath, ReadOptions
+from .._progress import Progress, shown
+from . import _output, _parts, _rounds, _sample, _shard, _staging
+from ._cluster import Cluster, connected
+from ._shard import Shard
+from ._staging import Staged, strings
+
+SHARDS = 8
+SAMPLE = 200_000
+_MOST_SHARDS = 256
+
+
+def embed(
+    edges: FilePath,
+    *,
+    out: FilePath,
+    model: FilePath | None = None,
+    embedder: Embedder | None = None,
+    sample: int = SAMPLE,
+    shards: int = SHARDS,
+    address: str | None = None,
+    threads: int | None = None,
+    progress: bool | None = None,
+    **options: Unpack[ReadOptions],
+) -> Path:
+    """Writes one vector per node to the folder `out`, as one Parquet file per shard, and returns the folder.
+
+    Args:
+        edges: A file or folder of delimited text or Parquet; so is each of `nodes=`.
+        out: It takes the place of an earlier result only once it is complete.
+        model: A saved model. Without one, `embedder` is fitted on a sample and saved in `out`.
+        embedder: The method and its settings; `Embedder()` by default. It is not changed.
+        sample: The most nodes to fit on.
+        shards: The number of pieces that the nodes are split into.
+        address: A Dask scheduler, whose workers see these files under the same paths. Without one, worker
+            processes are started on this machine.
+        threads: For all local workers together, or for each task on a cluster; one a core by default.
+        progress: Whether to show progress and notes; by default only in a notebook or on a terminal.
+    """
+    check_counts(shards, sample, threads)
+    if model is not None and embedder is not None:
+        raise ValueError("a saved model is not fitted again; pass model or embedder, not both")
+    embedder = embedder or Embedder()
+    method = embedder._checked()
+    method.check_saves_model()
+    plain, folder = _options.plain(options), Path(out).resolve()
+    sources = [Path(path).resolve() for path in [edges, *_options.listed(options.get("nodes"))]]
+    files = [_parts.files(source) for source in sources]
+    model_file = None if model is None else Path(model).resolve()
+    if model_file is not None and not model_file.is_file():
+        raise FileNotFoundError(f"{model}: No such file or directory")
+    keeps_model = model_file == folder / _output.MODEL
+    _output.check(folder, sources if model_file is None or keeps_model else [*sources, model_file])
+
+    with shown(progress) as shown_progress, _output.replacing(folder) as (new, scratch):
+        with connected(address, shards, threads, scratch) as cluster:
+            job = _Job(cluster, shards, plain, shown_progress)
+            if model_file is not None:
+                job.load(model_file)
+            job.read(sources, files, scratch)
+            if model_file is None:
+                job.fit(method, embedder.seed, sample, new / _output.MODEL)
+            elif keeps_model:
+                shutil.copy(model_file, new / _output.MODEL)
+            nodes = job.apply(new)
+        marker = {"version": 1, "nodes": nodes, "shards": shards}
+        (new / _output.MARKER).write_text(json.dumps(marker) + "\n")
+    job.note(f"wrote {nodes} vectors to {out}")
+    return folder
+
+
+def check_counts(shards: int, sample: int, threads: int | None) -> None:
+    limits = [("shards", shards, _MOST_SHARDS), ("sample", sample, 10**8), ("threads", threads, 1024)]
+    for name, value, most in limits:
+        if value is not None and not 1 <= operator.index(value) <= most:
+            raise ValueError(f"{name} = {value} must be from 1 to {most}")
+
+
+class _Job:
+    def __init__(
+        self, cluster: Cluster, count: int, options: dict[str, Any], progress: Progress | None
+    ) -> None:
+        self.cluster, self.count, self.options, self.progress = cluster, count, options, progress
+        self.tables: list[Staged] = []
+        self.shards: list[Future[Shard]] = []
+
+    def note(self, text: str) -> None:
+        if self.progress is not None:
+            self.progress.note(text)
+
+    def on_shards(self, task: Callable[..., Any], *arguments: Any) -> list[Future[Any]]:
+        return [self.cluster.submit(at, task, shard, *arguments) for at, shard in enumerate(self.shards)]
+
+    def load(self, model_file: Path) -> None:
+        """The rounds need no table of training nodes, so only `start` reads all of the file."""
+        self.model_file = model_file
+        self.model = self.cluster.submit(0, _without_nodes, model_file)
+        [(self.probes, self.rounds)] = self.cluster.gather([self.cluster.submit(0, _outline, self.model)])
+
+    def read(self, sources: list[Path], files: list[list[Path]], scratch: Path) -> None:
+        cluster, count, options = self.cluster, self.count, self.options
+        self.note(f"reading into {count} shards on {len(cluster.workers)} workers")
+        parts = []
+        for paths in files:
+            cuts = (_parts.PART_BYTES, options.get("encoding"))
+            found = cluster.gather(
+                [cluster.submit(at, _parts.cut, path, *cuts) for at, path in enumerate(paths)]
+            )
+            parts.append([part for pieces in found for part in pieces])
+        edge_options = {key: value for key, value in options.items() if key not in _OF_TABLES}
+        arcs = _staging.edges(cluster, sources[0], parts[0], scratch / "edges", count, edge_options)
+        if not any(arcs.files(shard) for shard in range(count)):
+            raise ValueError(f"{sources[0]}: it holds no edges and no nodes")
+        for at, (source, pieces) in enumerate(zip(sources[1:], parts[1:], strict=True)):
+            self.tables.append(
+                _staging.table(cluster, source, pieces, scratch / f"table-{at}", count, options, arcs)
+            )
+        self.shards = [cluster.submit(at, Shard.build, at, count, arcs, self.tables) for at in range(count)]
+
+    def fit(self, method: _native.Embedder, seed: int, size: int, model_file: Path) -> None:
+        sample = _sample.draw(self.cluster, self.shards, self.tables, size, seed, self.options)
+        summary = json.loads(sample.summary())
+        self.note(f"fitting on {summary['nodes']} nodes and {summary['edges']} edges")
+        for column in summary["dropped"]:
+            self.note(f'note: column "{column["name"]}" is dropped as {column["reason"]}')
+        _, model, _ = method.fit(sample, self.progress)
+        assert model is not None
+        model.save(model_file)
+        self.load(model_file)
+
+    def apply(self, folder: Path) -> int:
+        cluster = self.cluster
+        recognised = cluster.submit(0, _recognises, self.model, *self._find_probes())
+        started = self.on_shards(
+            _shard.start, self.model_file, recognised, self.tables, self.options, cluster.threads
+        )
+        own, states, summaries = (
+            [cluster.submit(at, operator.getitem, rows, item) for at, rows in enumerate(started)]
+            for item in range(3)
+        )
+        del started
+        self._note_attributes(cluster.gather(summaries))
+        del summaries
+        _rounds.run(cluster, self.shards, self.model, self.rounds, own, states, self.note)
+        written = [
+            cluster.submit(
+                at, _rounds.finish, self.model, shard, own[at], states[at], folder, cluster.threads
+            )
+            for at, shard in enumerate(self.shards)
+        ]
+        return int(sum(cluster.gather(written)))
+
+    def _find_probes(self) -> tuple[int, int]:
+        """Of the model's probe edges, how many have both nodes in this graph, and how many are in it."""
+        ids = strings(sorted({id_ for pair in self.probes for id_ in pair}))
+        nodes = set().union(*self.cluster.gather(self.on_shards(Shard.among, ids)))
+        arcs = self.cluster.gather(self.on_shards(Shard.arcs, ids, ids))
+        edges = {pair for piece in arcs for pair in zip(piece["node"], piece["neighbour"], strict=True)}
+        return sum(nodes.issuperset(pair) for pair in self.probes), sum(pair in edges for pair in self.probes)
+
+    def _note_attributes(self, summaries: list[dict[str, Any]]) -> None:
+        unseen: Counter[str] = Counter()
+        for summary in summaries:
+            for found in filter(
+                None, map(re.compile(r"(column .*) has (\d+) unseen").match, summary["notes"])
+            ):
+                unseen[found[1]] += int(found[2])
+        for column, count in unseen.items():
+            self.note(
+                f"note: {column} has {count} unseen values; what the model does not know counts as blank"
+            )
+
+
+_OF_TABLES = ("id", "label", "ignore", "types")
+
+
+def _without_nodes(model_file: Path) -> _native.Model:
+    return _native.Model.load(model_file).restricted_to([])
+
+
+def _outline(model: _native.Model) -> tuple[list[tuple[str, str]], int]:
+    return model.probes(), model.rounds()
+
+
+def _recognises(model: _native.Model, present: int, linked: int) -> bool:
+    return model.recognises(present, linked)

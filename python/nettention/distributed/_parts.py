@@ -1,0 +1,118 @@
+"""Files and folders, cut into parts that a worker can read alone."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from .. import _native, _tables
+from .._arrays import Arcs
+
+PART_BYTES = 16 << 20
+_WHOLE_FORMATS = {".npz", ".mat", ".mtx", ".graphml", ".xml", ".json", ".xlsx", ".cites", ".content"}
+_GZIP = b"\x1f\x8b"
+
+
+@dataclass(frozen=True)
+class TextPart:
+    """Whole rows of delimited text, which the command line's reader reads."""
+
+    path: Path
+    span: tuple[int, int, int] | None
+    """The first byte, the end and the first line; `None` for all of the file."""
+
+    def edges(self, options: dict[str, Any]) -> tuple[list[str], Arcs]:
+        return _native.edges_part(self.path, self.span, options)
+
+    def table(self, ids: list[str], options: dict[str, Any]) -> tuple[pd.DataFrame, str | None]:
+        columns, separator = _native.table_part(self.path, self.span, ids, options)
+        return pd.DataFrame(columns, dtype="string[pyarrow]"), separator
+
+
+@dataclass(frozen=True)
+class ParquetPart:
+    """Some row groups of a Parquet file."""
+
+    path: Path
+    groups: range
+    first_row: int
+
+    def edges(self, options: dict[str, Any]) -> tuple[list[str], Arcs]:
+        try:
+            network = _native.Network(_tables.table(self.table([], options)[0]), [], options, None, 1)
+        except ValueError as error:
+            problem = str(error).removeprefix("the edge table: ")
+            problem = re.sub(r"^row (\d+)", lambda row: f"row {self.first_row + int(row[1])}", problem)
+            raise ValueError(f"{self.path}: {problem.removeprefix(f'{self.path}: ')}") from None
+        return network.ids(), network.arcs()
+
+    def table(self, ids: list[str], options: dict[str, Any]) -> tuple[pd.DataFrame, str | None]:
+        try:
+            rows = pq.ParquetFile(self.path).read_row_groups(self.groups, use_threads=False)
+        except (pa.ArrowException, OSError) as error:
+            raise _damaged(self.path, error) from None
+        return rows.to_pandas(ignore_metadata=True, integer_object_nulls=True), None
+
+
+Part = TextPart | ParquetPart
+
+
+def files(path: Path) -> list[Path]:
+    """A file, or a folder's files without the markers and checksums that Spark and others leave there."""
+    if not path.exists():
+        raise FileNotFoundError(f"{path}: No such file or directory")
+    below = [file for file in sorted(path.rglob("*")) if file.is_file()] if path.is_dir() else [path]
+    found = [file for file in below if not any(name[0] in "._" for name in file.relative_to(path).parts)]
+    if not found:
+        raise ValueError(f"{path}: the folder holds no files")
+    for file in found:
+        if file.suffix.lower() in _WHOLE_FORMATS:
+            raise ValueError(f"{file}: only delimited text and Parquet can be read in parts")
+    return found
+
+
+def cut(path: Path, size: int, encoding: str | None) -> list[Part]:
+    """Parts of about `size` bytes. Packed files and UTF-16 cannot be entered midway, and stay whole."""
+    with path.open("rb") as file:
+        start = file.read(4)
+    if start == b"PAR1" or path.suffix.lower() == ".parquet":
+        return list(_row_groups(path, size))
+    is_whole = start.startswith((_GZIP, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or "16" in (encoding or "")
+    return [TextPart(path, None)] if is_whole else list(_lines(path, size))
+
+
+def _lines(path: Path, size: int) -> Iterator[TextPart]:
+    start, line = 0, 1
+    with path.open("rb") as file:
+        while block := file.read(size) + file.readline():
+            end, lines, quotes = start + len(block), block.count(b"\n"), block.count(b'"')
+            # After an odd number of quotes, a line end lies inside a cell. A quote that stays open for
+            # longer than any cell is a stray one, as in 5" disk.
+            while quotes % 2 and end - start < len(block) + (1 << 20) and (more := file.readline()):
+                end, lines, quotes = end + len(more), lines + 1, quotes + more.count(b'"')
+            yield TextPart(path, (start, end, line))
+            start, line = end, line + lines
+
+
+def _row_groups(path: Path, size: int) -> Iterator[ParquetPart]:
+    try:
+        metadata = pq.read_metadata(path)
+    except (pa.ArrowException, OSError) as error:
+        raise _damaged(path, error) from None
+    first, first_row, rows, held = 0, 0, 0, 0
+    for group in range(metadata.num_row_groups):
+        rows += metadata.row_group(group).num_rows
+        held += metadata.row_group(group).total_byte_size
+        if rows and (held >= size or group + 1 == metadata.num_row_groups):
+            yield ParquetPart(path, range(first, group + 1), first_row)
+            first, first_row, rows, held = group + 1, first_row + rows, 0, 0
+
+
+def _damaged(path: Path, reason: Exception) -> ValueError:
+    return ValueError(f"{path}: the file is damaged or cut short ({reason})")

@@ -1,0 +1,140 @@
+"""The nodes of one shard, their edges and their attributes."""
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from .. import _native, _tables
+from .._arrays import Arcs, Positions, Weights
+from ._parked import Parked
+from ._staging import NODE, Staged, shards_of
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Block:
+    """A shard's edges to the nodes of one shard, in row order."""
+
+    neighbours: pa.Array
+    """The distinct ids at their far ends."""
+    rows: Positions
+    columns: Positions
+    weights: Weights
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Shard:
+    number: int
+    ids: pa.Array
+    strengths: Weights
+    """Each node's sum of edge weights."""
+    blocks: list[Block]
+
+    @classmethod
+    def build(cls, number: int, shards: int, arcs: Staged, tables: list[Staged]) -> "Shard":
+        own = pa.concat_arrays([staged.nodes(number) for staged in [arcs, *tables]]).unique().sort()
+        ends = [arcs.column(number, name, own.type) for name in (NODE, "neighbour")]
+        ids = pa.chunked_array([own, *ends[1].chunks]).unique()
+        sources, targets = (pc.index_in(end, ids).to_numpy().astype(np.uint32) for end in ends)
+        del ends
+        names = ids.to_pylist()
+        homes = shards_of(names, shards)
+        # The core merges repeated edges. Since own nodes come first, each edge starts at one of them.
+        edges = _native.Edges(
+            names, (sources, targets, arcs.column(number, "weight", pa.float32()).to_numpy())
+        )
+        del names
+        first, second, weights = _native.Network(edges, [], {}, None, 1).arcs() if len(own) else _no_arcs()
+        del edges
+        inner = second < len(own)
+        rows, columns = np.concatenate([first, second[inner]]), np.concatenate([second, first[inner]])
+        weights = np.concatenate([weights, weights[inner]])
+        order = np.lexsort((rows, homes[columns]))
+        blocks = []
+        for part in np.split(order, np.searchsorted(homes[columns[order]], np.arange(1, shards))):
+            far, positions = np.unique(columns[part], return_inverse=True)
+            blocks.append(Block(ids.take(far), rows[part], positions.astype(np.uint32), weights[part]))
+        return cls(number, own, np.bincount(rows, weights, len(own)).astype(np.float32), blocks)
+
+    def size(self) -> int:
+        return len(self.ids)
+
+    def needs(self, source: int) -> pa.Array:
+        """The nodes of shard `source` whose rows this shard's edges need."""
+        return self.blocks[source].neighbours
+
+    def positions(self, ids: pa.Array) -> Positions:
+        positions: Positions = pc.index_in(ids, self.ids).to_numpy().astype(np.uint32)
+        return positions
+
+    def among(self, ids: pa.Array) -> list[str]:
+        return list(self.ids.filter(pc.is_in(self.ids, ids)).to_pylist())
+
+    def arcs(self, nodes: pa.Array, neighbours: pa.Array | None = None) -> pd.DataFrame:
+        """The edges from its own among `nodes`, to any node or only to `neighbours`."""
+        is_wanted = pc.is_in(self.ids, nodes).to_numpy(zero_copy_only=False)
+        pieces = []
+        for block in self.blocks:
+            kept = np.flatnonzero(is_wanted[block.rows])
+            ends = self.ids.take(block.rows[kept]), block.neighbours.take(block.columns[kept])
+            pieces.append(pa.table([*ends, block.weights[kept]], names=["node", "neighbour", "weight"]))
+        arcs = pa.concat_tables(pieces)
+        return (
+            arcs if neighbours is None else arcs.filter(pc.is_in(arcs["neighbour"], neighbours))
+        ).to_pandas()
+
+
+def _no_arcs() -> Arcs:
+    return np.empty(0, np.uint32), np.empty(0, np.uint32), np.empty(0, np.float32)
+
+
+def network(
+    ids: list[str],
+    arcs: Arcs,
+    tables: list[tuple[Staged, pd.DataFrame]],
+    options: dict[str, Any],
+    model: _native.Model | None,
+    threads: int | None,
+) -> _native.Network:
+    """Some nodes with their rows of each table, joined and encoded by the core."""
+    native = []
+    for staged, rows in tables:
+        # The core refuses a table without rows, and a blank row says the same.
+        rows = rows if len(rows) else pd.DataFrame({name: ids[:1] if name == NODE else [""] for name in rows})
+        native.append(_tables.table(rows, staged.separator))
+    try:
+        return _native.Network(_native.Edges(ids, arcs), native, options | {"id": NODE}, model, threads)
+    except ValueError as error:
+        # Its row numbers count a shard's rows, and would mislead.
+        problem = re.sub(
+            r"\brow \d+: ", "", re.sub(r"also in row \d+", "also in another row", str(error)), count=1
+        )
+        place = re.match(r"(?:the node table|node table (\d+))(?=: )", problem)
+        if place:
+            problem = f"{tables[int(place[1] or 1) - 1][0].source}{problem[place.end() :]}"
+        raise ValueError(problem) from None
+
+
+def start(
+    shard: Shard,
+    model_file: Path,
+    recognised: bool,
+    tables: list[Staged],
+    options: dict[str, Any],
+    threads: int | None,
+) -> tuple[Parked, Parked, dict[str, Any]]:
+    """A shard's own rows, its first state, and the summary of its attributes."""
+    # The core refuses a graph without nodes, so an empty shard encodes one blank node and drops it.
+    ids = shard.ids.to_pylist() or ["(none)"]
+    model = _native.Model.load(model_file).restricted_to(ids)
+    nodes = network(
+        ids, _no_arcs(), [(staged, staged.rows(shard.number)) for staged in tables], options, model, threads
+    )
+    own, state = model.start(nodes, recognised, threads)
+    return Parked(own[: shard.size()]), Parked(state[: shard.size()]), json.loads(nodes.summary())

@@ -1,0 +1,188 @@
+import gzip
+import json
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import psutil
+import pytest
+from distributed import Client
+
+from nettention import Embedder
+from nettention.distributed import _cluster, _job, _parts, embed
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with _cluster.connected(None, 2, 2, tmp_path_factory.mktemp("workers")) as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def run(cluster, files, monkeypatch):
+    """Joins the cluster as a user's, and cuts the files into several parts."""
+    monkeypatch.setattr(_parts, "PART_BYTES", 3000)
+
+    def run(edges="edges.csv", **more):
+        arguments = {"nodes": "people.csv", "out": "out", "model": "model.safetensors", "shards": 3} | more
+        return read(embed(edges, address=cluster.client.scheduler.address, **arguments))
+
+    return run
+
+
+@pytest.fixture
+def expected(vectors_of):
+    """The vectors of `apply` on a graph that has changed since training, and now has every oddity."""
+    settings = "--dim 8 --set steps=3 --set depth=3 --set structure_weight=0.5"
+    vectors_of(f"embed edges.csv --nodes people.csv {settings} --model model.safetensors")
+    with open("edges.csv", "a") as edges:
+        edges.write('n1,n1,1\nn1,n2,9\nn2,n1,3\nNA,007,1\n"a,b",n3,2\n é , n4 ,1\nloop,loop,1\nzero,n5,0\n')
+    with open("people.csv", "a") as people:
+        people.writelines(
+            f'row{row},teal,30,True,2021-05-05,"word1\n""word2"",\nword3"\n' for row in range(90)
+        )
+    return vectors_of("apply edges.csv --nodes people.csv --model model.safetensors")
+
+
+def read(folder):
+    return pd.read_parquet(folder).set_index("id").rename(columns=int)
+
+
+def assert_close(found, expected):
+    assert sorted(found.index) == sorted(expected.index)
+    assert np.abs(found.loc[expected.index] - expected).max(axis=None) < 1e-4
+
+
+def contents(folder="."):
+    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize("shards", [8, 3, 1])
+def test_shards_give_the_vectors_of_apply(run, expected, shards, capfd):
+    assert_close(run(shards=shards, progress=True), expected)
+    assert sorted(os.listdir("out")) == [
+        "_SUCCESS",
+        *(f"part-0000{shard}.parquet" for shard in range(shards)),
+    ]
+    assert json.loads(Path("out/_SUCCESS").read_text()) == {
+        "version": 1,
+        "nodes": len(expected),
+        "shards": shards,
+    }
+    assert 'column "team" has 90 unseen values' in capfd.readouterr().err
+
+
+def test_folders_of_parquet_and_packed_text_are_read(run, expected):
+    header, *lines = Path("edges.csv").read_text().splitlines(keepends=True)
+    Path("edges").mkdir()
+    Path("edges/_SUCCESS").touch()
+    Path("edges/a.csv.gz").write_bytes(gzip.compress("".join([header, *lines[300:]]).encode()))
+    pd.read_csv("edges.csv", nrows=300).to_parquet("edges/b.parquet", row_group_size=50)
+    people = pd.read_csv("people.csv", parse_dates=["joined"]).rename(columns={"id": "person"})
+    people.set_index("person").to_parquet("people.parquet", row_group_size=40)
+    assert_close(run("edges", nodes="people.parquet"), expected)
+
+
+def test_shards_may_be_empty(run, vectors_of):
+    Path("edges.csv").write_text("source,target\nn0,n1\nn1,stranger\n")
+    pd.read_csv("people.csv", nrows=2).to_csv("two.csv", index=False)
+    vectors_of("embed edges.csv --nodes people.csv --method smoothed --dim 4 --model model.safetensors")
+    assert_close(
+        run(nodes="two.csv", shards=5),
+        vectors_of("apply edges.csv --nodes two.csv --model model.safetensors"),
+    )
+
+
+def test_without_a_model_one_is_fitted_on_a_sample_and_saved(run, vectors_of, capfd):
+    fitting = {"model": None, "embedder": Embedder(dim=8, steps=3), "sample": 60, "label": "team"}
+    vectors = run(progress=True, **fitting)
+    assert "fitting on 60 nodes" in capfd.readouterr().err
+    model = Path("out/_model.safetensors").read_bytes()
+    assert b'"team"' not in model
+    assert_close(vectors, vectors_of("apply edges.csv --nodes people.csv --model out/_model.safetensors"))
+    run(shards=1, **fitting)
+    assert_close(run(shards=1, model="out/_model.safetensors"), vectors)
+    assert Path("out/_model.safetensors").read_bytes() == model
+
+
+def test_bad_input_gets_the_command_lines_message_and_harms_nothing(run, expected, command, files):
+    run(shards=1)
+    Path("negative.csv").write_text(Path("edges.csv").read_text() + "a,b,-3\n")
+    people = pd.read_csv("people.csv")
+    people.drop(columns="joined").to_csv("short.csv", index=False)
+    people.rename(columns={"id": "person", "age": "id"}).to_csv("keyed.csv", index=False)
+    before = contents()
+    for change in [
+        {"edges": "negative.csv"},
+        {"nodes": "short.csv"},
+        {"model": "edges.csv"},
+    ]:
+        given = {"edges": "edges.csv", "nodes": "people.csv", "model": "model.safetensors"} | change
+        with pytest.raises(ValueError) as raised:
+            run(**given)
+        refusal = command("apply {edges} --nodes {nodes} --model {model} --out v.csv -q".format(**given), 1)
+        assert refusal.stderr == f"error: {raised.value}\n".replace(f"{files}{os.sep}", "")
+    with pytest.raises(ValueError, match="pass --id person"):
+        run(nodes="keyed.csv")
+    assert contents() == before and not list(files.glob(".*"))
+
+
+def test_only_an_earlier_result_is_replaced(run, expected):
+    run(shards=1)
+    Path("out/notes.txt").write_text("mine")
+    before = contents()
+    for out, cause in [
+        ("out", "notes.txt"),
+        (".", "input"),
+        ("people.csv", "a file"),
+        ("absent/out", "not exist"),
+    ]:
+        with pytest.raises((OSError, ValueError), match=cause):
+            run(out=out)
+    assert contents() == before
+
+
+def test_a_killed_worker_is_made_up_for(run, expected, cluster, monkeypatch):
+    killed = []
+
+    def kill_in_the_third_round(_, note):
+        if note.startswith("round 3 "):
+            with Client(cluster.client.scheduler.address, set_as_default=False) as client:
+                killed.append(max(client.run(os.getpid).values()))
+            os.kill(killed[0], signal.SIGKILL)
+
+    monkeypatch.setattr(_job._Job, "note", kill_in_the_third_round)
+    assert_close(run(), expected)
+    assert len(killed) == 1
+
+
+def test_the_command_starts_workers_that_listen_on_loopback_only(expected):
+    command = [
+        sys.executable,
+        "-m",
+        "nettention.distributed",
+        "edges.csv",
+        "--nodes",
+        "people.csv",
+        "--out",
+        "out",
+    ]
+    with psutil.Popen(
+        [*command, "--model", "model.safetensors", "--shards", "2"], stderr=subprocess.PIPE, text=True
+    ) as job:
+        assert any(line.startswith("round 1 ") for line in job.stderr)
+        sockets = [found for process in [job, *job.children(True)] for found in process.net_connections()]
+        assert {found.laddr.ip for found in sockets if found.status == "LISTEN"} == {"127.0.0.1"}
+        assert "wrote" in job.stderr.read() and job.wait() == 0
+    assert_close(read("out"), expected)
+
+
+def test_the_command_tells_wrong_usage_from_bad_input(files):
+    command = [sys.executable, "-m", "nettention.distributed", "edges.csv", "--out", "out"]
+    for flags, status, cause in [(["--shards", "0"], 2, "from 1 to"), (["--model", "absent"], 1, "absent")]:
+        done = subprocess.run([*command, *flags], capture_output=True, text=True)
+        assert done.returncode == status and cause in done.stderr and "Traceback" not in done.stderr
