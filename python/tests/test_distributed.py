@@ -14,6 +14,7 @@ from distributed import Client
 
 from nettention import Embedder
 from nettention.distributed import _cluster, _job, _parts, embed
+from nettention.distributed._parked import Parked
 
 
 @pytest.fixture(scope="module")
@@ -144,6 +145,12 @@ def test_only_an_earlier_result_is_replaced(run, expected):
         with pytest.raises((OSError, ValueError), match=cause):
             run(out=out)
     assert contents() == before
+
+
+def test_rows_can_move_to_another_worker(cluster):
+    rows = np.arange(6, dtype=np.float32).reshape(3, 2)
+    moved = cluster.client.submit(Parked.open, cluster.submit(0, Parked, rows), workers=cluster.workers[1:])
+    assert np.array_equal(moved.result(timeout=120), rows)
 
 
 def test_a_killed_worker_is_made_up_for(run, expected, cluster, monkeypatch):

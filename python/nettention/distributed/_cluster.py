@@ -10,7 +10,7 @@ import dask
 from dask.system import CPU_COUNT
 from distributed import Client, Future, LocalCluster
 
-_LOCAL_SETTINGS = {
+_LOCAL_SETTINGS: dict[str, Any] = {
     # A stolen task would drag its shard to another worker.
     "distributed.scheduler.work-stealing": False,
     # Only a dashboard would show the profile.
@@ -28,7 +28,7 @@ def connected(address: str | None, shards: int, threads: int | None, scratch: Pa
     cores = threads or CPU_COUNT
     workers = min(shards, cores)
     with (
-        dask.config.set(_LOCAL_SETTINGS),
+        dask.config.set(_LOCAL_SETTINGS | {"temporary-directory": str(scratch)}),
         LocalCluster(
             n_workers=workers,
             threads_per_worker=1,

@@ -6,6 +6,7 @@ import weakref
 from dataclasses import dataclass
 from typing import Any
 
+import dask
 import numpy as np
 from distributed import get_worker
 
@@ -15,9 +16,9 @@ from .._arrays import Matrix, Positions
 class Parked:
     """A matrix in a nameless file. If Dask needs it on another worker, its values travel."""
 
-    def __init__(self, values: Matrix) -> None:
+    def __init__(self, values: Matrix, folder: str | None = None) -> None:
         self._shape = values.shape
-        self._file = tempfile.TemporaryFile(dir=get_worker().local_directory)  # noqa: SIM115
+        self._file = tempfile.TemporaryFile(dir=folder or get_worker().local_directory)  # noqa: SIM115
         weakref.finalize(self, self._file.close)
         self._file.write(np.ascontiguousarray(values).reshape(-1).data)
         self._file.flush()
@@ -30,7 +31,12 @@ class Parked:
         return np.frombuffer(mapped, np.float32).reshape(self._shape)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Parked, (self.open(),)
+        return _arrived, (self.open(),)
+
+
+def _arrived(values: Matrix) -> Parked:
+    # This runs outside any task, where Dask does not tell the worker.
+    return Parked(values, dask.config.get("temporary-directory", None) or tempfile.gettempdir())
 
 
 @dataclass(frozen=True, eq=False, repr=False)
