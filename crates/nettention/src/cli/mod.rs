@@ -113,6 +113,7 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
             }
         };
     interrupt::listen();
+    hush_decoders();
     let console = Console::new(quiet);
     let outcome =
         crate::with_threads(threads, || command.run(&console)).unwrap_or_else(|error| Err(error.into()));
@@ -120,6 +121,18 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
     let status = outcome.map_or_else(|error| report_failure(&error, &console), |()| 0);
     interrupt::end_if_requested();
     status
+}
+
+/// Two decoders panic on some damaged files. The readers turn that into a message, which should stand alone.
+fn hush_decoders() {
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        let source = panic.location().map_or("", |place| place.file());
+        let is_decoder = |folder: &str| folder.starts_with("parquet-") || folder.starts_with("calamine-");
+        if !source.split(['/', '\\']).any(is_decoder) {
+            usual(panic);
+        }
+    }));
 }
 
 fn report_failure(error: &anyhow::Error, console: &Console) -> u8 {
