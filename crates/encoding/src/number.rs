@@ -9,6 +9,7 @@ use crate::{Error, fold};
 /// What separates a number's fraction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum DecimalMark {
     /// `1,234.5`
     Point,
@@ -54,10 +55,7 @@ impl Number {
         match cell.parse::<f64>() {
             Ok(value) if value.is_nan() => None,
             Ok(value) if !cell.as_bytes().contains(&b'.') => Some(Self::plain(value, None)),
-            Ok(value)
-                if cell.len() > 8
-                    || !cell.as_bytes().iter().nth_back(3).is_some_and(|&byte| byte == b'.') =>
-            {
+            Ok(value) if cell.len() > 8 || cell.as_bytes().iter().nth_back(3) != Some(&b'.') => {
                 Some(Self::plain(value, Some(DecimalMark::Point)))
             }
             _ => Self::decorated(cell),

@@ -135,7 +135,8 @@ fn radix_sort(arcs: &mut [Link], spare: &mut Vec<Link>, bits: u32, key: impl Fn(
     spare.extend_from_slice(arcs);
     let passes = bits.div_ceil(DIGIT_BITS);
     // The last pass must end in `arcs`.
-    let (mut from, mut to) = if passes % 2 == 0 { (arcs, &mut spare[..]) } else { (&mut spare[..], arcs) };
+    let (mut from, mut to) =
+        if passes.is_multiple_of(2) { (arcs, &mut spare[..]) } else { (&mut spare[..], arcs) };
     for pass in 0..passes {
         let digit = |arc: &Link| (key(arc) >> (pass * DIGIT_BITS)) as usize % (1 << DIGIT_BITS);
         let mut sizes = [0; 1 << DIGIT_BITS];

@@ -254,7 +254,8 @@ fn guess_ends(
         has_header && (is_index_name(name) || *at == 0 && is_key_name(name) && sample.counts_rows())
     };
     let is_weight = |(at, _): &(usize, Sample)| has_header && bare(&columns[*at].name) == "weight";
-    let reasons: [&dyn Fn(&(usize, Sample)) -> bool; 4] =
+    type Reason<'a> = &'a dyn Fn(&(usize, Sample)) -> bool;
+    let reasons: [Reason; 4] =
         [&|column| column.1.0.is_empty(), &is_weight, &numbers_rows, &|column| column.1.holds_measures()];
     for reason in reasons {
         if usable.iter().filter(|column| !reason(column)).count() >= 2 {

@@ -13,8 +13,8 @@ pub(crate) use cell::lstm_cell_backward;
 pub use product::{Packed, add_product, product, product_into};
 pub use rows::{add_scaled, column_sums, dot, for_each_row, normalise, normalise_rows, softmax};
 pub(crate) use rows::{flat, flat_mut, scatter_rows, sum};
-pub use sparse::{sparse_product, weighted_sum};
 pub(crate) use sparse::{add_short, sparse_product_into, sparse_transposed_product_into};
+pub use sparse::{sparse_product, weighted_sum};
 
 /// Runs `work` compiled for the processor's widest vector instructions.
 ///

@@ -1,6 +1,8 @@
 //! Attention of many queries over one shared set of keys. The weights are found again tile by tile in the backward
 //! pass, so no queries x keys matrix is ever stored.
 
+#![expect(clippy::needless_range_loop, reason = "loops of a constant length unroll into registers")]
+
 use ndarray::{Array2, ArrayView2};
 use rayon::prelude::*;
 

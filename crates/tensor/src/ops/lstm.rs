@@ -7,6 +7,7 @@ use crate::{Real, Tape, Var};
 
 /// Which hidden states [`Tape::lstm`] returns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum States {
     /// `[batch, width]`, after the last step.
     Last,
