@@ -20,7 +20,9 @@ fn weights() -> [Array2<f64>; 5] {
 fn ours() -> Vec<f64> {
     let mut params = Params::new();
     let group = params.group();
-    let handles = weights().map(|weight| params.add(group, "weight", weight));
+    let weights = weights();
+    let handles: [_; 5] =
+        std::array::from_fn(|at| params.add(group, &format!("weight {at}"), weights[at].clone()));
     let mut tape = Tape::new(&params, &[group]);
     let [x, input, bias, recurrent, output] = handles.map(|handle| tape.param(handle));
 

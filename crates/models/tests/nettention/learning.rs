@@ -41,6 +41,10 @@ fn the_paper_preset_beats_its_start() {
 
 #[test]
 fn losses_fall_and_codes_do_not_collapse() {
+    // The mean code of a node's walks needs only as many directions as there are communities.
+    let mut many = Planted::default();
+    many.communities = DIM;
+    let graph = many.generate(0).0;
     for (preset, rate) in [("tuned", 0.001), ("paper", 1.0)] {
         let history = Mutex::new(Vec::new());
         let observer = |event: Event| {
@@ -52,7 +56,7 @@ fn losses_fall_and_codes_do_not_collapse() {
         let mut run = Run::new(DIM, 0);
         run.observer = Some(&observer);
         let settings = json!({"preset": preset, "steps": 100, "walk_length": 6, "learning_rate": rate});
-        let vectors = try_fit("nettention", &settings, &planted().0, &run).unwrap().vectors;
+        let vectors = try_fit("nettention", &settings, &graph, &run).unwrap().vectors;
 
         let history = history.lock().unwrap();
         assert_eq!(history.len(), 100);
