@@ -22,7 +22,7 @@ fn ours() -> Vec<f64> {
     let group = params.group();
     let weights = weights();
     let handles: [_; 5] =
-        std::array::from_fn(|at| params.add(group, &format!("weight {at}"), weights[at].clone()));
+        std::array::from_fn(|at| params.add(group, format!("weight {at}"), weights[at].clone()));
     let mut tape = Tape::new(&params, &[group]);
     let [x, input, bias, recurrent, output] = handles.map(|handle| tape.param(handle));
 
