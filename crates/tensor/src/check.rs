@@ -7,6 +7,7 @@ use rand::Rng;
 use crate::{Group, Params, Tape, Var};
 
 /// Values from -1 to 1 that depend on the shape and seed alone.
+#[doc(hidden)]
 pub fn random(rows: usize, columns: usize, seed: u64) -> Array2<f64> {
     let mut rng = stream(seed, "check", (rows * 1000 + columns) as u64);
     Array2::from_shape_simple_fn((rows, columns), || rng.gen_range(-1.0..1.0))

@@ -3,13 +3,15 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use ndarray::{Array2, ArrayView2};
+use ndarray::{Array1, Array2, ArrayView2, s};
 
 use crate::Real;
 use crate::kernel::{for_each_row, product_into};
 
 /// Smaller buffers are cheap to get from the allocator.
 const SMALLEST: usize = 1 << 13;
+/// Values in a cache line, at most. A matrix starts on one, or each narrow row would be fetched in two.
+const LINE: usize = 16;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Pool<T>(Arc<Mutex<Vec<Vec<T>>>>);
@@ -29,18 +31,18 @@ impl<T: Real> Pool<T> {
             return Array2::zeros(shape).into();
         }
         let mut free = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let fitting = (0..free.len()).filter(|&at| (length..2 * length).contains(&free[at].capacity()));
+        let fitting =
+            (0..free.len()).filter(|&at| (length + LINE..2 * length).contains(&free[at].capacity()));
         let mut values = match fitting.min_by_key(|&at| free[at].capacity()) {
             Some(at) => free.swap_remove(at),
             // Room to spare, since a batch's count of distinct nodes varies.
             None => Vec::with_capacity(length + length / 8),
         };
         drop(free);
-        values.resize(length, T::zero());
-        Buffer {
-            matrix: Array2::from_shape_vec(shape, values).expect("the length fits"),
-            home: Some(self.clone()),
-        }
+        let skip = values.as_ptr().align_offset(64).min(LINE);
+        values.resize(skip + length, T::zero());
+        let matrix = Array1::from(values).slice_move(s![skip..]).into_shape_with_order(shape);
+        Buffer { matrix: matrix.expect("the length fits"), home: Some(self.clone()) }
     }
 
     pub fn zeros(&self, shape: (usize, usize)) -> Buffer<T> {
@@ -113,5 +115,19 @@ impl<T> Deref for Buffer<T> {
 impl<T> DerefMut for Buffer<T> {
     fn deref_mut(&mut self) -> &mut Array2<T> {
         &mut self.matrix
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_dropped_buffer_is_used_again_and_starts_on_a_cache_line() {
+        let pool = Pool::<f32>::default();
+        let first = pool.take((1000, 16)).as_ptr();
+        let second = pool.take((999, 16));
+        assert_eq!((second.as_ptr(), second.dim()), (first, (999, 16)));
+        assert!(first.addr().is_multiple_of(64));
     }
 }

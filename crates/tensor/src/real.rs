@@ -72,12 +72,23 @@ pub(crate) mod sealed {
             b: Self::Vector<S>,
             c: Self::Vector<S>,
         ) -> Self::Vector<S>;
+        /// `a b + c` with two roundings, as plain arithmetic has.
+        fn unfused<S: Simd>(
+            simd: S,
+            a: Self::Vector<S>,
+            b: Self::Vector<S>,
+            c: Self::Vector<S>,
+        ) -> Self::Vector<S>;
+        fn total<S: Simd>(simd: S, vector: Self::Vector<S>) -> Self;
+        /// The whole vectors at the start of `values`.
+        fn vectors<S: Simd>(values: &[Self]) -> &[Self::Vector<S>];
+        fn vectors_mut<S: Simd>(values: &mut [Self]) -> &mut [Self::Vector<S>];
         /// Not generic, so that the product is compiled once, in this crate.
         fn multiply(job: Job<Self>);
     }
 
     macro_rules! lanes {
-        ($float:ty, $vector:ident, $splat:ident, $fused:ident) => {
+        ($float:ty, $vector:ident, $splat:ident, $fused:ident, $mul:ident, $add:ident, $total:ident, $cut:ident, $cut_mut:ident) => {
             impl Lanes for $float {
                 type Vector<S: Simd> = S::$vector;
 
@@ -91,6 +102,26 @@ pub(crate) mod sealed {
                     simd.$fused(a, b, c)
                 }
 
+                #[inline(always)]
+                fn unfused<S: Simd>(simd: S, a: S::$vector, b: S::$vector, c: S::$vector) -> S::$vector {
+                    simd.$add(simd.$mul(a, b), c)
+                }
+
+                #[inline(always)]
+                fn total<S: Simd>(simd: S, vector: S::$vector) -> Self {
+                    simd.$total(vector)
+                }
+
+                #[inline(always)]
+                fn vectors<S: Simd>(values: &[Self]) -> &[S::$vector] {
+                    S::$cut(values).0
+                }
+
+                #[inline(always)]
+                fn vectors_mut<S: Simd>(values: &mut [Self]) -> &mut [S::$vector] {
+                    S::$cut_mut(values).0
+                }
+
                 fn multiply(job: Job<Self>) {
                     run(job)
                 }
@@ -98,8 +129,28 @@ pub(crate) mod sealed {
         };
     }
 
-    lanes!(f32, f32s, splat_f32s, mul_add_e_f32s);
-    lanes!(f64, f64s, splat_f64s, mul_add_e_f64s);
+    lanes!(
+        f32,
+        f32s,
+        splat_f32s,
+        mul_add_e_f32s,
+        mul_f32s,
+        add_f32s,
+        reduce_sum_f32s,
+        as_simd_f32s,
+        as_mut_simd_f32s
+    );
+    lanes!(
+        f64,
+        f64s,
+        splat_f64s,
+        mul_add_e_f64s,
+        mul_f64s,
+        add_f64s,
+        reduce_sum_f64s,
+        as_simd_f64s,
+        as_mut_simd_f64s
+    );
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 use ndarray::{Array2, ArrayView2, AsArray, Ix2};
 
-use crate::kernel::{add_scaled, flat, for_each_row};
+use crate::kernel::{add_into, flat, flat_mut};
 use crate::pool::{Buffer, Pool};
 use crate::{Gradient, Gradients, Group, Param, Params, Real};
 
@@ -65,11 +65,7 @@ impl<T: Real> Flow<T> {
 
     fn accumulate(&mut self, var: Var, part: Buffer<T>) {
         match &mut self.dense[var.0] {
-            Some(total) => for_each_row(
-                &mut **total,
-                #[inline(always)]
-                |index, row| add_scaled(row, T::one(), &flat(&part)[index * row.len()..]),
-            ),
+            Some(total) => add_into(flat_mut(&mut **total), flat(&part)),
             empty => *empty = Some(part),
         }
     }

@@ -47,7 +47,9 @@ impl Kernels {
     ) {
         let mut params = Params::new();
         let group = params.group();
-        let inputs = shapes.map(|(rows, columns)| params.add(group, name, dense(rows, columns) * 0.05));
+        let inputs: [_; N] = std::array::from_fn(|at| {
+            params.add(group, &format!("input {at}"), dense(shapes[at].0, shapes[at].1) * 0.05)
+        });
         let run = |trained: &[_]| {
             let mut tape = Tape::new(&params, trained);
             let inputs = inputs.map(|input| tape.param(input));

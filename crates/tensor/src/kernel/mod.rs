@@ -3,25 +3,43 @@
 mod cell;
 pub(crate) mod product;
 mod rows;
+mod small;
 mod sparse;
 mod sparse_panels;
 #[allow(unsafe_code)]
 mod tile;
 
+#[doc(hidden)]
 pub use cell::lstm_cell;
 pub(crate) use cell::lstm_cell_backward;
 pub use product::{Packed, add_product, product, product_into};
-pub use rows::{add_scaled, column_sums, dot, for_each_row, normalise, normalise_rows, softmax};
-pub(crate) use rows::{flat, flat_mut, scatter_rows, sum};
+pub(crate) use rows::{add_into, flat, flat_mut, scatter_rows, sum};
+#[doc(hidden)]
+pub use rows::{add_scaled, column_sums, for_each_row, normalise, softmax};
+pub use rows::{dot, normalise_rows};
+pub(crate) use small::Small;
+pub use sparse::sparse_product;
+#[doc(hidden)]
+pub use sparse::weighted_sum;
 pub(crate) use sparse::{add_short, sparse_product_into, sparse_transposed_product_into};
-pub use sparse::{sparse_product, weighted_sum};
 
 /// Runs `work` compiled for the processor's widest vector instructions.
 ///
 /// Only inlined code is affected, so mark the closure `#[inline(always)]`.
+#[doc(hidden)]
 #[inline(always)]
 pub fn vectorised<R>(work: impl FnOnce() -> R) -> R {
     pulp::Arch::new().dispatch(work)
+}
+
+/// Calls `work(width)`, compiled apart for narrow rows, whose loops would take longer to start than to run.
+#[inline(always)]
+pub(crate) fn with_known_width<R>(width: usize, work: impl FnOnce(usize) -> R) -> R {
+    match width {
+        16 => work(16),
+        32 => work(32),
+        _ => work(width),
+    }
 }
 
 /// Stops the compiler from vectorising a loop across its rounds, with gathers, in place of within each round.

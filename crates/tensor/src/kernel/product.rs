@@ -11,6 +11,8 @@ use crate::Real;
 
 /// Bytes of `b` in one block: well inside a second-level cache.
 const BLOCK_BYTES: usize = 240 << 10;
+/// Threads share the columns of an unpacked `b` in multiples of this, which fills any vector.
+const COLUMN_RUN: usize = 16;
 /// Multiply-adds under which a second thread costs more than it saves.
 const WORTH_SPLITTING: usize = 1 << 20;
 
@@ -118,7 +120,7 @@ pub(crate) fn run<T: Real>(job: Job<T>) {
         let at = cut(rows, ROWS);
         (a.split_at(Axis(0), at), (b, b), out.split_at(Axis(0), at))
     } else {
-        let at = cut(columns, width);
+        let at = cut(columns, if matches!(b, Right::Plain(_)) { COLUMN_RUN } else { width });
         let halves = match b {
             Right::Plain(view) => {
                 let (left, right) = view.split_at(Axis(1), at);
@@ -230,8 +232,17 @@ mod tests {
     use crate::check::random;
     use crate::kernel::every_instruction_set;
 
-    const SHAPES: [(usize, usize, usize); 7] =
-        [(1, 1, 1), (5, 7, 3), (6, 16, 16), (13, 400, 37), (130, 300, 421), (300, 50, 90), (3, 0, 2)];
+    const SHAPES: [(usize, usize, usize); 9] = [
+        (12, 9, 96),
+        (12, 9, 112),
+        (1, 1, 1),
+        (5, 7, 3),
+        (6, 16, 16),
+        (13, 400, 37),
+        (130, 300, 421),
+        (300, 50, 90),
+        (3, 0, 2),
+    ];
 
     #[test]
     fn every_path_and_layout_matches_a_plain_product() {

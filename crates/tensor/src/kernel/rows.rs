@@ -1,6 +1,7 @@
 //! Kernels on single rows, and the loop that runs them on a matrix.
 
 use ndarray::{Array2, ArrayBase, ArrayView2, Data, DataMut, Ix2};
+use pulp::{Arch, Simd, WithSimd};
 use rayon::prelude::*;
 
 use super::vectorised;
@@ -47,17 +48,31 @@ fn in_blocks<T: Send>(values: &mut [T], length: usize, work: &(dyn Fn(usize, &mu
     values.par_chunks_mut(length).enumerate().for_each(|(block, values)| work(block, values));
 }
 
-/// The inner product.
+/// The inner product of two rows of one length.
 #[inline(always)]
 pub fn dot<T: Real>(a: &[T], b: &[T]) -> T {
-    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
-    let mut sums = [T::zero(); LANES];
-    for (a, b) in a.iter().zip(b) {
-        for lane in 0..LANES {
-            sums[lane] += a[lane] * b[lane];
+    Arch::new().dispatch(Dot(a, b))
+}
+
+/// Written in vectors, since the compiler picks the narrowest ones for it.
+struct Dot<'a, T>(&'a [T], &'a [T]);
+
+impl<T: Real> WithSimd for Dot<'_, T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) -> T {
+        let (a, b) = (T::vectors::<S>(self.0), T::vectors::<S>(self.1));
+        let mut sums = T::splat(simd, T::zero());
+        for (&a, &b) in a.iter().zip(b) {
+            sums = T::fused(simd, a, b, sums);
         }
+        let (mut sum, done) = (T::total(simd, sums), size_of_val(a) / size_of::<T>());
+        for (&a, &b) in self.0[done..].iter().zip(&self.1[done..]) {
+            sum += a * b;
+        }
+        sum
     }
-    a_rest.iter().zip(b_rest).fold(across(sums, |a, b| a + b), |sum, (&a, &b)| sum + a * b)
 }
 
 #[inline(always)]
@@ -95,6 +110,16 @@ pub fn add_scaled<T: Real>(target: &mut [T], scale: T, source: &[T]) {
     }
 }
 
+/// `target += source`, in parallel.
+pub(crate) fn add_into<T: Real>(target: &mut [T], source: &[T]) {
+    in_blocks(target, BLOCK, &|block, values| {
+        vectorised(
+            #[inline(always)]
+            || add_scaled(values, T::one(), &source[block * BLOCK..]),
+        )
+    });
+}
+
 /// Scales a row to unit length and returns the factor. A row of length under 1e-12 stays as it is.
 #[inline(always)]
 pub fn normalise<T: Real>(row: &mut [T]) -> T {
@@ -120,9 +145,7 @@ pub fn normalise_rows<T: Real>(matrix: &mut ArrayBase<impl DataMut<Elem = T>, Ix
 pub fn softmax<T: Real>(row: &mut [T]) -> (T, T) {
     let largest = reduce(row, T::neg_infinity(), |a, b| if a > b { a } else { b });
     for value in row.iter_mut() {
-        // The floor keeps denormals, which are slow, out of later products.
-        let below = *value - largest;
-        *value = if below < T::of(-50.0) { T::zero() } else { below.fast_exp() };
+        *value = floored_exp(*value - largest);
     }
     let total = sum(row);
     let factor = total.recip();
@@ -130,6 +153,12 @@ pub fn softmax<T: Real>(row: &mut [T]) -> (T, T) {
         *value *= factor;
     }
     (largest, total)
+}
+
+/// The floor keeps denormals, which are slow, out of later products.
+#[inline(always)]
+pub(super) fn floored_exp<T: Real>(power: T) -> T {
+    if power < T::of(-50.0) { T::zero() } else { power.fast_exp() }
 }
 
 /// The sum of a row-major matrix's rows, as one row.
@@ -172,25 +201,31 @@ pub(crate) fn scatter_rows<T: Real>(source: &[T], index: &[u32], target: &mut Ar
 mod tests {
     use super::*;
     use crate::check::random;
-    use crate::kernel::{every_instruction_set, weighted_sum};
+    use crate::kernel::every_instruction_set;
 
     #[test]
-    fn row_kernels_give_the_scalar_bytes_on_every_path() {
-        let dense = random(4, 301, 0).mapv(|x| x as f32);
-        let results: Vec<_> = every_instruction_set()
-            .into_iter()
-            .map(|arch| {
-                arch.dispatch(
-                    #[inline(always)]
-                    || {
-                        let mut row = vec![0.0; 301];
-                        weighted_sum(&[0, 2, 3], &[0.5, -1.0, 2.0], flat(&dense), &mut row);
-                        (dot(&row, &flat(&dense)[..301]), normalise(&mut row), softmax(&mut row), row)
-                    },
-                )
-            })
-            .collect();
+    fn every_path_matches_a_plain_inner_product() {
+        for width in [0, 3, 16, 45, 300] {
+            let [a, b] = [0, 1].map(|seed| random(1, width, seed).mapv(|x| x as f32));
+            for arch in every_instruction_set() {
+                let found = arch.dispatch(Dot(flat(&a), flat(&b)));
+                assert!((found - (&a * &b).sum()).abs() < 1e-4, "{arch:?} on {width} values");
+            }
+        }
+    }
+
+    #[test]
+    fn softmax_gives_the_scalar_bytes_on_every_path() {
+        let on = |arch: Arch| {
+            let mut row = flat(&random(1, 301, 0).mapv(|x| x as f32)).to_vec();
+            arch.dispatch(
+                #[inline(always)]
+                || softmax(&mut row),
+            );
+            row
+        };
+        let results: Vec<_> = every_instruction_set().into_iter().map(on).collect();
         assert!(results.iter().all(|result| *result == results[0]));
-        assert!((results[0].3.iter().sum::<f32>() - 1.0).abs() < 1e-5);
+        assert!((results[0].iter().sum::<f32>() - 1.0).abs() < 1e-5);
     }
 }

@@ -1,6 +1,7 @@
 //! Sparse x dense products.
 
 use ndarray::{Array2, ArrayView2};
+use pulp::{Arch, Scalar, Simd, WithSimd};
 use rayon::prelude::*;
 
 use super::{flat, flat_mut, for_each_row, keep_rolled, sparse_panels, vectorised};
@@ -9,36 +10,55 @@ use crate::{Real, Sparse};
 /// `out = Σ weights[i] * dense[rows[i]]`, where `dense` is row-major and as wide as `out`.
 #[inline(always)]
 pub fn weighted_sum<T: Real>(rows: &[u32], weights: &[f32], dense: &[T], out: &mut [T]) {
-    let done = columns::<T, 64>(rows, weights, dense, out, 0);
-    let done = columns::<T, 32>(rows, weights, dense, out, done);
-    let done = columns::<T, 16>(rows, weights, dense, out, done);
-    let done = columns::<T, 8>(rows, weights, dense, out, done);
-    let done = columns::<T, 4>(rows, weights, dense, out, done);
-    columns::<T, 1>(rows, weights, dense, out, done);
+    Arch::new().dispatch(WeightedSum { rows, weights, dense, out });
 }
 
-/// Fills `out` from `left` on in runs of `RUN` columns, whose sums stay in registers. Returns where it stopped.
-#[inline(always)]
-fn columns<T: Real, const RUN: usize>(
-    rows: &[u32],
-    weights: &[f32],
-    dense: &[T],
-    out: &mut [T],
-    mut left: usize,
-) -> usize {
-    let width = out.len();
-    while left + RUN <= width {
-        let mut sums = [T::zero(); RUN];
-        for (&row, &weight) in rows.iter().zip(weights) {
-            let (weight, values) = (T::of(weight.into()), &dense[row as usize * width + left..][..RUN]);
-            for lane in 0..RUN {
-                sums[lane] += weight * values[lane];
-            }
+/// Written in vectors, since the compiler cuts such sums into uneven pieces.
+struct WeightedSum<'a, T> {
+    rows: &'a [u32],
+    weights: &'a [f32],
+    dense: &'a [T],
+    out: &'a mut [T],
+}
+
+impl<T: Real> WithSimd for WeightedSum<'_, T> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(mut self, simd: S) {
+        let done = self.columns::<S, 4>(simd, 0);
+        let done = self.columns::<S, 2>(simd, done);
+        let done = self.columns::<S, 1>(simd, done);
+        let (width, lanes) = (self.out.len(), size_of::<T::Vector<S>>() / size_of::<T>());
+        if done < width && width >= lanes {
+            // The last vector overlaps the one before it, and repeats its sums.
+            self.columns::<S, 1>(simd, width - lanes);
+        } else if done < width {
+            let done = self.columns::<_, 4>(Scalar, 0);
+            self.columns::<_, 1>(Scalar, done);
         }
-        out[left..left + RUN].copy_from_slice(&sums);
-        left += RUN;
     }
-    left
+}
+
+impl<T: Real> WeightedSum<'_, T> {
+    /// Fills `out` from `left` on in runs of `RUN` vectors, whose sums stay in registers. Returns where it stopped.
+    #[inline(always)]
+    fn columns<S: Simd, const RUN: usize>(&mut self, simd: S, mut left: usize) -> usize {
+        let (width, run) = (self.out.len(), RUN * size_of::<T::Vector<S>>() / size_of::<T>());
+        while left + run <= width {
+            let mut sums = [T::splat(simd, T::zero()); RUN];
+            for (&row, &weight) in self.rows.iter().zip(self.weights) {
+                let weight = T::splat(simd, T::of(weight.into()));
+                let values = T::vectors::<S>(&self.dense[row as usize * width + left..][..run]);
+                for (sum, &values) in sums.iter_mut().zip(values) {
+                    *sum = T::unfused(simd, weight, values, *sum);
+                }
+            }
+            T::vectors_mut::<S>(&mut self.out[left..][..run]).copy_from_slice(&sums);
+            left += run;
+        }
+        left
+    }
 }
 
 /// [`add_scaled`](super::add_scaled) in runs of fixed lengths, since its loop is slow to start on a narrow row.
@@ -148,4 +168,31 @@ fn scatter<T: Real, const RUN: usize>(
         left += RUN;
     }
     left
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::check::random;
+    use crate::kernel::every_instruction_set;
+
+    #[test]
+    fn every_path_gives_the_bytes_of_a_plain_weighted_sum() {
+        let (rows, weights) = ([4, 0, 2], [0.5, -2.0, 0.3]);
+        for width in [1, 7, 16, 33, 64, 125] {
+            let dense = random(5, width, 0).mapv(|x| x as f32);
+            let term = |at: usize| &dense.row(rows[at] as usize) * weights[at];
+            let expected = (term(0) + term(1) + term(2)).to_vec();
+            for arch in every_instruction_set() {
+                let mut out = vec![f32::NAN; width];
+                arch.dispatch(WeightedSum {
+                    rows: &rows,
+                    weights: &weights,
+                    dense: flat(&dense),
+                    out: &mut out,
+                });
+                assert_eq!(out, expected, "{arch:?}");
+            }
+        }
+    }
 }

@@ -38,7 +38,7 @@ pub(super) fn product_into<T: Real>(sparse: &Sparse, dense: &[T], out: &mut Arra
                 let rest = &sparse.indices()[span.end..end];
                 let inside = |&column: &u32| (column as usize) < top + HEIGHT;
                 let count =
-                    if rest.last().is_some_and(inside) { rest.len() } else { rest.partition_point(inside) };
+                    if top + HEIGHT >= sparse.cols() { rest.len() } else { rest.partition_point(inside) };
                 *span = span.end..span.end + count;
             }
             for left in (0..width).step_by(WIDTH) {

@@ -9,7 +9,7 @@ use crate::Real;
 pub(super) const ROWS: usize = 6;
 /// The longest inner dimension of a block, so that a strip of `a` stays in the first-level cache.
 pub(super) const MAX_DEPTH: usize = 384;
-const MAX_WIDTH: usize = 32;
+const MAX_WIDTH: usize = 64;
 
 /// Columns of a tile, and so of a packed panel.
 pub(super) fn panel_width<T: Real>(arch: Arch) -> usize {
@@ -28,9 +28,9 @@ const fn lanes<T: Real, S: Simd>() -> usize {
     size_of::<T::Vector<S>>() / size_of::<T>()
 }
 
-/// Vectors in a row of a tile: NEON's are short, but it has registers for four.
+/// Vectors in a row of a tile. AVX-512 and NEON have registers for four.
 const fn vectors<T: Real, S: Simd>() -> usize {
-    if size_of::<T::Vector<S>>() >= 32 { 2 } else { 4 }
+    if size_of::<T::Vector<S>>() == 32 { 2 } else { 4 }
 }
 
 /// `out (+)= a b` for one cache block. Panel `j` of `b` is `a.ncols()` rows of [`panel_width`] values, starting at
@@ -89,7 +89,7 @@ impl<T: Real> Block<'_, T> {
                     let b = self.panels.as_ptr().add(panel * self.panel_stride);
                     let corner = self.out.as_mut_ptr().offset(top as isize * out_down).add(left);
                     let used = width.min(columns - left);
-                    let whole = height == ROWS && used == width;
+                    let whole = height == ROWS && used.is_multiple_of(lanes::<T, S>());
                     let spare = edge.as_mut_ptr();
                     for row in 0..if whole || !self.accumulate { 0 } else { height } {
                         spare
@@ -97,7 +97,13 @@ impl<T: Real> Block<'_, T> {
                             .copy_from_nonoverlapping(corner.offset(row as isize * out_down), used);
                     }
                     let target = if whole { (corner, out_down) } else { (spare, width as isize) };
-                    tile::<T, S, VECTORS>(simd, (a_rows, a_step), b, depth, target, self.accumulate);
+                    let (a, b, add) = ((a_rows, a_step), (b, width), self.accumulate);
+                    match used.div_ceil(lanes::<T, S>()) {
+                        1 => tile::<T, S, 1>(simd, a, b, depth, target, add),
+                        2 if VECTORS > 2 => tile::<T, S, 2>(simd, a, b, depth, target, add),
+                        3 if VECTORS > 3 => tile::<T, S, 3>(simd, a, b, depth, target, add),
+                        _ => tile::<T, S, VECTORS>(simd, a, b, depth, target, add),
+                    }
                     for row in 0..if whole { 0 } else { height } {
                         corner
                             .offset(row as isize * out_down)
@@ -115,7 +121,7 @@ impl<T: Real> Block<'_, T> {
 unsafe fn tile<T: Real, S: Simd, const VECTORS: usize>(
     simd: S,
     (a_rows, a_step): ([*const T; ROWS], isize),
-    b: *const T,
+    (b, b_down): (*const T, usize),
     depth: usize,
     (out, out_down): (*mut T, isize),
     accumulate: bool,
@@ -130,7 +136,7 @@ unsafe fn tile<T: Real, S: Simd, const VECTORS: usize>(
             }
         }
         for step in 0..depth {
-            let b_row = b.cast::<[T::Vector<S>; VECTORS]>().add(step).read_unaligned();
+            let b_row = b.add(step * b_down).cast::<[T::Vector<S>; VECTORS]>().read_unaligned();
             for (sum, a_row) in sums.iter_mut().zip(a_rows) {
                 let a = T::splat(simd, *a_row.offset(step as isize * a_step));
                 for (sum, b) in sum.iter_mut().zip(b_row) {

@@ -1,8 +1,7 @@
 use ndarray::Array2;
 use rayon::prelude::*;
 
-use super::normalise::through_softmax;
-use crate::kernel::{flat, flat_mut, softmax, vectorised};
+use crate::kernel::{Small, flat, flat_mut, vectorised};
 use crate::{Real, Tape, Var};
 
 /// The shape of a multi-head self-attention among the fields of each item.
@@ -101,104 +100,9 @@ impl<T: Real> Tape<'_, T> {
         for (input, head) in items.flat_map(|input| (0..heads.count).map(move |head| (input, head))) {
             work.weigh(input, head);
             map.indexed_iter_mut()
-                .for_each(|((query, key), mean)| *mean += share * work.weights.row(query)[key]);
+                .for_each(|((query, key), mean)| *mean += share * work.weights.row(key)[query]);
         }
         map
-    }
-}
-
-/// A small matrix padded to whole vectors in both directions, so that its products need no edge cases.
-struct Small<T> {
-    chunks: Vec<[T; LANES]>,
-    shape: (usize, usize),
-    /// Chunks in a row.
-    stride: usize,
-}
-
-const LANES: usize = 16;
-
-impl<T: Real> Small<T> {
-    fn new(rows: usize, columns: usize) -> Self {
-        let stride = columns.div_ceil(LANES);
-        Self {
-            chunks: vec![[T::zero(); LANES]; rows.next_multiple_of(LANES) * stride],
-            shape: (rows, columns),
-            stride,
-        }
-    }
-
-    #[inline(always)]
-    fn row(&self, row: usize) -> &[T] {
-        &self.chunks[row * self.stride..].as_flattened()[..self.shape.1]
-    }
-
-    #[inline(always)]
-    fn row_mut(&mut self, row: usize) -> &mut [T] {
-        &mut self.chunks[row * self.stride..].as_flattened_mut()[..self.shape.1]
-    }
-
-    #[inline(always)]
-    fn load(&mut self, source: &[T], (start, down): (usize, usize)) {
-        for row in 0..self.shape.0 {
-            copy(self.row_mut(row), &source[start + row * down..]);
-        }
-    }
-
-    #[inline(always)]
-    fn load_transposed(&mut self, source: &[T], (start, down): (usize, usize)) {
-        for column in 0..self.shape.1 {
-            let values = &source[start + column * down..][..self.shape.0];
-            for (row, &value) in self.chunks.chunks_exact_mut(self.stride).zip(values) {
-                row[column / LANES][column % LANES] = value;
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn store(&self, target: &mut [T], (start, down): (usize, usize)) {
-        for row in 0..self.shape.0 {
-            copy(&mut target[start + row * down..][..self.shape.1], self.row(row));
-        }
-    }
-
-    /// `self = scale a b`, or `scale a' b`.
-    #[inline(always)]
-    fn multiply<const TRANSPOSED: bool>(&mut self, scale: T, a: &Self, b: &Self) {
-        const ROWS: usize = 4;
-        let (values, length, depth) = (a.chunks.as_flattened(), a.stride * LANES, b.shape.0);
-        for top in (0..self.shape.0).step_by(ROWS) {
-            for chunk in 0..self.stride {
-                let mut sums = [[T::zero(); LANES]; ROWS];
-                for step in 0..depth {
-                    let right = &b.chunks[step * b.stride + chunk];
-                    for (row, sum) in sums.iter_mut().enumerate() {
-                        let left = values[if TRANSPOSED {
-                            step * length + top + row
-                        } else {
-                            (top + row) * length + step
-                        }];
-                        for lane in 0..LANES {
-                            sum[lane] = left.mul_add(right[lane], sum[lane]);
-                        }
-                    }
-                }
-                for (row, sum) in sums.iter().enumerate() {
-                    let target = &mut self.chunks[(top + row) * self.stride + chunk];
-                    for lane in 0..LANES {
-                        target[lane] = scale * sum[lane];
-                    }
-                }
-            }
-        }
-    }
-}
-
-/// Fills `target` from the start of `source`; the usual length is copied inline.
-#[inline(always)]
-fn copy<T: Copy>(target: &mut [T], source: &[T]) {
-    match <&mut [T; LANES]>::try_from(&mut *target) {
-        Ok(target) => target.copy_from_slice(&source[..LANES]),
-        Err(_) => target.copy_from_slice(&source[..target.len()]),
     }
 }
 
@@ -206,10 +110,11 @@ fn copy<T: Copy>(target: &mut [T], source: &[T]) {
 struct Workspace<T> {
     heads: Heads,
     scale: T,
-    queries: Small<T>,
+    keys: Small<T>,
     operand: Small<T>,
     transposed: Small<T>,
     result: Small<T>,
+    /// `[key, query]`, so that the softmax runs on all queries at once.
     weights: Small<T>,
     d_scores: Small<T>,
 }
@@ -217,36 +122,25 @@ struct Workspace<T> {
 impl<T: Real> Workspace<T> {
     fn new(heads: Heads) -> Self {
         let Heads { fields, width, .. } = heads;
-        let [queries, operand, result] = [(); 3].map(|()| Small::new(fields, width));
+        let [keys, operand, result] = [(); 3].map(|()| Small::new(fields, width));
         let [weights, d_scores] = [(); 2].map(|()| Small::new(fields, fields));
         let scale = T::of((width as f64).powf(-0.5));
-        Self {
-            heads,
-            scale,
-            queries,
-            operand,
-            transposed: Small::new(width, fields),
-            result,
-            weights,
-            d_scores,
-        }
+        Self { heads, scale, keys, operand, transposed: Small::new(width, fields), result, weights, d_scores }
     }
 
     #[inline(always)]
     fn weigh(&mut self, input: &[T], head: usize) {
-        self.queries.load(input, self.heads.input(0, head));
-        self.transposed.load_transposed(input, self.heads.input(1, head));
-        self.weights.multiply::<false>(self.scale, &self.queries, &self.transposed);
-        for field in 0..self.heads.fields {
-            softmax(self.weights.row_mut(field));
-        }
+        self.keys.load(input, self.heads.input(1, head));
+        self.transposed.load_transposed(input, self.heads.input(0, head));
+        self.weights.multiply::<false>(self.scale, &self.keys, &self.transposed);
+        self.weights.softmax_columns();
     }
 
     #[inline(always)]
     fn forward(&mut self, input: &[T], head: usize, output: &mut [T]) {
         self.weigh(input, head);
         self.operand.load(input, self.heads.input(2, head));
-        self.result.multiply::<false>(T::one(), &self.weights, &self.operand);
+        self.result.multiply::<true>(T::one(), &self.weights, &self.operand);
         self.result.store(output, self.heads.output(head));
     }
 
@@ -255,19 +149,18 @@ impl<T: Real> Workspace<T> {
         let [query, key, value] = [0, 1, 2].map(|which| self.heads.input(which, head));
         self.weigh(input, head);
         self.operand.load(given, self.heads.output(head));
-        self.result.multiply::<true>(T::one(), &self.weights, &self.operand);
+        self.result.multiply::<false>(T::one(), &self.weights, &self.operand);
         self.result.store(part, value);
 
-        self.transposed.load_transposed(input, value);
+        self.operand.load(input, value);
+        self.transposed.load_transposed(given, self.heads.output(head));
         self.d_scores.multiply::<false>(T::one(), &self.operand, &self.transposed);
-        for field in 0..self.heads.fields {
-            through_softmax(self.d_scores.row_mut(field), self.weights.row(field));
-        }
-        self.result.multiply::<true>(self.scale, &self.d_scores, &self.queries);
-        self.result.store(part, key);
-        self.operand.load(input, key);
-        self.result.multiply::<false>(self.scale, &self.d_scores, &self.operand);
+        self.d_scores.through_softmax_columns(&self.weights);
+        self.result.multiply::<true>(self.scale, &self.d_scores, &self.keys);
         self.result.store(part, query);
+        self.operand.load(input, query);
+        self.result.multiply::<false>(self.scale, &self.d_scores, &self.operand);
+        self.result.store(part, key);
     }
 }
 

@@ -46,7 +46,7 @@ impl<T: Real> Tape<'_, T> {
 
 /// Turns the gradient of a softmax's `shares` into that of its logits.
 #[inline(always)]
-pub(super) fn through_softmax<T: Real>(gradient: &mut [T], shares: &[T]) {
+fn through_softmax<T: Real>(gradient: &mut [T], shares: &[T]) {
     let mean = dot(gradient, shares);
     for (gradient, &share) in gradient.iter_mut().zip(shares) {
         *gradient = share * (*gradient - mean);

@@ -1,4 +1,4 @@
-use crate::kernel::{add_short, dot, flat, flat_mut, vectorised};
+use crate::kernel::{add_short, dot, flat, flat_mut, vectorised, with_known_width};
 use crate::{Real, Tape, Var};
 
 impl<T: Real> Tape<'_, T> {
@@ -6,12 +6,11 @@ impl<T: Real> Tape<'_, T> {
     pub fn pair_dot(&mut self, a: Var, b: Var, pairs: Vec<(u32, u32)>) -> Var {
         let width = self.shape(a).1;
         assert_eq!(width, self.shape(b).1, "inner products need equal widths");
-        let row = move |index: u32| index as usize * width..(index as usize + 1) * width;
         let (left, right) = (self.flat(a), self.flat(b));
         let value = self.pool().by_rows(
             (pairs.len(), 1),
             #[inline(always)]
-            |at, out| out[0] = dot(&left[row(pairs[at].0)], &right[row(pairs[at].1)]),
+            |at, out| out[0] = dot(row(left, pairs[at].0, width), row(right, pairs[at].1, width)),
         );
         self.record(value, &[a, b], move |_, gradient, values, flow| {
             let side = |input: Var, other: Var, flipped: bool| {
@@ -23,7 +22,14 @@ impl<T: Real> Tape<'_, T> {
                         || {
                             for (&(i, j), &gradient) in pairs.iter().zip(flat(&gradient)) {
                                 let (to, from) = if flipped { (j, i) } else { (i, j) };
-                                add_short(&mut target[row(to)], gradient, &source[row(from)]);
+                                with_known_width(
+                                    width,
+                                    #[inline(always)]
+                                    |width| {
+                                        let target = &mut target[to as usize * width..][..width];
+                                        add_short(target, gradient, row(source, from, width));
+                                    },
+                                );
                             }
                         },
                     );
@@ -38,6 +44,11 @@ impl<T: Real> Tape<'_, T> {
     }
 }
 
+#[inline(always)]
+fn row<T>(matrix: &[T], index: u32, width: usize) -> &[T] {
+    &matrix[index as usize * width..][..width]
+}
+
 #[cfg(test)]
 mod tests {
     use ndarray::array;
@@ -50,6 +61,8 @@ mod tests {
             value_of([array![[1.0, 2.0], [3.0, 4.0]]], |tape, [x]| tape.pair_dot(x, x, vec![(0, 1), (1, 1)]));
         assert_eq!(value, array![[11.0], [25.0]]);
         assert_op([(3, 4), (2, 4)], |tape, [a, b]| tape.pair_dot(a, b, vec![(0, 1), (2, 1), (0, 0)]));
-        assert_op([(3, 35)], |tape, [x]| tape.pair_dot(x, x, vec![(0, 1), (2, 2)]));
+        for width in [16, 32, 35] {
+            assert_op([(3, width)], |tape, [x]| tape.pair_dot(x, x, vec![(0, 1), (2, 2)]));
+        }
     }
 }
