@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use serde::Serialize;
 
+use crate::arcs::distinct_arcs;
 use crate::{Attributes, Error, Graph, Ids};
 
 /// What [`GraphBuilder::build`] merged or left out.
@@ -54,6 +54,7 @@ impl GraphBuilder {
     }
 
     /// Adds an edge between two known nodes.
+    #[inline]
     pub fn edge(&mut self, from: u32, to: u32, weight: f32) -> Result<(), Error> {
         if from.max(to) as usize >= self.ids.len() {
             return Err(Error::NodeIndex { index: from.max(to), nodes: self.ids.len() });
@@ -74,84 +75,11 @@ impl GraphBuilder {
     /// The graph, without attributes, and what was merged or left out.
     pub fn build(self) -> (Graph, EdgeCounts) {
         let Self { ids, edges, mut counts } = self;
-        let mut arcs = sorted_arcs(edges, ids.len());
-        let (mut distinct, mut start) = (0, 0);
-        while start < arcs.len() {
-            let (from, to, first) = arcs[start];
-            let (mut weight, mut both_ways, mut end) = (first.abs(), false, start + 1);
-            while let Some(copy) = arcs.get(end).filter(|copy| (copy.0, copy.1) == (from, to)) {
-                weight = weight.max(copy.2.abs());
-                both_ways |= (copy.2 < 0.0) != (first < 0.0);
-                end += 1;
-            }
-            if end - start > 1 && from < to {
-                counts.reversed += usize::from(both_ways);
-                counts.repeated += end - start - 1 - usize::from(both_ways);
-            }
-            arcs[distinct] = (from, to, weight);
-            (distinct, start) = (distinct + 1, end);
-        }
+        let (arcs, merged) = distinct_arcs(edges, ids.len());
+        (counts.repeated, counts.reversed) = (merged.repeated, merged.reversed);
         let attributes = Attributes::none(ids.len());
-        (Graph::from_arcs(Arc::new(ids), Arc::new(attributes), &arcs[..distinct]), counts)
+        (Graph::from_arcs(Arc::new(ids), Arc::new(attributes), &arcs), counts)
     }
-}
-
-type Link = (u32, u32, f32);
-
-/// Both directions of every edge, in ascending order; the added direction has a negative weight.
-///
-/// One pass deals them to ranges of nodes, each of which is then sorted within the cache.
-fn sorted_arcs(edges: Vec<Link>, nodes: usize) -> Vec<Link> {
-    const ARCS_PER_RANGE: usize = 1 << 15;
-    let bits = |count: usize| count.next_power_of_two().ilog2();
-    let node_bits = bits(nodes);
-    let shift = node_bits.saturating_sub(bits(2 * edges.len() / ARCS_PER_RANGE).min(DIGIT_BITS));
-    let range = |node: u32| (u64::from(node) >> shift) as usize;
-    let mut sizes = vec![0; 1 << (node_bits - shift)];
-    for &(a, b, _) in &edges {
-        sizes[range(a)] += 1;
-        sizes[range(b)] += 1;
-    }
-    let (mut arcs, mut next) = (vec![(0, 0, 0.0); 2 * edges.len()], starts(&sizes));
-    for (a, b, weight) in edges {
-        for arc in [(a, b, weight), (b, a, -weight)] {
-            arcs[next[range(arc.0)]] = arc;
-            next[range(arc.0)] += 1;
-        }
-    }
-    let mut rest = &mut arcs[..];
-    let ranges: Vec<_> = sizes.iter().filter_map(|&size| rest.split_off_mut(..size)).collect();
-    ranges.into_par_iter().for_each_init(Vec::new, |spare, arcs| {
-        radix_sort(arcs, spare, node_bits + shift, |arc| u64::from(arc.0) << node_bits | u64::from(arc.1));
-    });
-    arcs
-}
-
-const DIGIT_BITS: u32 = 11;
-
-/// Sorts by the lowest `bits` bits of `key`; the higher ones are all alike.
-fn radix_sort(arcs: &mut [Link], spare: &mut Vec<Link>, bits: u32, key: impl Fn(&Link) -> u64) {
-    spare.clear();
-    spare.extend_from_slice(arcs);
-    let passes = bits.div_ceil(DIGIT_BITS);
-    // The last pass must end in `arcs`.
-    let (mut from, mut to) =
-        if passes.is_multiple_of(2) { (arcs, &mut spare[..]) } else { (&mut spare[..], arcs) };
-    for pass in 0..passes {
-        let digit = |arc: &Link| (key(arc) >> (pass * DIGIT_BITS)) as usize % (1 << DIGIT_BITS);
-        let mut sizes = [0; 1 << DIGIT_BITS];
-        from.iter().for_each(|arc| sizes[digit(arc)] += 1);
-        let mut next = starts(&sizes);
-        for arc in &*from {
-            to[next[digit(arc)]] = *arc;
-            next[digit(arc)] += 1;
-        }
-        std::mem::swap(&mut from, &mut to);
-    }
-}
-
-fn starts(sizes: &[usize]) -> Vec<usize> {
-    sizes.iter().scan(0, |sum, size| Some(std::mem::replace(sum, *sum + size))).collect()
 }
 
 #[cfg(test)]
@@ -170,18 +98,6 @@ mod tests {
         assert_eq!(counts, EdgeCounts { self_loops: 1, repeated: 1, reversed: 1, zero_weights: 1 });
         assert_eq!(graph.weighted_edges().collect::<Vec<_>>(), [(0, 1, 3.0), (1, 2, 0.5)]);
         assert_eq!((graph.node_count(), graph.degree(4)), (5, 0));
-    }
-
-    #[test]
-    fn arcs_are_sorted_across_many_ranges() {
-        for nodes in [1, 2, 50, 3000, 1 << 20, u32::MAX] {
-            let end = |number: u32| number.wrapping_mul(0x9e37_79b9).rotate_left(13) % nodes;
-            let edges: Vec<_> =
-                (0..70_000).map(|number| (end(2 * number), end(2 * number + 1), 1.0)).collect();
-            let mut expected: Vec<_> = edges.iter().flat_map(|&(a, b, _)| [(a, b), (b, a)]).collect();
-            expected.sort_unstable();
-            assert!(sorted_arcs(edges, nodes as usize).iter().map(|arc| (arc.0, arc.1)).eq(expected));
-        }
     }
 
     #[test]

@@ -132,6 +132,16 @@ impl Graph {
         Self::from_arcs(self.ids.clone(), self.attributes.clone(), &arcs)
     }
 
+    /// Undoes [`Self::without_edges`]: `removed` are edges that it took away, with their weights.
+    #[doc(hidden)]
+    pub fn with_edges_restored(&self, removed: &[(u32, u32, f32)]) -> Self {
+        let mut arcs = Vec::with_capacity(self.arcs.edge_count() + 2 * removed.len());
+        arcs.extend(self.arcs());
+        arcs.extend(removed.iter().flat_map(|&(a, b, weight)| [(a, b, weight), (b, a, weight)]));
+        arcs.sort_by_key(|&(a, b, _)| (a, b));
+        Self::from_arcs(self.ids.clone(), self.attributes.clone(), &arcs)
+    }
+
     /// The given distinct nodes, in the given order, with their attributes and the edges among them.
     pub fn subgraph(&self, nodes: &[u32]) -> Result<Self, Error> {
         let ids = Ids::from_distinct(nodes.iter().map(|&node| self.ids.name(node)))?;

@@ -42,6 +42,14 @@ proptest! {
     }
 
     #[test]
+    fn removed_edges_come_back_with_their_weights(edges in edge_lists()) {
+        let graph = build(&edges);
+        let removed: Vec<_> = graph.weighted_edges().step_by(3).collect();
+        let rest = graph.without_edges(&removed.iter().map(|&(a, b, _)| (a, b)).collect::<Vec<_>>());
+        prop_assert_eq!(rest.with_edges_restored(&removed).adjacency(), graph.adjacency());
+    }
+
+    #[test]
     fn walks_follow_edges_and_isolated_nodes_stay(edges in edge_lists(), seed: u64) {
         let graph = build(&edges);
         let roots: Vec<u32> = (0..NODES).collect();
