@@ -7,6 +7,7 @@ mod links;
 mod nearest;
 
 pub use error::Error;
+#[doc(hidden)]
 pub use index::approximate_nearest;
 pub use labels::{CrossValidation, LabelFiller};
 pub use links::{Link, LinkRequest, Precision, Suggestions, suggest_links};

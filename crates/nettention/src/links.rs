@@ -17,6 +17,16 @@ pub fn links(
     request: &LinkRequest,
     observer: Option<&dyn Observer>,
 ) -> Result<Suggestions, Error> {
+    links_in(network.graph().clone(), embedder, request, observer)
+}
+
+/// [`links`] for a caller that gives the graph up, which saves a copy of its edges.
+pub(crate) fn links_in(
+    graph: Graph,
+    embedder: &Embedder,
+    request: &LinkRequest,
+    observer: Option<&dyn Observer>,
+) -> Result<Suggestions, Error> {
     embedder.checked_settings()?;
     let mut model: Option<Model> = None;
     let embed = |graph: &Graph| match &model {
@@ -33,7 +43,5 @@ pub fn links(
             if done == 0 { Event::Stage { name, steps } } else { Event::Step { done, losses: &[] } },
         )
     };
-    with_threads(embedder.threads, || {
-        suggest_links(network.graph(), request, embedder.seed, embed, progress)
-    })?
+    with_threads(embedder.threads, || suggest_links(graph, request, embedder.seed, embed, progress))?
 }

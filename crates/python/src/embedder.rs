@@ -77,7 +77,7 @@ impl Embedder {
     ) -> PyResult<(Arcs<'py>, String)> {
         let (py, embedder, network) = (top.py(), self.embedder.clone(), network.0.clone());
         let mut request = LinkRequest::new(at_least_one("top", top)?);
-        request.nodes = of.iter().map(|id| network.node(id)).collect::<Result<_, _>>().map_err(exception)?;
+        request.of = of.iter().map(|id| network.node(id)).collect::<Result<_, _>>().map_err(exception)?;
         request.each = each;
         let found = watched(py, self.threads, progress, move |observer| {
             nettention::links(&network, &embedder, &request, observer)

@@ -34,7 +34,7 @@ pub struct LinkRequest {
     /// How many.
     pub top: usize,
     /// Only pairs with one of these nodes, which is then the source. Empty for all nodes.
-    pub nodes: Vec<u32>,
+    pub of: Vec<u32>,
     /// Whether each node gets `top` pairs. A pair that both of its nodes choose still appears once.
     pub each: bool,
 }
@@ -85,12 +85,11 @@ pub struct Suggestions {
 impl LinkRequest {
     /// The best `top` pairs of the whole graph.
     pub fn new(top: usize) -> Self {
-        Self { top, nodes: Vec::new(), each: false }
+        Self { top, of: Vec::new(), each: false }
     }
 
     fn sources(&self, nodes: usize) -> Result<Vec<u32>, Error> {
-        let mut sources =
-            if self.nodes.is_empty() { (0..nodes as u32).collect() } else { self.nodes.clone() };
+        let mut sources = if self.of.is_empty() { (0..nodes as u32).collect() } else { self.of.clone() };
         sources.sort_unstable();
         sources.dedup();
         if let Some(&node) = sources.last().filter(|&&node| node as usize >= nodes) {
@@ -109,8 +108,10 @@ impl LinkRequest {
 /// `embed` turns a graph into one vector per node. It is called up to three times, each time with more of the edges,
 /// so it may train on its first graph and reuse that model; it must know nothing else of `graph`. `progress` hears a
 /// stage's name, its steps done and its steps in all. An error from either ends the search.
+///
+/// Unless the caller keeps a clone of `graph`, `embed` runs with only one copy of the edges in memory.
 pub fn suggest_links<E: From<Error>>(
-    graph: &Graph,
+    mut graph: Graph,
     request: &LinkRequest,
     seed: u64,
     mut embed: impl FnMut(&Graph) -> Result<Array2<f32>, E>,
@@ -124,31 +125,34 @@ pub fn suggest_links<E: From<Error>>(
     };
     let (mut scorer, mut precision) = (Scorer::fixed(), None);
     if graph.edge_count() >= FEWEST_EDGES {
-        let hidden = hide_a_fifth(graph, seed);
-        let for_checking = &hidden[..hidden.len() / 2];
-        let scene = scene_of(graph.without_edges(&hidden))?;
-        let known = graph.without_edges(for_checking);
-        let sample = some_nodes(graph, seed);
-        let examples = Examples::collect(scene, &known, &sample, seed, |done, all| {
+        let [for_checking, for_learning] = two_tenths(&graph, seed);
+        let hidden = for_checking.iter().chain(&for_learning).map(|&(a, b, _)| (a, b));
+        graph = graph.without_edges(&hidden.collect::<Vec<Pair>>());
+        let scene = scene_of(graph.clone())?;
+        graph = graph.with_edges_restored(&{ for_learning });
+        let sample = some_nodes(&graph, seed);
+        let examples = Examples::collect(scene, &graph, &sample, seed, |done, all| {
             progress("learning to rank", done, all)
         })?;
-        if let Some(learned) = Scorer::learn(examples, seed)? {
+        let learned = Scorer::learn(examples, seed)?;
+        let scene = learned.is_some().then(|| scene_of(graph.clone())).transpose()?;
+        graph = graph.with_edges_restored(&for_checking);
+        if let Some((learned, scene)) = learned.zip(scene) {
             let progress = |done, all| progress("checking the ranking", done, all);
-            precision = check(scene_of(known)?, graph, &sample, for_checking.len(), &learned, progress)?;
+            precision = check(scene, &graph, &sample, for_checking.len(), &learned, progress)?;
             scorer = learned;
         }
     }
-    let scene = scene_of(graph.clone())?;
+    let scene = scene_of(graph)?;
     let links = rank(&scene, &scorer, &sources, request, |done, all| progress("ranking pairs", done, all))?;
     Ok(Suggestions { links, precision })
 }
 
-fn hide_a_fifth(graph: &Graph, seed: u64) -> Vec<Pair> {
-    let mut edges: Vec<Pair> = graph.edges().collect();
-    edges
-        .partial_shuffle(&mut stream(seed, "edges hidden from the scorer", 0), graph.edge_count() / 10 * 2)
-        .0
-        .to_vec()
+/// Two random tenths of the edges, with their weights.
+fn two_tenths(graph: &Graph, seed: u64) -> [Vec<(u32, u32, f32)>; 2] {
+    let (mut edges, tenth) = (graph.weighted_edges().collect::<Vec<_>>(), graph.edge_count() / 10);
+    let (hidden, _) = edges.partial_shuffle(&mut stream(seed, "edges hidden from the scorer", 0), 2 * tenth);
+    [hidden[..tenth].to_vec(), hidden[tenth..].to_vec()]
 }
 
 fn some_nodes(graph: &Graph, seed: u64) -> Vec<u32> {
@@ -205,7 +209,7 @@ fn rank<E>(
         links.chunk_by(|a, b| a.source == b.source).flat_map(own_best).collect()
     };
     scene.sweep(sources, per_node, score, |links| best.extend(links), progress)?;
-    let keeps_sides = request.each || !request.nodes.is_empty();
+    let keeps_sides = request.each || !request.of.is_empty();
     let presented = |link: Link| {
         let (source, target) = if keeps_sides { (link.source, link.target) } else { best::pair(&link) };
         Link { source, target, score: 1.0 / (1.0 + (-link.score).exp()) }

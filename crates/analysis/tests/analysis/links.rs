@@ -28,7 +28,7 @@ fn memorised(graph: &Graph) -> Result<Array2<f32>, Error> {
 
 /// Also checks what holds for every answer.
 fn suggest(graph: &Graph, request: &LinkRequest) -> Suggestions {
-    let found = suggest_links(graph, request, 100, memorised, |_, _, _| Ok(())).unwrap();
+    let found = suggest_links(graph.clone(), request, 100, memorised, |_, _, _| Ok(())).unwrap();
     let mut seen = HashSet::new();
     for link in &found.links {
         assert!(link.source != link.target && !graph.has_edge(link.source, link.target), "{link:?}");
@@ -68,7 +68,7 @@ fn the_embedding_sees_growing_parts_of_the_graph() {
         seen.push(part.edges().collect::<HashSet<_>>());
         memorised(part)
     };
-    let found = suggest_links(&graph, &LinkRequest::new(1), 100, embed, |_, _, _| Ok(())).unwrap();
+    let found = suggest_links(graph.clone(), &LinkRequest::new(1), 100, embed, |_, _, _| Ok(())).unwrap();
     let (all, tenth) = (graph.edge_count(), found.precision.unwrap().held_out);
     assert_eq!(seen.iter().map(HashSet::len).collect::<Vec<_>>(), [all - 2 * tenth, all - tenth, all]);
     assert!(tenth == all / 10 && seen[0].is_subset(&seen[1]));
@@ -90,7 +90,7 @@ fn a_bipartite_graph_gets_pairs_across_its_sides() {
 #[test]
 fn given_nodes_are_the_sources_and_each_can_have_its_share() {
     let (graph, mut request) = (communities(), LinkRequest::new(300));
-    request.nodes = vec![390, 17, 390];
+    request.of = vec![390, 17, 390];
     let together = suggest(&graph, &request).links;
     assert!(together.len() == 300 && together.iter().all(|link| [17, 390].contains(&link.source)));
     (request.top, request.each) = (4, true);
@@ -129,15 +129,15 @@ fn the_thread_count_changes_nothing() {
 #[test]
 fn bad_requests_are_refused_before_any_embedding() {
     let refusal = |request: &LinkRequest| {
-        suggest_links::<Error>(&communities(), request, 100, |_| panic!("embedded"), |_, _, _| Ok(()))
+        suggest_links::<Error>(communities(), request, 100, |_| panic!("embedded"), |_, _, _| Ok(()))
             .unwrap_err()
     };
     assert!(matches!(refusal(&LinkRequest::new(usize::MAX)), Error::TooManyPairs { .. }));
     let mut request = LinkRequest::new(1);
-    request.nodes = vec![400];
+    request.of = vec![400];
     assert!(matches!(refusal(&request), Error::Node { node: 400, .. }));
     let short = suggest_links(
-        &communities(),
+        communities(),
         &LinkRequest::new(1),
         100,
         |_| Ok(clustered(3, 1, 0.1)),

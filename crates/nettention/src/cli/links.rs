@@ -42,11 +42,13 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     args.graph.check_outputs(&[&args.out], &args.train.inputs())?;
     let network = args.graph.load(console)?;
     let mut request = LinkRequest::new(args.top.map_or(if args.each { 10 } else { 100 }, NonZeroUsize::get));
-    request.nodes = args.of.iter().map(|id| network.node(id)).collect::<Result<_, _>>()?;
+    request.of = args.of.iter().map(|id| network.node(id)).collect::<Result<_, _>>()?;
     request.each = args.each;
 
-    let found = crate::links(&network, &embedder, &request, Some(console))?;
-    let name = |node| network.graph().ids().name(node).to_owned();
+    let (graph, ids) = (network.graph().clone(), network.graph().ids().clone());
+    drop(network);
+    let found = crate::links::links_in(graph, &embedder, &request, Some(console))?;
+    let name = |node| ids.name(node).to_owned();
     let row = |link: &Link| [name(link.source), name(link.target), link.score.to_string()];
     nettention_io::write_table(&args.out, &["source", "target", "score"], found.links.iter().map(row))?;
     console.clear();
@@ -64,7 +66,7 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     }
     match found.precision {
         _ if args.json => console.print_json(&json!({ "pairs": pairs, "precision": found.precision })),
-        Some(precision) => console.print(describe(precision, network.graph().node_count())),
+        Some(precision) => console.print(describe(precision, ids.len())),
         None => Ok(()),
     }
 }
