@@ -17,6 +17,7 @@ mod stored;
 mod weighting;
 mod weights;
 
+#[doc(hidden)]
 pub use baselines::starred::append_attributes;
 pub use error::Error;
 pub use method::{Fitted, Method};

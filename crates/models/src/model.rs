@@ -15,9 +15,8 @@ const ROOM: usize = 1 << 25;
 
 /// A fitted map from any graph to vectors: row-wise maps around a fixed number of neighbour sums.
 ///
-/// [`Model::apply`] does it all. To spread the work, call [`start`](Model::start),
-/// [`advance`](Model::advance) for each of the [`rounds`](Model::rounds), and [`finish`](Model::finish) on any
-/// subsets of the nodes: a row's result never depends on the rows beside it.
+/// A row's result never depends on the rows beside it.
+// So the Dask job can call the hidden `start`, `advance` and `finish` on any subsets of the nodes.
 #[derive(Clone, Debug)]
 pub struct Model {
     stages: Arc<dyn Stages>,
@@ -26,6 +25,7 @@ pub struct Model {
 /// Some nodes between two rounds of a [`Model`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Rows {
     /// What each node keeps to itself; the rounds leave it as it is.
     pub own: Array2<f32>,
@@ -109,27 +109,32 @@ impl Model {
     }
 
     /// Up to 1,000 edges of the training graph. They tell whether another graph's ids mean the same nodes.
+    #[doc(hidden)]
     pub fn probes(&self) -> Vec<(&str, &str)> {
         self.stages.probes().iter().map(|(a, b)| (a.as_str(), b.as_str())).collect()
     }
 
     /// Whether a graph continues the training graph, given that it has both nodes of `present`
     /// [`probes`](Model::probes) and links `linked` of those.
+    #[doc(hidden)]
     pub fn recognises(&self, present: usize, linked: usize) -> bool {
         linked > 0 && 3 * linked >= present
     }
 
     /// A smaller model that remembers only the training nodes among `ids`, and treats those as this one does.
+    #[doc(hidden)]
     pub fn restricted_to(&self, ids: &Ids) -> Self {
         self.stages.restricted_to(ids).unwrap_or_else(|| self.clone())
     }
 
     /// The number of neighbour sums.
+    #[doc(hidden)]
     pub fn rounds(&self) -> usize {
         self.stages.layout(false).rounds
     }
 
     /// The rows before the first round. `recognised` is the answer of [`Model::recognises`].
+    #[doc(hidden)]
     pub fn start(&self, ids: &Ids, attributes: &Attributes, recognised: bool) -> Result<Rows, Error> {
         self.check_input(ids, attributes, recognised)?;
         Ok(start_rows(&*self.stages, self.stages.layout(false), ids, attributes, recognised))
@@ -137,6 +142,7 @@ impl Model {
 
     /// The next [`Rows::state`], for `round` counted from 0. `sums` holds each node's edge-weighted sum of its
     /// neighbours' states, and `strengths` its sum of edge weights.
+    #[doc(hidden)]
     pub fn advance(
         &self,
         round: usize,
@@ -157,6 +163,7 @@ impl Model {
     }
 
     /// The vectors, from the state after the last round.
+    #[doc(hidden)]
     pub fn finish(&self, own: ArrayView2<f32>, state: ArrayView2<f32>) -> Result<Array2<f32>, Error> {
         self.check_rows(own, state)?;
         Ok(finish_rows(&*self.stages, own.as_standard_layout().view(), state.as_standard_layout().view()))

@@ -10,6 +10,8 @@ use crate::dense::rotation;
 
 /// Hubs past this multiple of the mean degree would have vectors of their degree alone.
 const MAX_DEGREE_RATIO: f32 = 9.0;
+/// Added to every node's, since one with few edges so far may still gain some.
+const PRIOR_DEGREE_RATIO: f32 = 0.5;
 
 /// The weight of each part of a vector.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,7 +35,7 @@ impl Weights {
 
 /// One coordinate that brings well-linked nodes together, since they are the likeliest to gain links.
 pub(super) fn degree_coordinate(strength: f32, mean_strength: f32) -> f32 {
-    (strength / mean_strength).min(MAX_DEGREE_RATIO).sqrt()
+    ((strength / mean_strength).min(MAX_DEGREE_RATIO) + PRIOR_DEGREE_RATIO).sqrt()
 }
 
 /// The parts side by side, weighted.

@@ -22,6 +22,13 @@ const GRID: [f32; 12] = [0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.85, 1.0, 1.25
 const WATCHED_NODES: usize = 50_000;
 const WATCHED_NEIGHBOURS: usize = 4;
 
+/// The AUC that a squared weight must earn; the attributes' counts from its usual value.
+const ATTRIBUTE_PRICE: f32 = 0.03;
+const STRUCTURE_PRICE: f32 = 0.008;
+const DEGREE_PRICE: f32 = 0.01;
+/// The AUC that one more round must earn.
+const ROUND_PRICE: f32 = 0.0001;
+
 /// How a vector is put together.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Choice {
@@ -51,10 +58,10 @@ impl Choice {
     /// Edges are not all that vectors are for, so a part that helps them little must not crowd out the others.
     fn price(&self) -> f32 {
         let Weights { attribute, structure, degree, .. } = self.weights;
-        0.03 * (attribute - Self::USUAL.weights.attribute).powi(2)
-            + 0.008 * structure.powi(2)
-            + 0.01 * degree.powi(2)
-            + 0.0001 * self.depth as f32
+        ATTRIBUTE_PRICE * (attribute - Self::USUAL.weights.attribute).powi(2)
+            + STRUCTURE_PRICE * structure.powi(2)
+            + DEGREE_PRICE * degree.powi(2)
+            + ROUND_PRICE * self.depth as f32
     }
 }
 
@@ -125,17 +132,21 @@ impl<'a> Search<'a> {
             walker.start(weighted.matrix(), self.own_codes.slice(s![rows, ..]), own, state);
         });
         let (mut walks, mut done) = (Propagation::new(&self.graph, own.view(), state), 0);
-        let at_depth = |depth| {
+        let mut best: Option<Choice> = None;
+        for depth in depths {
             (std::mem::replace(&mut done, depth)..depth)
                 .for_each(|_| walks.round(|block| walker.advance(block)));
             let mut codes = walker.codes(pick(walks.state.view(), &self.ends).view());
             let mean = mean_row(&codes);
             centre(&mut codes, &mean);
-            (depth, products(codes.view(), &self.pairs))
-        };
-        let walk_parts: Vec<_> = depths.into_iter().map(at_depth).collect();
-        let choices: Vec<_> = walk_parts.par_iter().map(|(depth, walk)| self.climb(*depth, walk)).collect();
-        choices.into_iter().reduce(better).expect("there is a depth")
+            let choice = self.climb(depth, &products(codes.view(), &self.pairs));
+            // Past its best depth a graph only blurs.
+            if best.is_some_and(|best| choice.merit <= best.merit) {
+                break;
+            }
+            best = Some(choice);
+        }
+        best.expect("there is a depth")
     }
 
     /// Coordinate ascent from the usual weights.
@@ -143,11 +154,12 @@ impl<'a> Search<'a> {
         let mut best = self.judged(Choice { depth, ..Choice::USUAL.overridden(self.settings) }, walk);
         let free: Vec<usize> = (0..3).rev().filter(|&part| self.settings.weights()[part].is_none()).collect();
         for part in free.repeat(2) {
-            for weight in GRID {
+            let with = |&weight: &f32| {
                 let mut other = best;
                 *other.weights.searched()[part] = weight;
-                best = better(best, self.judged(other, walk));
-            }
+                self.judged(other, walk)
+            };
+            best = GRID.par_iter().map(with).collect::<Vec<_>>().into_iter().fold(best, better);
         }
         best
     }

@@ -91,12 +91,16 @@ impl<'a> Trainer<'a> {
         let mut gap = 0.0;
         if self.settings.adversarial_weight > 0.0 {
             gap = self.train_critic(step, (walk_codes, attribute_codes), rng)?;
-            self.train_against_critic(step, rng)?;
+            if !self.is_tuned() {
+                self.train_against_critic(step, rng)?;
+            }
         }
         Ok([("walk", walk), ("locality", locality), ("attribute", attribute), ("critic", gap)])
     }
 
     /// (1) Returns the reconstruction and locality losses, and the codes.
+    ///
+    /// The tuned preset adds the loss of (4), as Eq. 12 does, which saves a second pass through both encoders.
     fn train_walk_autoencoder(
         &mut self,
         step: usize,
@@ -109,7 +113,12 @@ impl<'a> Trainer<'a> {
         let rebuilt = self.network.walk_loss(&mut tape, &walks, (codes, table), rng);
         let locality = self.network.locality_loss(&mut tape, codes);
         let outcome = (tape.scalar(rebuilt), tape.scalar(locality), tape.value(codes).to_owned());
-        let loss = tape.add_scaled(rebuilt, self.settings.locality_weight as f32, locality);
+        let mut loss = tape.add_scaled(rebuilt, self.settings.locality_weight as f32, locality);
+        if self.is_tuned() && self.settings.adversarial_weight > 0.0 {
+            let roots = tape.gather(table, walks.roots());
+            let adversarial = self.adversarial_loss(&mut tape, (codes, roots));
+            loss = tape.add(loss, adversarial);
+        }
         self.descend(Descent::of(tape, loss, "walk autoencoder", step)?)?;
         Ok(outcome)
     }
@@ -153,19 +162,19 @@ impl<'a> Trainer<'a> {
         )?)
     }
 
-    /// (4) Eq. 10.
+    /// (4), in the paper preset.
     fn train_against_critic(&mut self, step: usize, rng: &mut Stream) -> Result<f32, Error> {
-        let (network, mut tape) = (&self.network, Tape::new(&self.params, &self.generators()));
-        let (walk_codes, attribute_codes) =
-            draw_codes(&mut tape, network, &self.sampler, self.settings.batch, rng);
-        let gap = Adversary::gap(
-            &mut tape,
-            |tape, codes| network.criticise(tape, codes),
-            walk_codes,
-            attribute_codes,
-        );
-        let loss = tape.scale(gap, self.settings.adversarial_weight as f32);
+        let mut tape = Tape::new(&self.params, &self.generators());
+        let codes = draw_codes(&mut tape, &self.network, &self.sampler, self.settings.batch, rng);
+        let loss = self.adversarial_loss(&mut tape, codes);
         self.descend(Descent::of(tape, loss, "adversarial", step)?)
+    }
+
+    /// Eq. 10, weighted.
+    fn adversarial_loss(&self, tape: &mut Tape, (walk_codes, attribute_codes): (Var, Var)) -> Var {
+        let critic = |tape: &mut Tape, codes| self.network.criticise(tape, codes);
+        let gap = Adversary::gap(tape, critic, walk_codes, attribute_codes);
+        tape.scale(gap, self.settings.adversarial_weight as f32)
     }
 
     /// The weights and the optimisers' memory.
@@ -191,7 +200,7 @@ impl<'a> Trainer<'a> {
     }
 }
 
-/// The walk codes and the attribute codes of a batch of random nodes.
+/// The walk codes and the attribute codes of two batches of random nodes.
 fn draw_codes(
     tape: &mut Tape,
     network: &Network,
@@ -201,9 +210,6 @@ fn draw_codes(
 ) -> (Var, Var) {
     let roots = sampler.nodes(batch, rng);
     let walks = sampler.walks(&roots, false, rng);
-    let (walk_codes, table) = network.walk_codes(tape, &walks);
-    match network.inputs {
-        Inputs::Codes { .. } => (walk_codes, tape.gather(table, walks.roots())),
-        Inputs::Table(_) => (walk_codes, network.attribute_codes(tape, &sampler.nodes(batch, rng))),
-    }
+    let (walk_codes, _) = network.walk_codes(tape, &walks);
+    (walk_codes, network.attribute_codes(tape, &sampler.nodes(batch, rng)))
 }

@@ -78,7 +78,15 @@ impl Training<'_> {
         }
         let Some((Best { choice, steps, .. }, weights)) = best else {
             run.stage("weighing the parts", 0)?;
-            return Ok(self.trained(self.weights(), done));
+            let (weights, Self { settings, trainer, search, walker }) = (self.weights(), self);
+            // The search needs the memory that the optimisers and the tape's buffers hold.
+            drop(trainer);
+            let walker = walker(weights);
+            return Ok(Trained {
+                choice: choose(settings, search.as_ref(), &walker, None),
+                walker,
+                steps: done,
+            });
         };
         Ok(Trained { walker: (self.walker)(weights), choice, steps })
     }
@@ -87,17 +95,12 @@ impl Training<'_> {
         self.trainer.network.encoders.weights_of(&self.trainer.params)
     }
 
-    fn choose(&self, walker: &Walker, depth: Option<usize>) -> Choice {
-        let usual = Choice::USUAL.overridden(self.settings);
-        self.search.as_ref().map_or(usual, |search| search.choose(walker, depth))
-    }
-
     fn trained(&self, weights: Params, steps: usize) -> Trained {
         let walker = (self.walker)(weights);
-        Trained { choice: self.choose(&walker, None), walker, steps }
+        Trained { choice: choose(self.settings, self.search.as_ref(), &walker, None), walker, steps }
     }
 
-    /// It tries every depth, and later looks keep its choice.
+    /// It chooses the depth, and later looks keep that.
     fn first_look(&self) -> (Best, Params) {
         let mut choice = self.trained(self.weights(), 0).choice;
         let gain = (0, choice.merit);
@@ -106,7 +109,8 @@ impl Training<'_> {
     }
 
     fn look(&self, done: usize, best: &mut Best, weights: &mut Params) {
-        let choice = self.choose(&(self.walker)(self.weights()), Some(best.choice.depth));
+        let walker = (self.walker)(self.weights());
+        let choice = choose(self.settings, self.search.as_ref(), &walker, Some(best.choice.depth));
         best.next_look = next_look(done);
         if choice.merit > best.choice.merit {
             (best.steps, best.choice, *weights) = (done, choice, self.weights());
@@ -129,6 +133,10 @@ impl Best {
     fn is_final(&self, done: usize) -> bool {
         self.next_look == next_look(done) && done >= self.gain.0 + (2 * LOOK_EVERY).max(self.gain.0 / 2)
     }
+}
+
+fn choose(settings: &Nettention, search: Option<&Search>, walker: &Walker, depth: Option<usize>) -> Choice {
+    search.map_or(Choice::USUAL.overridden(settings), |search| search.choose(walker, depth))
 }
 
 fn next_look(done: usize) -> usize {
