@@ -52,6 +52,7 @@ impl Encoding {
     ///
     /// # Panics
     /// If such a list is too short, or names a row that its table lacks.
+    #[doc(hidden)]
     pub fn apply_joined(
         &self,
         tables: Vec<(Table, Vec<Option<u32>>)>,

@@ -32,6 +32,7 @@ impl FromStr for DateOrder {
 }
 
 /// Whether a cell spells a date.
+#[doc(hidden)]
 pub fn is_date(cell: &str) -> bool {
     Date::parse(cell).is_some()
 }

@@ -31,6 +31,7 @@ impl FromStr for DecimalMark {
 
 /// A number read from text. `1,234` and `1.234` have one value for each decimal mark.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(hidden)]
 pub struct Number {
     with_point: f64,
     with_comma: f64,
@@ -38,6 +39,7 @@ pub struct Number {
 }
 
 /// Whether a cell of a column of numbers or dates stands for no value: `NA`, `null`, `#DIV/0!` and the like.
+#[doc(hidden)]
 pub fn is_missing(cell: &str) -> bool {
     const WORDS: [&str; 20] = [
         "", "na", "n/a", "n.a.", "nan", "-nan", "nat", "<na>", "null", "none", "nil", "\\n", "missing",

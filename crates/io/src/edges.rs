@@ -106,7 +106,7 @@ impl EdgeReader {
 
     #[inline]
     fn push(&mut self, builder: &mut GraphBuilder, values: [usize; 2], weight: f32) -> Result<()> {
-        self.values.extend(values);
+        self.values.extend_from_slice(&values);
         self.weights.push(weight);
         if self.weights.len() == BATCH { self.flush(builder) } else { Ok(()) }
     }

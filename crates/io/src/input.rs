@@ -70,7 +70,7 @@ impl<'a> Input<'a> {
 }
 
 fn text_encoding(options: &ReadOptions) -> Result<&'static Encoding> {
-    let Some(label) = &options.text_encoding else { return Ok(UTF_8) };
+    let Some(label) = &options.encoding else { return Ok(UTF_8) };
     let spellings = [label.clone(), label.replace('_', "-"), label.replace(['-', '_'], "")];
     match spellings.iter().find_map(|label| Encoding::for_label_no_replacement(label.as_bytes())) {
         Some(encoding) => Ok(encoding),

@@ -32,7 +32,7 @@ pub struct ReadOptions {
     /// Gives every edge the weight 1.
     pub unweighted: bool,
     /// The encoding of text files without a byte-order mark, such as `windows-1252`. The default is UTF-8.
-    pub text_encoding: Option<String>,
+    pub encoding: Option<String>,
     /// The ASCII character between cells. A space stands for any run of spaces and tabs.
     pub separator: Option<u8>,
     /// Whether the first row holds column names.
@@ -54,6 +54,7 @@ pub struct ReadOptions {
 
 impl ReadOptions {
     /// The part that concerns the encoding of columns.
+    #[doc(hidden)]
     pub fn fit_options(&self) -> FitOptions {
         let mut options = FitOptions::default();
         options.types.clone_from(&self.types);

@@ -52,7 +52,7 @@ pub fn read_options(keywords: &Bound<PyDict>) -> PyResult<ReadOptions> {
             "target" => options.target = Some(text()?),
             "weight" => options.weight = Some(text()?),
             "unweighted" => options.unweighted = named(key, value)?,
-            "encoding" => options.text_encoding = Some(text()?),
+            "encoding" => options.encoding = Some(text()?),
             "separator" => options.separator = Some(parsed(key, &text()?, separator)?),
             "header" => options.header = named(key, value)?,
             "skip_rows" => options.skip_rows = named(key, value)?,

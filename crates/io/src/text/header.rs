@@ -77,6 +77,21 @@ pub(super) fn titles(rows: &[Record], separator: u8, is_edge_list: bool) -> usiz
     }
 }
 
+/// Whether the row under a header only gives units, as in `-,-,kg` or `[id],[years]`.
+pub(super) fn holds_units(row: &Record, body: &[Record]) -> bool {
+    let is_unit = |cell: &str| {
+        matches!(cell.as_bytes(), [b'[', .., b']'] | [b'(', .., b')']) || ["-", "–", "—"].contains(&cell)
+    };
+    let fits = |column: usize| match row.cell(column) {
+        cell if cell.is_empty() || is_unit(cell) => true,
+        cell => !is_value(cell) && column_holds_values(body, column),
+    };
+    is_unit(row.cell(0))
+        && !body.is_empty()
+        && !body.iter().any(|other| is_unit(other.cell(0)) || is_unit(other.cell(1)))
+        && (1..row.cells.len().min(256)).all(fits)
+}
+
 /// `in_file` tells whether a cell occurs again beyond `body`.
 pub(super) fn of_edges(first: &Record, body: &[Record], in_file: impl Fn(&str) -> bool) -> Verdict {
     let ends = [first.cell(0), first.cell(1)];

@@ -189,6 +189,9 @@ impl<'a> Shape<'a> {
         }
         if matches!(verdict, Verdict::Sure(true) | Verdict::Likely(true)) {
             self.header = Some(self.sample.remove(0));
+            if self.sample.split_first().is_some_and(|(row, body)| header::holds_units(row, body)) {
+                self.notes.push(format!("line {} is skipped as a row of units", self.sample.remove(0).line));
+            }
         }
         let given = self.header.clone().or_else(|| self.header_in_comment());
         self.has_header = given.is_some();

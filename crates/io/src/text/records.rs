@@ -40,7 +40,7 @@ impl Record<'_> {
 }
 
 /// The number of up to eight digits that `bytes` start with, and the rest. None if it has a leading zero.
-#[inline]
+#[inline(always)]
 pub(crate) fn leading_number(bytes: &[u8]) -> Option<(usize, &[u8])> {
     let (mut value, mut digits) = (0, 0);
     for digit in bytes.iter().take(8).map(|byte| byte.wrapping_sub(b'0')).take_while(|&digit| digit < 10) {

@@ -182,7 +182,7 @@ fn packed_and_wide_text_is_decoded() {
 
     let western = b"source,target\nZo\xeb,Bo\n";
     assert_refused(read(western), &["edges.csv:2:", "--encoding"]);
-    let named = options(|options| options.text_encoding = Some("cp1252".into()));
+    let named = options(|options| options.encoding = Some("cp1252".into()));
     assert_eq!(edges(&read_bytes("edges.csv", western, &named).unwrap()), "Bo-Zoë=1");
 }
 
@@ -228,4 +228,22 @@ fn a_part_is_read_by_the_layout_of_its_file() {
         let graph = Part::new(path.clone(), bytes, line).edges(&ReadOptions::default()).unwrap();
         assert_eq!((Vec::from_iter(graph.ids().iter()), graph.weights(0)), (ends.into(), &[weight][..]));
     }
+}
+
+#[test]
+fn a_row_of_units_is_no_edge() {
+    let rest = "Ada,Bo,2.5\nBo,Cy,1\n";
+    for units in ["-,-,kg", "[-],[-],[kg]", "(id),(id),(km)", "-,,"] {
+        let loaded = read(format!("source,target,weight\n{units}\n{rest}")).unwrap();
+        assert_eq!(
+            (edges(&loaded).as_str(), loaded.graph.node_count()),
+            ("Ada-Bo=2.5 Bo-Cy=1", 3),
+            "{units}"
+        );
+        assert_noted(&loaded, "line 2 is skipped as a row of units");
+    }
+    for (first, expected) in [("-,Ada,3", "--Ada=3"), ("[a],[b],3", "[a]-[b]=3")] {
+        assert!(edges(&read(format!("source,target,weight\n{first}\n{rest}")).unwrap()).contains(expected));
+    }
+    assert_eq!(read("source,target\n(a),(b)\n(c),(d)\n").unwrap().graph.edge_count(), 2);
 }

@@ -95,7 +95,7 @@ impl GraphArgs {
         options.target = self.target.clone();
         options.weight = self.weight.clone();
         options.unweighted = self.unweighted;
-        options.text_encoding = self.encoding.clone();
+        options.encoding = self.encoding.clone();
         options.separator = self.separator;
         options.header = (self.header || self.no_header).then_some(self.header);
         options.skip_rows = self.skip_rows;
