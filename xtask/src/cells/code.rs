@@ -16,9 +16,12 @@ const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/sources.rs"
 /// They list or configure the methods; a cell's settings are part of its name already.
 const NEUTRAL: [&str; 4] = ["lib", "registry", "error", "settings"];
 /// They only make graphs, and a cell knows its graph's fingerprint.
-const GRAPH_MAKERS: [&str; 3] = ["builder", "generate", "ids"];
+const GRAPH_MAKERS: [&str; 4] = ["arcs", "builder", "generate", "ids"];
 /// Folders whose files count only for the methods that name one of their items.
 const PARTS: [&str; 3] = ["nn", "tensor/ops", "tensor/kernel"];
+
+/// How lines start that change no result.
+const INERT: [&str; 3] = ["//", "#[doc(", "#[non_exhaustive]"];
 
 static UNITS: LazyLock<Units> = LazyLock::new(|| Units::new(SOURCES));
 
@@ -168,7 +171,8 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 
 fn code_lines(source: &str) -> impl Iterator<Item = &str> {
     let code = source.split("#[cfg(test)]\nmod tests {").next().unwrap_or_default();
-    code.lines().filter(|line| !line.trim_start().starts_with("//"))
+    let is_inert = |line: &str| INERT.iter().any(|start| line.trim_start().starts_with(start));
+    code.lines().filter(move |line| !is_inert(line))
 }
 
 /// The source without comment lines, unit tests, and the white space and commas that a formatter moves.

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::rows::Row;
+use super::rows::{Row, SEEDS};
 use super::{Entry, Sample, Sheet, Table};
 use crate::cells::{CROSSED_DIM, DIM, Data, F1_SCORES, Task};
 
@@ -10,7 +10,7 @@ pub fn write(sheet: &mut Sheet) -> Result<()> {
     sheet.say("## Ablations");
     sheet.say(
         "Each part's gain: the default's score less its score without that part, seed by seed. The last column \
-         names the differences of more than two standard errors. On the crossed table, vectors have 32 dimensions \
+         names the differences of more than three standard errors over five seeds. On the crossed table, vectors have 32 dimensions \
          and Micro-F1 is scored among the nodes without edges.",
     );
     let cora = Data::named("cora");
@@ -49,7 +49,7 @@ pub fn write(sheet: &mut Sheet) -> Result<()> {
             .collect();
         let verdict = match found.is_empty() {
             false => found.join("; "),
-            true if gains.iter().any(|gain| gain.seeds() < 2) => "too few seeds".into(),
+            true if gains.iter().any(|gain| gain.seeds() < SEEDS as usize) => "too few seeds".into(),
             true => "no gain shown".into(),
         };
         table.push(

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
+use super::rows::SEEDS;
+
 pub const NOT_RUN: &str = "not run";
 
 /// One score, by seed.
@@ -33,10 +35,11 @@ impl Sample {
         Self(self.0.iter().filter_map(|(seed, value)| Some((*seed, value - other.0.get(seed)?))).collect())
     }
 
-    /// Whether the mean lies more than two standard errors from zero.
+    /// Whether all seeds ran, and their mean lies more than three standard errors from zero.
     pub fn is_clear(&self) -> bool {
         let error = self.deviation().map(|deviation| deviation / (self.seeds() as f64).sqrt());
-        self.mean().zip(error).is_some_and(|(mean, error)| mean.abs() > 2.0 * error)
+        self.seeds() >= SEEDS as usize
+            && self.mean().zip(error).is_some_and(|(mean, error)| mean.abs() > 3.0 * error)
     }
 
     /// Such as `0.850 ± 0.002`; a difference carries its sign.
@@ -179,6 +182,7 @@ mod tests {
     fn differences_pair_the_seeds() {
         let gain = sample(&[0.52, 0.93, 0.1]).minus(&sample(&[0.5, 0.9]));
         assert_eq!(gain.text(true), "+0.025 ± 0.007");
-        assert!(gain.is_clear() && !sample(&[0.03, -0.01]).is_clear() && !sample(&[0.5]).is_clear());
+        assert!(!gain.is_clear() && !sample(&[0.03, -0.01, 0.02, 0.0, 0.02]).is_clear());
+        assert!(sample(&[0.03, 0.01, 0.02, 0.02, 0.02]).is_clear());
     }
 }
