@@ -149,7 +149,7 @@ def test_only_an_earlier_result_is_replaced(run, expected):
 
 def test_rows_can_move_to_another_worker(cluster):
     rows = np.arange(6, dtype=np.float32).reshape(3, 2)
-    moved = cluster.client.submit(Parked.open, cluster.submit(0, Parked, rows), workers=cluster.workers[1:])
+    moved = cluster.client.submit(Parked.open, cluster.submit(0, Parked, [rows]), workers=cluster.workers[1:])
     assert np.array_equal(moved.result(timeout=120), rows)
 
 

@@ -12,8 +12,11 @@ from .. import _native
 from .._arrays import Matrix
 from . import _output
 from ._cluster import Cluster
-from ._parked import Excerpt, Parked
+from ._parked import Excerpt, Parked, windows
 from ._shard import Shard
+
+# A worker sums for this many of its shards at once, so that a row which several need travels once.
+_TOGETHER = 2
 
 
 def run(
@@ -26,60 +29,69 @@ def run(
     note: Callable[[str], None],
 ) -> None:
     """Replaces `states` by those after the last round."""
-    count = len(shards)
+    count, lanes = len(shards), len(cluster.workers)
+    groups = [
+        tuple(range(first, count, lanes))[:_TOGETHER]
+        for first in range(count)
+        if first // lanes % _TOGETHER == 0
+    ]
     needed = {
-        (source, target): cluster.submit(
+        (source, group): cluster.submit(
             source,
             Shard.positions,
             shards[source],
-            cluster.submit(target, Shard.needs, shards[target], source),
+            *(cluster.submit(target, Shard.needs, shards[target], source) for target in group),
         )
         for source in range(count)
-        for target in range(count)
+        for group in groups
     }
     for round_ in range(rounds):
         note(f"round {round_ + 1} of {rounds}")
         cluster.look()
-        lanes = len(cluster.workers)
-        advanced: list[Future[Parked]] = []
-        for target, shard in enumerate(shards):
-            # Each sum waits for the one before it, and each shard for the one before it on its worker.
-            # So a worker holds one shard's sums and one excerpt at a time, also when Dask repeats lost work.
-            sums, after = None, advanced[target - lanes] if target >= lanes else None
-            for source in [*range(target, count), *range(target)]:
-                excerpt = cluster.submit(source, Excerpt, states[source], needed[source, target])
-                sums = cluster.submit(target, _add, shard, source, excerpt, sums, cluster.threads, after)
-            inputs = model, round_, shard, own[target], states[target], sums, cluster.threads
-            advanced.append(cluster.submit(target, _advance, *inputs))
-        states[:] = advanced
-        del sums, excerpt, inputs
+        advanced: dict[int, Future[Parked]] = {}
+        for at, group in enumerate(groups):
+            # Each sum waits for the one before it, and each group for the one before it on its worker.
+            # So a worker holds one group's sums and one excerpt at a time, also when Dask repeats lost work.
+            after = [advanced[target] for target in groups[at - lanes]] if at >= lanes else []
+            home, members, sums = group[0], [shards[target] for target in group], None
+            for source in [*range(home, count), *range(home)]:
+                excerpt = cluster.submit(source, Excerpt, states[source], needed[source, group])
+                sums = cluster.submit(home, _add, members, source, excerpt, sums, cluster.threads, after)
+            for target in group:
+                inputs = model, round_, shards[target], own[target], states[target], sums, cluster.threads
+                advanced[target] = cluster.submit(home, _advance, *inputs)
+        states[:] = [advanced[target] for target in range(count)]
+        del sums, excerpt, inputs, after, advanced
         cluster.wait(states)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class _Sums:
-    """A shard's neighbour sums so far. They grow in place, and `sources` makes a repeated task harmless."""
+    """A group's neighbour sums so far. They grow in place, and `sources` makes a repeated task harmless."""
 
-    values: Matrix
+    by_shard: dict[int, Matrix]
     sources: set[int]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _received, (self.values, self.sources)
+        return _received, (self.by_shard, self.sources)
 
 
-def _received(values: Matrix, sources: set[int]) -> _Sums:
-    return _Sums(values.copy(), sources)
+def _received(by_shard: dict[int, Matrix], sources: set[int]) -> _Sums:
+    return _Sums({number: values.copy() for number, values in by_shard.items()}, sources)
 
 
 def _add(
-    shard: Shard, source: int, excerpt: Excerpt, sums: _Sums | None, threads: int | None, _: Any
+    shards: list[Shard], source: int, excerpt: Excerpt, sums: _Sums | None, threads: int | None, _: Any
 ) -> _Sums:
-    block, states = shard.blocks[source], excerpt.open()
-    sums = sums or _Sums(np.zeros((len(shard.ids), states.shape[1]), np.float32), set())
+    states = excerpt.open()
+    sums = sums or _Sums(
+        {shard.number: np.zeros((shard.size(), states.shape[1]), np.float32) for shard in shards}, set()
+    )
     if source not in sums.sources:
-        _native.add_neighbours(
-            sums.values, (block.rows, excerpt.rows[block.columns], block.weights), states, threads
-        )
+        for shard, rows in zip(shards, excerpt.rows, strict=True):
+            block = shard.blocks[source]
+            arcs = block.rows, rows[block.columns], block.weights
+            _native.add_neighbours(sums.by_shard[shard.number], arcs, states, threads)
         sums.sources.add(source)
     return sums
 
@@ -93,7 +105,11 @@ def _advance(
     sums: _Sums,
     threads: int | None,
 ) -> Parked:
-    return Parked(model.advance(round_, (own.open(), state.open()), sums.values, shard.strengths, threads))
+    def advanced(rows: slice) -> Matrix:
+        parts = (own.open()[rows], state.open()[rows]), sums.by_shard[shard.number][rows]
+        return model.advance(round_, *parts, shard.strengths[rows], threads)
+
+    return Parked(map(advanced, windows(shard.size())))
 
 
 def finish(

@@ -27,6 +27,16 @@ class Block:
     columns: Positions
     weights: Weights
 
+    @classmethod
+    def merged(cls, far: pa.Array, arcs: Arcs) -> "Block":
+        """The core merged each part of the file. An edge that is in several keeps its largest weight too."""
+        rows, columns, weights = arcs
+        pairs, copies = np.unique(rows.astype(np.uint64) << 32 | columns, return_inverse=True)
+        largest = np.zeros(len(pairs), np.float32)
+        np.maximum.at(largest, copies, weights)
+        used, positions = np.unique(pairs.astype(np.uint32), return_inverse=True)
+        return cls(far.take(used), (pairs >> 32).astype(np.uint32), positions.astype(np.uint32), largest)
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Shard:
@@ -38,29 +48,22 @@ class Shard:
 
     @classmethod
     def build(cls, number: int, shards: int, arcs: Staged, tables: list[Staged]) -> "Shard":
-        own = pa.concat_arrays([staged.nodes(number) for staged in [arcs, *tables]]).unique().sort()
-        ends = [arcs.column(number, name, own.type) for name in (NODE, "neighbour")]
-        ids = pa.chunked_array([own, *ends[1].chunks]).unique()
-        sources, targets = (pc.index_in(end, ids).to_numpy().astype(np.uint32) for end in ends)
-        del ends
-        names = ids.to_pylist()
-        homes = shards_of(names, shards)
-        # The core merges repeated edges. Since own nodes come first, each edge starts at one of them.
-        edges = _native.Edges(
-            names, (sources, targets, arcs.column(number, "weight", pa.float32()).to_numpy())
-        )
-        del names
-        first, second, weights = _native.Network(edges, [], {}, None, 1).arcs() if len(own) else _no_arcs()
-        del edges
-        inner = second < len(own)
-        rows, columns = np.concatenate([first, second[inner]]), np.concatenate([second, first[inner]])
-        weights = np.concatenate([weights, weights[inner]])
-        order = np.lexsort((rows, homes[columns]))
-        blocks = []
-        for part in np.split(order, np.searchsorted(homes[columns[order]], np.arange(1, shards))):
-            far, positions = np.unique(columns[part], return_inverse=True)
-            blocks.append(Block(ids.take(far), rows[part], positions.astype(np.uint32), weights[part]))
-        return cls(number, own, np.bincount(rows, weights, len(own)).astype(np.float32), blocks)
+        nodes, rows = _numbered(arcs.column(number, NODE, pa.large_string()))
+        own = pa.concat_arrays([nodes, *(staged.nodes(number) for staged in tables)]).unique().sort()
+        rows = _positions(nodes, own)[rows]
+        far, columns = _numbered(arcs.column(number, "neighbour", own.type))
+        weights = arcs.column(number, "weight", pa.float32()).to_numpy()
+        homes = shards_of(far.to_pylist(), shards).astype(np.uint16)[columns]
+        # These loops only name a node, and go to no block.
+        homes[weights == 0] = shards
+        order = np.argsort(homes, kind="stable")
+        parts = np.split(order, np.searchsorted(homes[order], np.arange(shards) + 1))[:shards]
+        blocks = [Block.merged(far, (rows[part], columns[part], weights[part])) for part in parts]
+        strengths = np.zeros(len(own))
+        for block in blocks:
+            strengths += np.bincount(block.rows, block.weights, len(own))
+        pa.default_memory_pool().release_unused()
+        return cls(number, own, strengths.astype(np.float32), blocks)
 
     def size(self) -> int:
         return len(self.ids)
@@ -69,9 +72,10 @@ class Shard:
         """The nodes of shard `source` whose rows this shard's edges need."""
         return self.blocks[source].neighbours
 
-    def positions(self, ids: pa.Array) -> Positions:
-        positions: Positions = pc.index_in(ids, self.ids).to_numpy().astype(np.uint32)
-        return positions
+    def positions(self, *needs: pa.Array) -> list[Positions]:
+        """Where the nodes that other shards need are in this one."""
+        found = _positions(pa.concat_arrays(needs), self.ids)
+        return np.split(found, np.cumsum([len(ids) for ids in needs[:-1]], dtype=int))
 
     def among(self, ids: pa.Array) -> list[str]:
         return list(self.ids.filter(pc.is_in(self.ids, ids)).to_pylist())
@@ -88,6 +92,17 @@ class Shard:
         return (
             arcs if neighbours is None else arcs.filter(pc.is_in(arcs["neighbour"], neighbours))
         ).to_pandas()
+
+
+def _numbered(ids: pa.ChunkedArray) -> tuple[pa.Array, Positions]:
+    """The distinct ids, and the position of each id among those."""
+    encoded = ids.combine_chunks().dictionary_encode()
+    return encoded.dictionary, encoded.indices.to_numpy().astype(np.uint32)
+
+
+def _positions(ids: pa.Array, among: pa.Array) -> Positions:
+    positions: Positions = pc.index_in(ids, among).to_numpy().astype(np.uint32)
+    return positions
 
 
 def _no_arcs() -> Arcs:
@@ -137,4 +152,4 @@ def start(
         ids, _no_arcs(), [(staged, staged.rows(shard.number)) for staged in tables], options, model, threads
     )
     own, state = model.start(nodes, recognised, threads)
-    return Parked(own[: shard.size()]), Parked(state[: shard.size()]), json.loads(nodes.summary())
+    return Parked([own[: shard.size()]]), Parked([state[: shard.size()]]), json.loads(nodes.summary())

@@ -48,8 +48,8 @@ class Staged:
         return sorted((self.folder / f"{_SHARD}={shard}").glob("*.parquet"))
 
     def column(self, shard: int, name: str, kind: pa.DataType) -> pa.ChunkedArray:
-        pieces = (pq.ParquetFile(file).read([name], use_threads=False)[name] for file in self.files(shard))
-        return pa.chunked_array([chunk for piece in pieces for chunk in piece.cast(kind).chunks], kind)
+        chunks = [chunk for file in self.files(shard) for chunk in _column(file, name, kind).chunks]
+        return pa.chunked_array(chunks, kind)
 
     def nodes(self, shard: int) -> pa.Array:
         return self.column(shard, NODE, pa.large_string()).unique()
@@ -62,6 +62,10 @@ class Staged:
         return pd.concat(frames, ignore_index=True) if frames else self.empty
 
 
+def _column(file: Path, name: str, kind: pa.DataType) -> pa.ChunkedArray:
+    return pq.ParquetFile(file).read([name], use_threads=False)[name].cast(kind)
+
+
 def _scatter(
     cluster: Cluster, staged: Staged, read: Callable[..., Any], parts: list[Part], **fixed: Any
 ) -> Staged:
@@ -69,7 +73,14 @@ def _scatter(
         meta = staged.empty.assign(**{_SHARD: np.uint32(0)})
         rows = dd.from_map(read, parts, meta=meta, enforce_metadata=False, **fixed)
         written = rows.to_parquet(
-            staged.folder, partition_on=[_SHARD], write_index=False, schema=None, compute=False
+            staged.folder,
+            partition_on=[_SHARD],
+            write_index=False,
+            schema=None,
+            compute=False,
+            # Both cost more than they save in files that are read whole.
+            use_dictionary=False,
+            write_statistics=False,
         )
         cluster.client.compute(written, sync=True)
     return staged
@@ -122,18 +133,15 @@ def table(
 ) -> Staged:
     """Every row goes to the shard of its key, which is chosen as the command line chooses it."""
 
-    def graph_ids(most: int, wanted: Any) -> list[str]:
-        found = [
-            cluster.submit(shard, _some_ids, arcs, shard, most // shards + 1, wanted)
-            for shard in range(shards)
-        ]
+    def on_shards(task: Callable[..., list[str]], argument: Any) -> list[str]:
+        found = [cluster.submit(shard, task, arcs, shard, argument) for shard in range(shards)]
         return [id_ for ids in cluster.gather(found) for id_ in ids]
 
     if not parts:
         raise ValueError(f"{source}: the table has no rows")
-    known = graph_ids(_KEY_IDS, strings([]))
+    known = on_shards(_first_ids, _KEY_IDS // shards + 1)
     sample = cluster.submit(0, _sample, parts[0], known, options)
-    known = graph_ids(_KEY_IDS, cluster.submit(0, _cells, sample))
+    known = list(dict.fromkeys(known + on_shards(_ids_among, cluster.submit(0, _cells, sample))))
     [(rows, separator)] = cluster.gather([sample])
     key = _key(source, rows, known, options)
     empty = rows.iloc[:0].rename(columns={key.column: NODE})
@@ -141,9 +149,17 @@ def table(
     return _scatter(cluster, Staged(source, folder, empty, separator), _keyed_rows, parts, **fixed)
 
 
-def _some_ids(arcs: Staged, shard: int, most: int, wanted: pa.Array) -> list[str]:
-    ids = arcs.nodes(shard)
-    return list(ids.filter(pc.or_(pc.is_in(ids, wanted), np.arange(len(ids)) < most)).to_pylist())
+def _first_ids(arcs: Staged, shard: int, most: int) -> list[str]:
+    ids = strings([])
+    for file in arcs.files(shard):
+        if len(ids) < most:
+            ids = pa.chunked_array([ids, *_column(file, NODE, ids.type).chunks]).unique()
+    return list(ids[:most].to_pylist())
+
+
+def _ids_among(arcs: Staged, shard: int, wanted: pa.Array) -> list[str]:
+    ids = arcs.column(shard, NODE, wanted.type)
+    return list(ids.filter(pc.is_in(ids, wanted)).unique().to_pylist())
 
 
 def _sample(part: Part, known: list[str], options: dict[str, Any]) -> tuple[pd.DataFrame, str | None]:
@@ -169,7 +185,9 @@ def _key(source: Path, rows: pd.DataFrame, known: list[str], options: dict[str, 
         column = rows.columns[_tables.table(rows).key(known, options)]
     except ValueError as error:
         raise ValueError(f"{source}: {error}") from None
-    matches = {key: key.ids(rows).isin(known).sum() for key in (_Key(column, False), _Key(column, True))}
+    is_known = set(known).__contains__
+    keys = _Key(column, False), _Key(column, True)
+    matches = {key: sum(map(is_known, key.ids(rows).tolist())) for key in keys}
     if len(rows) and not any(matches.values()):
         raise ValueError(
             f'{source}: the column "{column}" does not spell ids as the edges do, such as "{known[0]}"'
