@@ -247,3 +247,12 @@ fn a_row_of_units_is_no_edge() {
     }
     assert_eq!(read("source,target\n(a),(b)\n(c),(d)\n").unwrap().graph.edge_count(), 2);
 }
+
+#[test]
+fn a_long_list_of_numbers_keeps_its_order_around_a_text_id() {
+    let rows =
+        |nodes: std::ops::Range<u32>| String::from_iter(nodes.map(|node| format!("{node},{}\n", node + 1)));
+    let graph = read(format!("{}x,0\n{}", rows(0..70_000), rows(70_000..70_005))).unwrap().graph;
+    assert_eq!((graph.edge_count(), graph.node_count()), (70_006, 70_007));
+    assert_eq!([70_000, 70_001, 70_002].map(|node| graph.ids().name(node)), ["70000", "x", "70001"]);
+}
