@@ -48,7 +48,7 @@ impl Kernels {
         let mut params = Params::new();
         let group = params.group();
         let inputs: [_; N] = std::array::from_fn(|at| {
-            params.add(group, &format!("input {at}"), dense(shapes[at].0, shapes[at].1) * 0.05)
+            params.add(group, format!("input {at}"), dense(shapes[at].0, shapes[at].1) * 0.05)
         });
         let run = |trained: &[_]| {
             let mut tape = Tape::new(&params, trained);
