@@ -26,7 +26,7 @@ const BATCH: usize = 128;
 const RATE: f32 = 3e-3;
 const CHECK_EVERY: usize = 50;
 const MAX_STEPS: usize = 3000;
-/// Steps without a gain after which it ends, before and after it has found something.
+/// Steps without a gain after which it ends: on a plateau, as may follow a first find, and while memorising.
 const PATIENCE: [usize; 2] = [800, 150];
 /// The affinity that it must gain over the linear map.
 const MARGIN: f32 = 0.08;
@@ -86,7 +86,7 @@ pub(super) fn find_crosses(
         // A loss that falls while unseen nodes gain nothing is no flat start.
         let memorising = loss < (BATCH as f32).ln() - MEMORISED;
         let (last, patience) =
-            found.as_ref().map_or((0, PATIENCE[usize::from(memorising)]), |found| (found.steps, PATIENCE[1]));
+            found.as_ref().map_or((0, PATIENCE[usize::from(memorising)]), |found| (found.steps, PATIENCE[0]));
         if done >= last + patience {
             break;
         }
