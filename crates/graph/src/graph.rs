@@ -45,6 +45,12 @@ impl Graph {
         &self.ids
     }
 
+    /// The ids, which then outlive the graph without a copy.
+    #[doc(hidden)]
+    pub fn shared_ids(&self) -> Arc<Ids> {
+        self.ids.clone()
+    }
+
     /// The attributes; without any, a matrix of no columns.
     pub fn attributes(&self) -> &Attributes {
         &self.attributes

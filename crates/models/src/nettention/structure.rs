@@ -1,5 +1,7 @@
 //! Coordinates of nodes from the edges alone: the one part of a model that grows with the graph.
 
+use std::sync::Arc;
+
 use ndarray::{Array2, ArrayView1, ArrayView2};
 use nettention_graph::{Graph, Ids};
 use nettention_tensor::kernel::{add_scaled, for_each_row, normalise, normalise_rows, sparse_product};
@@ -76,7 +78,7 @@ pub(super) fn mean_strength(graph: &Graph) -> f32 {
 /// The coordinates of the nodes that `fit` saw.
 #[derive(Debug)]
 pub(super) struct KnownNodes {
-    ids: Ids,
+    ids: Arc<Ids>,
     table: Array2<f32>,
     /// Edges by which the training graph is recognised.
     pub probes: Vec<(String, String)>,
@@ -85,11 +87,11 @@ pub(super) struct KnownNodes {
 impl KnownNodes {
     pub fn new(graph: &Graph, table: Array2<f32>, seed: u64) -> Self {
         if table.ncols() == 0 {
-            return Self { ids: Ids::new(), table: Array2::zeros((0, 0)), probes: Vec::new() };
+            return Self { ids: Arc::default(), table: Array2::zeros((0, 0)), probes: Vec::new() };
         }
         let name = |node| graph.ids().name(node).to_owned();
         let probes = some_edges(graph, PROBES, seed).into_iter();
-        Self { ids: graph.ids().clone(), table, probes: probes.map(|(a, b)| (name(a), name(b))).collect() }
+        Self { ids: graph.shared_ids(), table, probes: probes.map(|(a, b)| (name(a), name(b))).collect() }
     }
 
     pub fn width(&self) -> usize {
@@ -106,7 +108,7 @@ impl KnownNodes {
         let rows: Vec<u32> = wanted.iter().filter_map(|id| self.ids.index(id)).collect();
         let mut ids = Ids::new();
         rows.iter().for_each(|&row| _ = ids.insert(self.ids.name(row)));
-        Self { ids, table: pick(self.table.view(), &rows), probes: self.probes.clone() }
+        Self { ids: ids.into(), table: pick(self.table.view(), &rows), probes: self.probes.clone() }
     }
 
     pub fn store(&self, stored: &mut Stored) {
@@ -119,6 +121,6 @@ impl KnownNodes {
         let ids = Ids::from_distinct(stored.take_value::<Vec<String>>("known.ids")?);
         let ids = ids.map_err(|reason| Error::Damaged(reason.to_string()))?;
         let table = stored.take_tensor("known.table", [Some(ids.len()), None])?;
-        Ok(Self { ids, table, probes: stored.take_value("known.probes")? })
+        Ok(Self { ids: ids.into(), table, probes: stored.take_value("known.probes")? })
     }
 }

@@ -45,7 +45,7 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     request.of = args.of.iter().map(|id| network.node(id)).collect::<Result<_, _>>()?;
     request.each = args.each;
 
-    let (graph, ids) = (network.graph().clone(), network.graph().ids().clone());
+    let (graph, ids) = (network.graph().clone(), network.graph().shared_ids());
     drop(network);
     let found = crate::links::links_in(graph, &embedder, &request, Some(console))?;
     let name = |node| ids.name(node).to_owned();
