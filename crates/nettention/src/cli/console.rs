@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::interrupt;
+use super::{heap, interrupt};
 use crate::{Event, Observer};
 
 /// The time between two lines of progress in a log.
@@ -140,7 +140,10 @@ impl Console {
 impl Observer for Console {
     fn observe(&self, event: Event) -> ControlFlow<()> {
         match event {
-            Event::Stage { name, steps } => self.begin(name, steps),
+            Event::Stage { name, steps } => {
+                heap::trim();
+                self.begin(name, steps);
+            }
             Event::Step { done, losses } => {
                 if let Some(stage) = &mut *self.current() {
                     stage.step(done, losses);

@@ -7,6 +7,7 @@ mod embed;
 mod evaluate;
 mod extension;
 mod graph;
+mod heap;
 mod inspect;
 mod interrupt;
 mod links;
