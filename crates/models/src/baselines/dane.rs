@@ -38,7 +38,7 @@ impl Default for Dane {
             walks: 10,
             first_order: 0.01,
             consistency: 0.01,
-            steps: 150,
+            steps: 450,
             learning_rate: 0.002,
         }
     }

@@ -26,7 +26,7 @@ pub struct Sdne {
 
 impl Default for Sdne {
     fn default() -> Self {
-        Self { hidden: 255, alpha: 1.0, beta: 10.0, nu: 1e-4, steps: 200, learning_rate: 0.003 }
+        Self { hidden: 255, alpha: 1.0, beta: 10.0, nu: 1e-4, steps: 600, learning_rate: 0.003 }
     }
 }
 
