@@ -144,7 +144,7 @@ pub fn references() -> [Row; 3] {
 
 /// The rows of NETTENTION's Tables II and III.
 pub fn nettention_paper() -> Vec<Row> {
-    let plain = Row::variant("NETTENTION* (no attention)").set("attention", false).one_seed();
+    let plain = Row::variant("NETTENTION* (no attention)").set("attention", false);
     let variants = [Row { name: "nettention*", ..plain }, Row::literal()];
     let baselines = BASELINES.map(|(name, label)| Row::baseline(name, label));
     references().into_iter().chain(variants).chain(baselines).collect()

@@ -66,7 +66,10 @@ fn compare(sheet: &mut Sheet, file: &str, data: &Data, rows: Vec<Row>) -> Result
     let is_the_papers = matches!(data, Data::Named(_));
     let printed =
         |row: &str, column| paper::nettention(&data.to_string(), row, column).filter(|_| is_the_papers);
-    let timed = sheet.shows_seconds();
+    let is_page = !sheet.shows_seconds();
+    let is_timed =
+        |row: &Row| sheet.selects(row) && sheet.measure(row, data, Task::Classify).seconds().seeds() > 0;
+    let timed = !is_page && rows.iter().any(is_timed);
     let mut table =
         Table::new(["Method", "Seeds"].into_iter().chain(columns()).chain(timed.then_some("Fit seconds")));
     if is_the_papers {
@@ -82,7 +85,7 @@ fn compare(sheet: &mut Sheet, file: &str, data: &Data, rows: Vec<Row>) -> Result
         }
         let samples = scores(sheet, &row, data);
         let seeds = samples.iter().map(Sample::seeds).filter(|&seeds| seeds > 0).min().unwrap_or(0);
-        if seeds == 0 && !is_the_papers && !timed && !rows::QUICK.contains(&row.name) {
+        if seeds == 0 && !is_the_papers && is_page && !rows::QUICK.contains(&row.name) {
             continue;
         }
         let seconds = sheet.measure(&row, data, Task::Classify).seconds().mean();
