@@ -14,8 +14,9 @@ const CURVE: Task = Task::Links { held_out_percent: 20, every: Some(10) };
 pub fn write(sheet: &mut Sheet) -> Result<()> {
     sheet.say("## Figure 4: link prediction on Citeseer");
     sheet.say(&format!(
-        "The tuned preset. The paper prints no values for these curves. Panels (c) and (d) train for a fixed \
-         {CURVE_STEPS} steps. Mind the narrow vertical axes."
+        "The tuned preset. The paper prints no values for these curves. The points of a curve share their seeds, \
+         which the CSV files count. Panels (c) and (d) train for a fixed {CURVE_STEPS} steps. Mind the narrow \
+         vertical axes."
     ));
     let default = || Row::variant("NETTENTION").one_seed();
     let without_attention = || default().labelled("no attention").set("attention", false);

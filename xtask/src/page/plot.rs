@@ -50,10 +50,16 @@ impl Plot {
         Self { ticks: ticks.to_vec(), ..self }
     }
 
-    /// Adds a series, without the points that were not run.
+    /// Adds a series, without the points that were not run. It keeps the seeds that all its points share: a point
+    /// with more seeds than its neighbours would draw a bend that is only the seeds' difference.
     pub fn line(&mut self, label: &str, points: impl IntoIterator<Item = (f64, Sample)>) {
-        self.lines
-            .push((label.into(), points.into_iter().filter(|(_, sample)| sample.seeds() > 0).collect()));
+        let run: Vec<_> = points.into_iter().filter(|(_, sample)| sample.seeds() > 0).collect();
+        let mut shared = run.clone();
+        shared.retain_mut(|(_, sample)| {
+            sample.0.retain(|seed, _| run.iter().all(|(_, other)| other.0.contains_key(seed)));
+            sample.seeds() > 0
+        });
+        self.lines.push((label.into(), shared));
     }
 
     pub fn is_empty(&self) -> bool {
@@ -169,6 +175,16 @@ impl Ranged for Axis {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_points_of_a_line_average_the_same_seeds() {
+        let mut plot = Plot::new("Title", "Dimension", "AUC");
+        let [one, two] = [Sample([(0, 0.5)].into()), Sample([(0, 0.6), (1, 0.9)].into())];
+        plot.line("uneven", [(1.0, one), (2.0, two.clone()), (3.0, Sample::default())]);
+        plot.line("even", [(1.0, two.clone()), (2.0, two)]);
+        assert_eq!(plot.drawn(&plot.lines[0].1), [(1.0, 0.5), (2.0, 0.6)]);
+        assert_eq!(plot.drawn(&plot.lines[1].1), [(1.0, 0.75), (2.0, 0.75)]);
+    }
 
     #[test]
     fn a_plot_names_its_series_even_with_one_point_or_none() {
