@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::EdgeCounts;
+use crate::Repeats;
 
 type Link = (u32, u32, f32);
 
@@ -10,10 +10,17 @@ type Link = (u32, u32, f32);
 const ARCS_PER_RANGE: usize = 1 << 15;
 const DIGIT_BITS: u32 = 11;
 
+/// The rows that joined a pair again, in the same direction and in the other.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Merged {
+    pub repeated: usize,
+    pub reversed: usize,
+}
+
 /// Both directions of every distinct edge in ascending order, and the counts of the repeated and reversed ones.
 ///
 /// One pass deals the arcs to ranges of nodes, and each range is then sorted and merged alone.
-pub(crate) fn distinct_arcs(edges: Vec<Link>, nodes: usize) -> (Vec<Link>, EdgeCounts) {
+pub(crate) fn distinct_arcs(edges: Vec<Link>, nodes: usize, repeats: Repeats) -> (Vec<Link>, Merged) {
     let bits = |count: usize| count.next_power_of_two().ilog2();
     let node_bits = bits(nodes);
     let shift = node_bits.saturating_sub(bits(2 * edges.len() / ARCS_PER_RANGE).min(DIGIT_BITS));
@@ -23,10 +30,10 @@ pub(crate) fn distinct_arcs(edges: Vec<Link>, nodes: usize) -> (Vec<Link>, EdgeC
     let ranges: Vec<_> = sizes.iter().filter_map(|&size| rest.split_off_mut(..size)).collect();
     let tidy = |spare: &mut Vec<Link>, arcs: &mut [Link]| {
         radix_sort(arcs, spare, node_bits + shift, |arc| u64::from(arc.0) << node_bits | u64::from(arc.1));
-        merge(arcs)
+        merge(arcs, repeats)
     };
     let merged: Vec<_> = ranges.into_par_iter().map_init(Vec::new, tidy).collect();
-    let (mut length, mut total) = (0, EdgeCounts::default());
+    let (mut length, mut total) = (0, Merged::default());
     for (start, (distinct, counts)) in starts(&sizes).into_iter().zip(merged) {
         if start > length {
             arcs.copy_within(start..start + distinct, length);
@@ -94,14 +101,14 @@ fn radix_sort(arcs: &mut [Link], spare: &mut Vec<Link>, bits: u32, key: impl Fn(
     }
 }
 
-/// Moves the distinct ones of some sorted arcs to the front, each with its largest weight, and counts them.
-fn merge(arcs: &mut [Link]) -> (usize, EdgeCounts) {
-    let (mut distinct, mut start, mut counts) = (0, 0, EdgeCounts::default());
+/// Moves the distinct ones of some sorted arcs to the front, each with its merged weight, and counts them.
+fn merge(arcs: &mut [Link], repeats: Repeats) -> (usize, Merged) {
+    let (mut distinct, mut start, mut counts) = (0, 0, Merged::default());
     while start < arcs.len() {
         let (from, to, first) = arcs[start];
         let (mut weight, mut both_ways, mut end) = (first.abs(), false, start + 1);
         while let Some(copy) = arcs.get(end).filter(|copy| (copy.0, copy.1) == (from, to)) {
-            weight = weight.max(copy.2.abs());
+            weight = repeats.merged(weight, copy.2.abs());
             both_ways |= (copy.2 < 0.0) != (first < 0.0);
             end += 1;
         }
@@ -132,7 +139,7 @@ mod tests {
             let edges = (0..70_000).map(|number| (end(2 * number), end(2 * number + 1), 1.0));
             let edges: Vec<_> = edges.filter(|edge| edge.0 != edge.1).collect();
             let expected: BTreeSet<_> = edges.iter().flat_map(|&(a, b, _)| [(a, b), (b, a)]).collect();
-            let (arcs, counts) = distinct_arcs(edges.clone(), nodes as usize);
+            let (arcs, counts) = distinct_arcs(edges.clone(), nodes as usize, Repeats::Max);
             assert_eq!(arcs.len() / 2 + counts.repeated + counts.reversed, edges.len());
             assert!(arcs.into_iter().eq(expected.into_iter().map(|(a, b)| (a, b, 1.0))));
         }

@@ -2,8 +2,8 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::arcs::distinct_arcs;
-use crate::{Attributes, Error, Graph, Ids};
+use crate::edge_table::EdgeTable;
+use crate::{Attributes, Edge, Error, Graph, Ids, Repeats};
 
 /// What [`GraphBuilder::build`] merged or left out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -11,9 +11,9 @@ use crate::{Attributes, Error, Graph, Ids};
 pub struct EdgeCounts {
     /// Edges from a node to itself. They are dropped, and the node stays.
     pub self_loops: usize,
-    /// Edges given again in the same direction. The largest weight stands.
+    /// Edges given again in the same direction. They are merged as [`Repeats`] says.
     pub repeated: usize,
-    /// Edges given in both directions. They are one edge, and the largest weight stands.
+    /// Edges given in both directions. They are one edge of the undirected view.
     pub reversed: usize,
     /// Edges of weight zero. They are dropped, and their nodes stay.
     pub zero_weights: usize,
@@ -23,7 +23,7 @@ pub struct EdgeCounts {
 #[derive(Clone, Debug, Default)]
 pub struct GraphBuilder {
     ids: Ids,
-    edges: Vec<(u32, u32, f32)>,
+    edges: EdgeTable,
     counts: EdgeCounts,
 }
 
@@ -53,21 +53,52 @@ impl GraphBuilder {
         self.ids.insert_all(ids)
     }
 
+    /// Says whether an edge from `a` to `b` differs from one from `b` to `a`. By default it does not.
+    pub fn set_directed(&mut self, directed: bool) {
+        self.edges.directed = directed;
+    }
+
+    /// Says how rows that join the same pair are merged.
+    pub fn set_repeats(&mut self, repeats: Repeats) {
+        self.edges.repeats = repeats;
+    }
+
+    /// The number of the edge type `name`, which is added if it is new.
+    pub fn edge_type(&mut self, name: &str) -> Result<u16, Error> {
+        self.edges.edge_type(name)
+    }
+
     /// Adds an edge between two known nodes.
     #[inline]
     pub fn edge(&mut self, from: u32, to: u32, weight: f32) -> Result<(), Error> {
-        if from.max(to) as usize >= self.ids.len() {
-            return Err(Error::NodeIndex { index: from.max(to), nodes: self.ids.len() });
-        }
-        if !(weight.is_finite() && weight >= 0.0) {
+        if weight < 0.0 {
             return Err(Error::Weight(weight));
         }
-        if weight == 0.0 {
+        self.add(Edge::new(from, to).weighing(weight))
+    }
+
+    /// [`Self::edge`] for one that may have a type, a time or a negative weight.
+    #[inline]
+    pub fn add(&mut self, edge: Edge) -> Result<(), Error> {
+        let (last, types) = (edge.source.max(edge.target), self.edges.type_names.len());
+        if last as usize >= self.ids.len() {
+            return Err(Error::NodeIndex { index: last, nodes: self.ids.len() });
+        }
+        if !edge.weight.is_finite() {
+            return Err(Error::Weight(edge.weight));
+        }
+        if usize::from(edge.edge_type) >= types.max(1) {
+            return Err(Error::TypeIndex { index: edge.edge_type.into(), types });
+        }
+        if let Some(time) = edge.time.filter(|time| !time.is_finite()) {
+            return Err(Error::Time(time));
+        }
+        if edge.weight == 0.0 {
             self.counts.zero_weights += 1;
-        } else if from == to {
+        } else if edge.source == edge.target {
             self.counts.self_loops += 1;
         } else {
-            self.edges.push((from, to, weight));
+            self.edges.push(edge);
         }
         Ok(())
     }
@@ -75,10 +106,10 @@ impl GraphBuilder {
     /// The graph, without attributes, and what was merged or left out.
     pub fn build(self) -> (Graph, EdgeCounts) {
         let Self { ids, edges, mut counts } = self;
-        let (arcs, merged) = distinct_arcs(edges, ids.len());
-        (counts.repeated, counts.reversed) = (merged.repeated, merged.reversed);
         let attributes = Attributes::none(ids.len());
-        (Graph::from_arcs(Arc::new(ids), Arc::new(attributes), &arcs), counts)
+        let (graph, merged) = Graph::from_table(Arc::new(ids), Arc::new(attributes), edges);
+        (counts.repeated, counts.reversed) = (merged.repeated, merged.reversed);
+        (graph, counts)
     }
 }
 

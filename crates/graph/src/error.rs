@@ -27,4 +27,19 @@ pub enum Error {
     /// The graph is too dense to draw the non-edges asked for.
     #[error("{wanted} pairs without an edge are needed, but the graph has only {available}")]
     NonEdges { wanted: usize, available: usize },
+    /// There are more edge types than the limit.
+    #[error("there are more than {most} edge types, which is the limit")]
+    EdgeTypes { most: usize },
+    /// There are more kinds of node than the limit.
+    #[error("there are more than {most} kinds of node, which is the limit")]
+    NodeKinds { most: usize },
+    /// An edge has a type that has no name.
+    #[error("edge type {index} is not among the {types} that have names")]
+    TypeIndex { index: usize, types: usize },
+    /// A node has a kind that has no name.
+    #[error("kind {index} is not among the {kinds} that have names")]
+    KindIndex { index: usize, kinds: usize },
+    /// An edge's time is infinite or not a number.
+    #[error("time {0} is not a finite number")]
+    Time(f64),
 }

@@ -2,10 +2,14 @@ use std::sync::{Arc, OnceLock};
 
 use petgraph::csr::Csr;
 
+use crate::arcs::{Merged, distinct_arcs};
+use crate::edge_table::EdgeTable;
 use crate::walk::RunningWeights;
-use crate::{Attributes, Error, Ids, Pair, Sparse};
+use crate::{Attributes, Edge, Error, Ids, NodeKinds, Pair, Repeats, Sparse};
 
 /// An undirected graph with positive weights, no loops and no repeated edges.
+///
+/// Direction, types, signs and times are in a table beside this view: see [`Self::rows`] and [`Self::relations`].
 ///
 /// Nodes are the indices `0..node_count()`; a method that takes one panics if it is out of range.
 /// Clones share their storage.
@@ -16,6 +20,11 @@ pub struct Graph {
     /// Both directions of every edge.
     arcs: Arc<Csr<(), f32>>,
     weighted: bool,
+    kinds: Option<Arc<NodeKinds>>,
+    /// `None` where the undirected view says everything.
+    table: Option<Arc<EdgeTable>>,
+    /// The sorted pairs whose rows in the table are no part of this graph. They spare a copy of the table.
+    withheld: Arc<[Pair]>,
     pub(crate) running_weights: Arc<OnceLock<RunningWeights>>,
 }
 
@@ -28,7 +37,95 @@ impl Graph {
             csr.add_node(());
         }
         let weighted = arcs.iter().any(|arc| arc.2 != 1.0);
-        Self { ids, attributes, arcs: Arc::new(csr), weighted, running_weights: Arc::default() }
+        let (arcs, withheld, running_weights) = (Arc::new(csr), Arc::default(), Arc::default());
+        Self { ids, attributes, arcs, weighted, kinds: None, table: None, withheld, running_weights }
+    }
+
+    pub(crate) fn from_table(ids: Arc<Ids>, attributes: Arc<Attributes>, table: EdgeTable) -> (Self, Merged) {
+        let repeats = table.repeats;
+        let (ties, table) = match table.is_plain() {
+            true if repeats != Repeats::Count => (table.ends, None),
+            plain => (table.ties(), (!plain).then(|| Arc::new(table))),
+        };
+        let (arcs, merged) = distinct_arcs(ties, ids.len(), repeats);
+        (Self { table, ..Self::from_arcs(ids, attributes, &arcs) }, merged)
+    }
+
+    /// The same nodes and table with another undirected view.
+    fn with_view(&self, arcs: &[(u32, u32, f32)], withheld: Arc<[Pair]>) -> Self {
+        let view = Self::from_arcs(self.ids.clone(), self.attributes.clone(), arcs);
+        Self { kinds: self.kinds.clone(), table: self.table.clone(), withheld, ..view }
+    }
+
+    /// The same graph with these kinds of node.
+    pub fn with_kinds(self, kinds: NodeKinds) -> Result<Self, Error> {
+        let (rows, nodes) = (kinds.of_nodes().len(), self.node_count());
+        if rows != nodes {
+            return Err(Error::Rows { rows, nodes });
+        }
+        Ok(Self { kinds: Some(Arc::new(kinds)), ..self })
+    }
+
+    /// The kinds of node, if there are several.
+    pub fn kinds(&self) -> Option<&NodeKinds> {
+        self.kinds.as_deref()
+    }
+
+    /// A node's id as it was given, without the `KIND:` that tells it from a node of another kind.
+    pub fn given_id(&self, node: u32) -> &str {
+        let id = self.ids.name(node);
+        let kinds = self.kinds().filter(|kinds| kinds.is_prefixed());
+        let kind = kinds.map(|kinds| kinds.names()[usize::from(kinds.of_nodes()[node as usize])].as_str());
+        kind.and_then(|kind| id.strip_prefix(kind)?.strip_prefix(':')).unwrap_or(id)
+    }
+
+    pub(crate) fn table(&self) -> Option<&EdgeTable> {
+        self.table.as_deref()
+    }
+
+    /// Whether an edge from `a` to `b` differs from one from `b` to `a`.
+    pub fn is_directed(&self) -> bool {
+        self.table().is_some_and(|table| table.directed)
+    }
+
+    /// Whether edges may be negative. Those are no part of the undirected view.
+    pub fn is_signed(&self) -> bool {
+        self.table().is_some_and(|table| table.signed)
+    }
+
+    /// Whether any edge has a time.
+    pub fn has_times(&self) -> bool {
+        self.table().is_some_and(EdgeTable::has_times)
+    }
+
+    /// The names of the edge types; none in a graph without types.
+    pub fn edge_types(&self) -> Vec<&str> {
+        self.table().into_iter().flat_map(|table| table.type_names.iter()).collect()
+    }
+
+    /// How [`Self::rows`] that join the same pair are merged.
+    pub fn repeats(&self) -> Repeats {
+        self.table().map_or(Repeats::Max, |table| table.repeats)
+    }
+
+    /// The edges in the order given, with their repeats but without loops. Where there is no direction, type, sign
+    /// or time, these are the [`Self::weighted_edges`].
+    pub fn rows(&self) -> impl Iterator<Item = Edge> + '_ {
+        let kept = |edge: &Edge| self.withheld.binary_search(&ordered((edge.source, edge.target))).is_err();
+        let plain = self.table.is_none().then(|| self.weighted_edges()).into_iter().flatten();
+        let given = self.table().into_iter().flat_map(EdgeTable::rows).filter(kept);
+        given.chain(plain.map(|(a, b, weight)| Edge::new(a, b).weighing(weight)))
+    }
+
+    /// The same nodes with only the [`Self::rows`] that pass `keep`, such as those before a time. `keep` is also
+    /// given the row's position.
+    pub fn keeping_rows(&self, mut keep: impl FnMut(usize, Edge) -> bool) -> Self {
+        let rows = self.rows().enumerate().filter(|&(row, edge)| keep(row, edge)).map(|(_, edge)| edge);
+        let table = self.table().unwrap_or(&EdgeTable::default()).with_rows(rows);
+        Self {
+            kinds: self.kinds.clone(),
+            ..Self::from_table(self.ids.clone(), self.attributes.clone(), table).0
+        }
     }
 
     /// The same graph with these attributes, one row per node.
@@ -124,8 +221,11 @@ impl Graph {
         Sparse::new((nodes, nodes), starts, columns, values)
     }
 
-    /// The same nodes and attributes without the given edges.
+    /// The same nodes and attributes without the given edges, in any direction and of any type.
     pub fn without_edges(&self, removed: &[Pair]) -> Self {
+        let mut withheld = self.withheld.to_vec();
+        withheld.extend(self.table().into_iter().flat_map(|_| removed).copied().map(ordered));
+        withheld.sort_unstable();
         let mut removed: Vec<Pair> = removed.iter().flat_map(|&(a, b)| [(a, b), (b, a)]).collect();
         removed.sort_unstable();
         let mut removed = removed.into_iter().peekable();
@@ -135,7 +235,7 @@ impl Graph {
         });
         let mut arcs = Vec::with_capacity(self.arcs.edge_count());
         arcs.extend(kept);
-        Self::from_arcs(self.ids.clone(), self.attributes.clone(), &arcs)
+        self.with_view(&arcs, withheld.into())
     }
 
     /// Undoes [`Self::without_edges`]: `removed` are edges that it took away, with their weights.
@@ -145,7 +245,8 @@ impl Graph {
         arcs.extend(self.arcs());
         arcs.extend(removed.iter().flat_map(|&(a, b, weight)| [(a, b, weight), (b, a, weight)]));
         arcs.sort_by_key(|&(a, b, _)| (a, b));
-        Self::from_arcs(self.ids.clone(), self.attributes.clone(), &arcs)
+        let is_back = |pair: &Pair| arcs.binary_search_by_key(pair, |&(a, b, _)| (a, b)).is_ok();
+        self.with_view(&arcs, self.withheld.iter().copied().filter(|pair| !is_back(pair)).collect())
     }
 
     /// The given distinct nodes, in the given order, with their attributes and the edges among them.
@@ -159,6 +260,18 @@ impl Graph {
             |(a, b, weight): (u32, u32, f32)| Some((position[a as usize]?, position[b as usize]?, weight));
         let mut arcs: Vec<_> = self.arcs().filter_map(renamed).collect();
         arcs.sort_unstable_by_key(|&(a, b, _)| (a, b));
-        Ok(Self::from_arcs(Arc::new(ids), Arc::new(self.attributes.select(nodes)), &arcs))
+        let renamed_row = |edge: Edge| {
+            let (source, target, _) = renamed((edge.source, edge.target, edge.weight))?;
+            Some(Edge { source, target, ..edge })
+        };
+        Ok(Self {
+            kinds: self.kinds().map(|kinds| Arc::new(kinds.select(nodes))),
+            table: self.table().map(|table| Arc::new(table.with_rows(self.rows().filter_map(renamed_row)))),
+            ..Self::from_arcs(Arc::new(ids), Arc::new(self.attributes.select(nodes)), &arcs)
+        })
     }
+}
+
+fn ordered((a, b): Pair) -> Pair {
+    (a.min(b), a.max(b))
 }
