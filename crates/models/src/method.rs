@@ -17,6 +17,12 @@ pub trait Method: Debug + Send + Sync {
     fn places_new_nodes(&self) -> bool {
         false
     }
+
+    /// Rises with every change that makes the same data, settings and seed train otherwise. A checkpoint resumes
+    /// only under the revision that wrote it.
+    fn revision(&self) -> u32 {
+        1
+    }
 }
 
 /// What [`Method::fit`] learned.

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use nettention_graph::Graph;
 use nettention_models::{Checkpoints, Event, Settings, Stored};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use crate::archive::{self, Format};
@@ -50,7 +51,10 @@ impl Checkpoint {
 /// Everything that decides a run's result.
 #[derive(Clone, Serialize, Deserialize)]
 struct Identity {
+    /// Only for messages: another release resumes the run if the method still trains as it did.
     release: String,
+    #[serde(default = "first_revision")]
+    revision: u32,
     method: String,
     dim: usize,
     seed: u64,
@@ -58,18 +62,31 @@ struct Identity {
     data: String,
 }
 
+/// Release 0.1.0 wrote no revision.
+fn first_revision() -> u32 {
+    1
+}
+
 impl Identity {
-    /// The first thing that `now` does differently.
-    fn difference(&self, now: &Self) -> Option<String> {
+    /// The first thing that `now` does differently. A setting that is newer than this run had its default in it.
+    fn difference(&self, now: &Self, defaults: &Settings) -> Option<String> {
         fn differs<T: PartialEq + std::fmt::Display>(what: &str, then: T, now: T) -> Option<String> {
             (then != now).then(|| format!("{what} {then}, not {now}"))
         }
         let setting = |(key, value): (&String, _)| {
-            differs(key, self.settings.get(key).unwrap_or(&serde_json::Value::Null), value)
+            differs(key, self.settings.get(key).or(defaults.get(key)).unwrap_or(&Value::Null), value)
         };
-        differs("nettention", &self.release, &now.release)
-            .or_else(|| (self.data != now.data).then(|| "other nodes, edges or attributes".into()))
+        let trained_otherwise = || {
+            let Self { release, method, revision, .. } = self;
+            format!(
+                "release {release}, which trained {method} otherwise (revision {revision}, not {})",
+                now.revision
+            )
+        };
+        (self.data != now.data)
+            .then(|| "other nodes, edges or attributes".into())
             .or_else(|| differs("method", &self.method, &now.method))
+            .or_else(|| (self.revision != now.revision).then(trained_otherwise))
             .or_else(|| differs("dim", self.dim, now.dim))
             .or_else(|| differs("seed", self.seed, now.seed))
             .or_else(|| now.settings.iter().find_map(setting))
@@ -113,6 +130,7 @@ pub(crate) struct Keeper<'a> {
     checkpoint: &'a Checkpoint,
     embedder: &'a Embedder,
     settings: &'a Settings,
+    revision: u32,
     graph: &'a Graph,
     recorder: &'a Recorder<'a>,
     /// Made on first use, so that a short run never hashes its data.
@@ -132,10 +150,13 @@ impl<'a> Keeper<'a> {
     ) -> Result<Self, Error> {
         let path = &checkpoint.path;
         let (identity, resumes, last_save) = (OnceLock::new(), path.exists(), Mutex::new(Instant::now()));
-        let keeper = Self { checkpoint, embedder, settings, graph, recorder, identity, resumes, last_save };
+        let revision = embedder.configured()?.revision();
+        let keeper =
+            Self { checkpoint, embedder, settings, revision, graph, recorder, identity, resumes, last_save };
         if resumes {
             let (found, _) = read(path)?;
-            if let Some(difference) = found.run.difference(keeper.identity()) {
+            let defaults = Embedder::new(&embedder.method).checked_settings()?;
+            if let Some(difference) = found.run.difference(keeper.identity(), &defaults) {
                 let reason = format!("this checkpoint is of a run with {difference}");
                 return Err(Error::Checkpoint { path: path.clone(), reason });
             }
@@ -148,6 +169,7 @@ impl<'a> Keeper<'a> {
     fn identity(&self) -> &Identity {
         self.identity.get_or_init(|| Identity {
             release: env!("CARGO_PKG_VERSION").into(),
+            revision: self.revision,
             method: self.embedder.method.clone(),
             dim: self.embedder.dim,
             seed: self.embedder.seed,

@@ -141,7 +141,7 @@ impl Embedder {
         Ok(with_threads(self.threads, || method.fit(graph, &run))??)
     }
 
-    fn configured(&self) -> Result<Box<dyn Method>, Error> {
+    pub(crate) fn configured(&self) -> Result<Box<dyn Method>, Error> {
         Error::unless_within("dim", self.dim, MOST_DIMENSIONS)?;
         Ok(nettention_models::method(&self.method, &self.settings)?)
     }
