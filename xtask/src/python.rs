@@ -2,12 +2,13 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::sync::Mutex;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
-use crate::{from_variable, repository, target_folder};
+use crate::files::{from_variable, repository, target_folder};
+use crate::system::output_of;
 
 /// One file of xtask/peers/requirements.
 #[derive(Clone, Copy)]
@@ -93,11 +94,4 @@ fn peers() -> PathBuf {
 
 fn succeed(command: &mut Command) -> Result<()> {
     output_of(command).map(drop)
-}
-
-/// What a command prints. Its standard error passes through.
-pub fn output_of(command: &mut Command) -> Result<String> {
-    let output = command.stdin(Stdio::null()).stderr(Stdio::inherit()).output()?;
-    ensure!(output.status.success(), "it ended with {}", output.status);
-    Ok(String::from_utf8(output.stdout)?)
 }

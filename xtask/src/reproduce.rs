@@ -1,19 +1,18 @@
 //! The `reproduce` and `results` commands.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::builder::PossibleValuesParser;
 use clap::value_parser;
 use nettention_io::ReadOptions;
 use nettention_models::{MethodInfo, Settings};
 
-use crate::cells::{Budget, Data, Runner, Sources, Store};
-use crate::page::{self, Part, Selection, Sheet};
+use crate::cells::{Budget, Runner, Sources, Store, defaults};
+use crate::files::{repository, results_folder, save, show};
+use crate::page::{self, Page, Part, Selection};
 use crate::python::Python;
 use crate::settings::combinations;
-use crate::{repository, save, show};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,6 +20,9 @@ pub struct Args {
     /// The rows to run [default: nettention, untrained and smoothed on one graph, otherwise all]
     #[arg(long, value_delimiter = ',', value_name = "NAME,...", value_parser = method_names())]
     methods: Vec<String>,
+    /// Run the chosen rows even where their cells are finished. One graph alone always does
+    #[arg(long)]
+    rerun: bool,
     /// Add NETTENTION's `paper` preset
     #[arg(long)]
     paper: bool,
@@ -40,8 +42,9 @@ pub struct Args {
     /// List the cells that would run, and stop
     #[arg(long)]
     dry_run: bool,
-    #[command(flatten)]
-    store: Store,
+    /// Where a run keeps its cells and tables [default: $XTASK_RESULTS, or results/ in the repository]
+    #[arg(long, value_name = "FOLDER")]
+    results: Option<PathBuf>,
     #[command(flatten)]
     python: Python,
     #[command(flatten)]
@@ -75,8 +78,9 @@ struct GraphFile {
 pub struct PageArgs {
     #[command(flatten)]
     overrides: Overrides,
-    #[command(flatten)]
-    store: Store,
+    /// Where a run keeps its cells and tables [default: $XTASK_RESULTS, or results/ in the repository]
+    #[arg(long, value_name = "FOLDER")]
+    results: Option<PathBuf>,
     /// Where results.md and results/ go [default: docs/ in the repository]
     #[arg(long, value_name = "FOLDER")]
     docs: Option<PathBuf>,
@@ -94,7 +98,7 @@ impl Overrides {
         let mut all = combinations(&self.settings)?;
         ensure!(all.len() == 1, "--set takes one value here; `cargo xtask score` compares several");
         for key in all[0].keys() {
-            let has_it = |method: &MethodInfo| page::defaults(method.name).contains_key(key);
+            let has_it = |method: &MethodInfo| defaults(method.name).contains_key(key);
             ensure!(nettention_models::methods().iter().any(has_it), "no method has the setting {key}");
         }
         Ok(all.remove(0))
@@ -106,33 +110,42 @@ fn method_names() -> PossibleValuesParser {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    ensure!(args.file.graph.is_none() || args.part == Part::Graph, "--graph goes with `reproduce graph`");
+    let is_the_papers_graph = args.part.is_one_graph() && args.part != Part::Graph;
+    ensure!(args.file.graph.is_none() || !is_the_papers_graph, "--graph goes with `reproduce graph`");
     let (selection, files) = (args.selection(), Vec::from_iter(args.file.name()?));
     let overrides = args.overrides.parse()?;
-    let written = || {
-        let mut sheet = Sheet::new(&args.store, Some(&selection), &overrides);
-        args.part.write(&mut sheet, &files).map(|()| sheet)
-    };
-    let mut wanted = written()?.wanted;
-    wanted.retain(|(_, cell)| args.part == Part::Graph || !matches!(cell.data, Data::File(_)));
+    let folder = results_folder(args.results.as_deref());
+    let store = Store::open(&folder)?;
+    let mut plan = Page::new(&store, Some(&selection), &overrides);
+    args.part.write(&mut plan, &files)?;
+    let mut wanted = plan.wanted;
+    wanted.retain(|(_, cell)| match cell.experiment.data.file() {
+        Some(name) => files.iter().any(|given| given == name),
+        None => true,
+    });
     ensure!(!wanted.is_empty(), "`{}` has none of the chosen methods", args.part.name());
 
     let sources = Sources { folder: args.data.clone(), file: args.file.source() };
-    let runner = Runner::plan(&wanted, &sources, &args.store)?;
+    let forced = args.rerun || args.part.is_one_graph();
+    let runner = Runner::plan(&wanted, &sources, &store, forced)?;
     eprintln!("{} of {} cells to run", runner.pending().count(), wanted.len());
     if args.dry_run {
         runner.pending().for_each(|cell| show(&format!("{cell}\n")));
         return Ok(());
     }
-    crate::create_folder(&args.store.folder())?;
     let failed = runner.run(&args.budget, args.part.is_one_graph(), &args.python)?;
 
-    let (sheet, folder) = (written()?, args.store.folder());
-    let name = files.first().map_or(args.part.name(), |name| format!("graph-{name}"));
-    show(&sheet.markdown());
-    sheet.save_files(&folder)?;
-    save(&folder.join(format!("{name}.md")), &sheet.markdown())?;
-    save(&folder.join(format!("{name}.json")), &serde_json::to_string_pretty(&sheet.used)?)?;
+    let store = Store::open(&folder)?;
+    let mut page = Page::new(&store, Some(&selection), &overrides);
+    args.part.write(&mut page, &files)?;
+    let name = match files.first() {
+        Some(file) => format!("{}-{file}", args.part.name()),
+        None => args.part.name(),
+    };
+    show(&page.markdown());
+    page.save_files(&folder)?;
+    save(&folder.join(format!("{name}.md")), &page.markdown())?;
+    save(&folder.join(format!("{name}.json")), &serde_json::to_string_pretty(&page.used)?)?;
     eprintln!(
         "Figures in brackets are the paper's. Saved as {name}.md and {name}.json in {}",
         folder.display()
@@ -142,29 +155,27 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 pub fn write_page(args: &PageArgs) -> Result<()> {
-    let records = args.store.all();
-    if records.is_empty() {
-        bail!(
-            "{} has no cell of this code; run `cargo xtask reproduce all` first",
-            args.store.folder().display()
-        );
-    }
-    let file = |data| if let Data::File(name) = data { Some(name) } else { None };
-    let files: BTreeSet<String> = records.into_iter().filter_map(|record| file(record.cell.data)).collect();
-    let overrides = args.overrides.parse()?;
-    let mut sheet = Sheet::new(&args.store, None, &overrides);
-    Part::All.write(&mut sheet, &Vec::from_iter(files))?;
+    let (store, overrides) =
+        (Store::open(&results_folder(args.results.as_deref()))?, args.overrides.parse()?);
+    ensure!(
+        overrides.is_empty() || args.docs.is_some(),
+        "the published page is of the defaults; give --docs a folder for one with --set"
+    );
+    let mut page = Page::new(&store, None, &overrides);
+    Part::All.write(&mut page, &store.files())?;
 
     let docs = args.docs.clone().unwrap_or_else(|| repository().join("docs"));
-    sheet.save_files(&docs.join("results"))?;
-    save(&docs.join("results.md"), &(page::INTRODUCTION.to_owned() + &sheet.markdown()))?;
+    page.save_files(&docs.join("results"))?;
+    Store::publish(&page.used, &docs.join("results"))?;
+    save(&docs.join("results.md"), &(page::INTRODUCTION.to_owned() + &page.markdown()))?;
     for entry in std::fs::read_dir(docs.join("results"))? {
-        let entry = entry?;
-        if !sheet.has_file(&entry.file_name().to_string_lossy()) {
-            eprintln!("the page no longer uses {}", entry.path().display());
+        let path = entry?.path();
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if !page.has_file(&name) && !name.ends_with(".jsonl") {
+            eprintln!("the page no longer uses {}", path.display());
         }
     }
-    eprintln!("wrote {} from {} cells", docs.join("results.md").display(), sheet.used.len());
+    eprintln!("wrote {}", docs.join("results.md").display());
     Ok(())
 }
 
@@ -206,5 +217,24 @@ impl GraphFile {
         options.label.clone_from(&self.label);
         options.ignore.clone_from(&self.ignore);
         Some((self.graph.clone()?, options))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fresh_clone_rebuilds_the_page_and_loses_no_cell() {
+        let folder = tempfile::tempdir().unwrap();
+        let (results, docs) = (Some(folder.path().join("none")), Some(folder.path().into()));
+        write_page(&PageArgs { overrides: Overrides { settings: Vec::new() }, results, docs }).unwrap();
+        let read = |docs: &std::path::Path, name| std::fs::read_to_string(docs.join(name)).unwrap();
+        let (rebuilt, published) = (folder.path(), &*repository().join("docs"));
+        assert!(read(rebuilt, "results/cells.jsonl") == read(published, "results/cells.jsonl"));
+        let rows = |docs| -> Vec<String> {
+            read(docs, "results.md").lines().filter(|line| line.starts_with('|')).map(Into::into).collect()
+        };
+        assert_eq!(rows(rebuilt), rows(published));
     }
 }

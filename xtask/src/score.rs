@@ -7,12 +7,14 @@ use clap::{ValueEnum, value_parser};
 use sysinfo::{ProcessesToUpdate, System};
 
 use crate::cells::{
-    CROSSED_DIM, Cell, Change, DIM, Data, F1_SCORES, Measurer, Network, Outcome, Sources, Task,
+    CROSSED_DIM, Cell, Change, DIM, Data, Experiment, F1_SCORES, LabelledGraph, Measurer, Outcome, Sources,
+    Task,
 };
+use crate::files::show;
 use crate::page::{Sample, paper};
 use crate::python::Python;
 use crate::settings::{combinations, listed};
-use crate::{cores, show};
+use crate::system::cores;
 
 #[derive(clap::Args)]
 #[command(
@@ -82,11 +84,12 @@ pub fn run(args: &Args) -> Result<()> {
         for (label, method, settings) in &variants {
             let mut outcomes = Vec::new();
             for seed in seeds.clone() {
-                let network = sources.load(&data, seed)?;
+                let labelled = sources.load(&data, seed)?;
                 let (method, settings) = ((*method).clone(), settings.clone());
-                let cell = Cell { data: data.clone(), method, settings, dim, seed, task: tasks[0] };
+                let experiment = Experiment { data: data.clone(), method, settings, dim, task: tasks[0] };
+                let cell = Cell { experiment, seed };
                 let start = processor_seconds();
-                outcomes.push(args.measure(&network, &cell, &tasks)?);
+                outcomes.push(args.measure(&labelled, &cell, &tasks)?);
                 let outcome = &outcomes[outcomes.len() - 1];
                 let scores = scores(&data, std::slice::from_ref(outcome));
                 let cost = format!(
@@ -145,11 +148,12 @@ impl Args {
     }
 
     /// The scores of all `tasks`, with the time and choices of the last fit.
-    fn measure(&self, network: &Network, cell: &Cell, tasks: &[Task]) -> Result<Outcome> {
+    fn measure(&self, labelled: &LabelledGraph, cell: &Cell, tasks: &[Task]) -> Result<Outcome> {
         let (python, mut all) = (Python::default(), Outcome::default());
         for &task in tasks {
-            let mut measurer = Measurer::new(network, &python);
-            let mut outcome = measurer.measure(&Cell { task, ..cell.clone() })?;
+            let mut measurer = Measurer::new(labelled, &python);
+            let experiment = Experiment { task, ..cell.experiment.clone() };
+            let mut outcome = measurer.measure(&Cell { experiment, seed: cell.seed })?;
             if self.task == Wanted::OneFit && matches!(task, Task::Links { .. }) {
                 outcome = measurer.classify_last(cell.seed, outcome)?;
             }
@@ -166,7 +170,7 @@ fn scores(data: &Data, outcomes: &[Outcome]) -> String {
     let shown = F1_SCORES.into_iter().chain(others).filter_map(|name| {
         let by_seed =
             (0..).zip(outcomes).filter_map(|(seed, outcome)| Some((seed, *outcome.scores.get(name)?)));
-        let mean = Sample(by_seed.collect()).mean()?;
+        let mean = Sample::from_iter(by_seed).mean()?;
         let under =
             paper::nettention(&data.to_string(), "nettention", name).is_some_and(|paper| mean < paper);
         let start = match name.split_once(' ') {

@@ -8,7 +8,7 @@ use nettention_graph::Graph;
 use nettention_graph::generate::Planted;
 use nettention_io::Labels;
 
-use crate::{create_folder, target_folder};
+use crate::files::{create_folder, target_folder};
 
 pub const NODES: u32 = 1_000_000;
 pub const COMMUNITIES: usize = 10;

@@ -7,15 +7,18 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use clap::builder::PossibleValuesParser;
+use clap::value_parser;
 use nettention_eval::SHARES;
 
 use super::generated::{self, Format};
 use super::process::{MIB, Usage, measure};
-use super::{Args, Program, load, micro_f1, verdict};
+use super::program::{Ours, Program};
+use super::quality::{load, micro_f1, verdict};
 use crate::cells::{F1_SCORES, splits};
+use crate::files::save;
 use crate::page::Table;
-use crate::python::{Environment, PECANPY, PYTORCH};
-use crate::save;
+use crate::python::{Environment, PECANPY, PYTORCH, Python};
 
 /// How far our Micro-F1 may lie under the peer's and still count as equal.
 const EQUAL_QUALITY: f64 = 0.005;
@@ -27,6 +30,24 @@ const SIZES: &str = "--dim 300 --set batch=128 --set walk_length=10 --set critic
 /// Unless told a number of runs, a job is repeated until it has had this many or taken this long.
 const MOST_RUNS: u64 = 5;
 const ENOUGH_TIME: Duration = Duration::from_secs(15);
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    /// The comparisons to run [default: all]
+    #[arg(value_name = "JOB", value_parser = PossibleValuesParser::new(names()))]
+    jobs: Vec<String>,
+    /// Runs of each side, with the seeds 0, 1, ... [default: up to 5, but no new one after 15 seconds]
+    #[arg(long, value_parser = value_parser!(u64).range(1..=100))]
+    repeats: Option<u64>,
+    /// The nodes of the generated graph that `csv` reads; it has ten times as many edges
+    #[arg(long, default_value_t = generated::NODES, value_parser = generated::node_range())]
+    nodes: u32,
+    #[command(flatten)]
+    python: Python,
+    #[command(flatten)]
+    ours: Ours,
+}
 
 struct Job {
     name: &'static str,
@@ -81,7 +102,7 @@ const JOBS: [Job; 10] = [
     Job { name: "csv", peer: "pandas", target: 1.0, work: Work::ReadCsv },
 ];
 
-pub fn names() -> impl Iterator<Item = &'static str> {
+fn names() -> impl Iterator<Item = &'static str> {
     JOBS.iter().map(|job| job.name)
 }
 
@@ -195,9 +216,9 @@ impl Bench<'_> {
         theirs.args(embed.theirs.split_whitespace()).arg("--out").arg(&files[1]);
         let (mut turn, _) = self.take_turns(&ours, &theirs)?;
         if steps != Some(0) {
-            let network = load(embed.data)?;
+            let labelled = load(embed.data)?;
             for (side, file) in turn.iter_mut().zip(&files) {
-                side.micro_f1 = Some(micro_f1(&network, file, &SHARES, seed)?);
+                side.micro_f1 = Some(micro_f1(&labelled, file, &SHARES, seed)?);
             }
         }
         Ok(turn)

@@ -7,7 +7,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use wait4::Wait4;
 
-use crate::python::output_of;
+use crate::system::output_of;
 
 pub const MIB: f64 = (1 << 20) as f64;
 
@@ -38,6 +38,6 @@ pub fn watch(command: &[OsString]) -> Result<()> {
     let ended = Command::new(&command[0]).args(&command[1..]).spawn()?.wait4()?;
     let seconds = start.elapsed().as_secs_f64();
     ensure!(ended.status.success(), "{} ended with {}", command[0].display(), ended.status);
-    crate::show(&format!("\n{seconds}\n{}\n", ended.rusage.maxrss));
+    crate::files::show(&format!("\n{seconds}\n{}\n", ended.rusage.maxrss));
     Ok(())
 }

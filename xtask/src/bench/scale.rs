@@ -7,10 +7,11 @@ use nettention_io::ReadOptions;
 
 use super::generated::{self, COMMUNITIES, Files, Format, LABEL};
 use super::process::{MIB, Usage, measure};
-use super::{Ours, Program, micro_f1, verdict};
-use crate::cells::Network;
+use super::program::{Ours, Program};
+use super::quality::{micro_f1, verdict};
+use crate::cells::LabelledGraph;
+use crate::files::show;
 use crate::page::Table;
-use crate::show;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -104,6 +105,6 @@ fn embed(program: &Program, files: &Files) -> Result<(Usage, f64)> {
     let mut options = ReadOptions::default();
     options.nodes.extend(files.table.clone());
     options.label = files.table.as_ref().map(|_| LABEL.into());
-    let network = Network::from(nettention_io::read(&files.graph, &options)?);
-    Ok((usage, micro_f1(&network, &vectors, &[0.1], 0)?))
+    let labelled = LabelledGraph::from(nettention_io::read(&files.graph, &options)?);
+    Ok((usage, micro_f1(&labelled, &vectors, &[0.1], 0)?))
 }

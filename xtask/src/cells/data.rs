@@ -8,8 +8,7 @@ use nettention_graph::{Attributes, Graph, GraphBuilder, Sparse, generate};
 use nettention_io::{Loaded, ReadOptions};
 use nettention_random::stream;
 use serde::{Deserialize, Serialize};
-
-use super::code::digest;
+use sha2::{Digest, Sha256};
 
 const CROSSED_NODES: usize = 3000;
 
@@ -48,6 +47,15 @@ impl Data {
         Self::Changed(Box::new(self), change)
     }
 
+    /// The name of the file behind it, if it is not one of the paper's data sets or generated.
+    pub fn file(&self) -> Option<&str> {
+        match self {
+            Self::File(name) => Some(name),
+            Self::Changed(data, _) => data.file(),
+            Self::Named(_) | Self::Crossed => None,
+        }
+    }
+
     /// The seed that its graph depends on.
     pub(super) fn seed_for(&self, seed: u64) -> u64 {
         if matches!(self, Self::Named(_) | Self::File(_)) { 0 } else { seed }
@@ -68,12 +76,12 @@ impl fmt::Display for Data {
 }
 
 /// A graph, and the labels that only scoring sees.
-pub struct Network {
+pub struct LabelledGraph {
     pub graph: Graph,
     pub labels: Vec<Option<usize>>,
 }
 
-impl From<Loaded> for Network {
+impl From<Loaded> for LabelledGraph {
     fn from(loaded: Loaded) -> Self {
         let classes =
             loaded.labels.map_or_else(|| vec![None; loaded.graph.node_count()], |labels| labels.classes);
@@ -84,8 +92,8 @@ impl From<Loaded> for Network {
     }
 }
 
-impl Network {
-    /// Stands in for the readers' code: a cell is stale only if they come to read something else.
+impl LabelledGraph {
+    /// A cell is stale if the readers come to read something else.
     pub(super) fn fingerprint(&self) -> String {
         let attributes = self.graph.attributes();
         let cells = attributes.matrix().iter().map(|(value, (row, column))| (row, column, *value));
@@ -95,6 +103,11 @@ impl Network {
         let fields: Vec<_> = attributes.fields().iter().map(|field| (field.kind, field.width)).collect();
         digest([bytes, format!("{fields:?}{:?}", self.labels).into_bytes()])
     }
+}
+
+pub(super) fn digest(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
+    let hash = parts.into_iter().fold(Sha256::new(), Sha256::chain_update).finalize();
+    hash[..4].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// Where graphs are found.
@@ -107,7 +120,7 @@ pub struct Sources {
 }
 
 impl Sources {
-    pub fn load(&self, data: &Data, seed: u64) -> Result<Network> {
+    pub fn load(&self, data: &Data, seed: u64) -> Result<LabelledGraph> {
         Ok(match data {
             Data::Named(name) => {
                 let mut options = ReadOptions::default();
@@ -122,11 +135,11 @@ impl Sources {
             }
             Data::Crossed => {
                 let (graph, communities) = generate::crossed(CROSSED_NODES, seed);
-                Network { graph, labels: communities.into_iter().map(Some).collect() }
+                LabelledGraph { graph, labels: communities.into_iter().map(Some).collect() }
             }
             Data::Changed(data, change) => {
                 let whole = self.load(data, seed)?;
-                Network { graph: change.apply(whole.graph, seed)?, labels: whole.labels }
+                LabelledGraph { graph: change.apply(whole.graph, seed)?, labels: whole.labels }
             }
         })
     }

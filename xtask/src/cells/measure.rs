@@ -1,6 +1,6 @@
 //! Fits a cell's method and scores it.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::time::Instant;
@@ -13,14 +13,16 @@ use nettention_models::{Event, Fitted, Run};
 use nettention_random::stream;
 use rand::seq::SliceRandom;
 
-use super::{Cell, F1_SCORES, Network, Outcome, Task, XGBOOST, supervised};
+use super::cell::{Cell, F1_SCORES, Outcome, Task, XGBOOST};
+use super::data::LabelledGraph;
+use super::supervised;
 use crate::python::Python;
 
 const EPOCHS_BETWEEN_SNAPSHOTS: usize = 5;
 
 /// Measures cells that differ at most in the star of their method's name, the plain method first.
 pub struct Measurer<'a> {
-    network: &'a Network,
+    labelled: &'a LabelledGraph,
     python: &'a Python,
     /// The last fit and its seconds.
     last: Option<(Fitted, f64)>,
@@ -29,22 +31,16 @@ pub struct Measurer<'a> {
 type Score<'a> = &'a (dyn Fn(ArrayView2<f32>) -> Result<f64, nettention_eval::Error> + Sync);
 
 impl<'a> Measurer<'a> {
-    pub fn new(network: &'a Network, python: &'a Python) -> Self {
-        Self { network, python, last: None }
+    pub fn new(labelled: &'a LabelledGraph, python: &'a Python) -> Self {
+        Self { labelled, python, last: None }
     }
 
     pub fn measure(&mut self, cell: &Cell) -> Result<Outcome> {
-        let Network { graph, labels } = self.network;
-        match cell.task {
-            Task::Count => {
-                let classes = labels.iter().flatten().collect::<BTreeSet<_>>().len();
-                let counts =
-                    [graph.node_count(), graph.edge_count(), graph.attributes().matrix().cols(), classes];
-                let names = ["Nodes", "Edges", "Attributes", "Classes"];
-                Ok(Outcome::default().with(names.into_iter().zip(counts.map(|count| count as f64))))
-            }
-            Task::Classify if cell.method == XGBOOST => {
-                supervised::boosted_classes(self.network, cell.seed, self.python)
+        let graph = &self.labelled.graph;
+        match cell.experiment.task {
+            Task::Count => Ok(counts(self.labelled)),
+            Task::Classify if cell.experiment.method == XGBOOST => {
+                supervised::boosted_classes(self.labelled, cell.seed, self.python)
             }
             Task::Classify => {
                 let (_, outcome) = self.fit(cell, graph, None)?;
@@ -53,6 +49,7 @@ impl<'a> Measurer<'a> {
             Task::Links { held_out_percent, every } => {
                 self.links(cell, f64::from(held_out_percent) / 100.0, every)
             }
+            Task::Sweep { held_out_percent } => self.links(cell, f64::from(held_out_percent) / 100.0, None),
             Task::AvgaeLinks => self.avgae_links(cell),
             Task::Unlinked { every } => self.unlinked(cell, every),
             Task::NewNodes => self.new_nodes(cell),
@@ -63,7 +60,7 @@ impl<'a> Measurer<'a> {
     pub fn classify_last(&self, seed: u64, outcome: Outcome) -> Result<Outcome> {
         let mut scores = Vec::new();
         for share in SHARES {
-            let f1 = classification(self.last_vectors()?, &self.network.labels, share, seed)?;
+            let f1 = classification(self.last_vectors()?, &self.labelled.labels, share, seed)?;
             scores.extend([f1.micro, f1.macro_]);
         }
         Ok(outcome.with(F1_SCORES.into_iter().zip(scores)))
@@ -74,11 +71,11 @@ impl<'a> Measurer<'a> {
     }
 
     fn links(&mut self, cell: &Cell, held_out: f64, every: Option<usize>) -> Result<Outcome> {
-        let split = self.network.graph.split_edges(held_out, cell.seed)?;
+        let split = self.labelled.graph.split_edges(held_out, cell.seed)?;
         let rank = |vectors: ArrayView2<f32>| {
             link_prediction(vectors, &split.positives, &split.negatives, Similarity::Distance)
         };
-        let (ranking, outcome) = match cell.method.as_str() {
+        let (ranking, outcome) = match cell.experiment.method.as_str() {
             XGBOOST => (supervised::boosted_links(&split, cell.seed, self.python)?, Outcome::default()),
             "attributes" => (supervised::logistic_links(&split, cell.seed)?, Outcome::default()),
             _ => {
@@ -91,7 +88,7 @@ impl<'a> Measurer<'a> {
     }
 
     fn avgae_links(&mut self, cell: &Cell) -> Result<Outcome> {
-        let split = self.network.graph.split_edges(0.15, cell.seed)?;
+        let split = self.labelled.graph.split_edges(0.15, cell.seed)?;
         let third = split.positives.len() / 3;
         let (edges, non_edges) = (split.positives.split_at(third), split.negatives.split_at(third));
         let validation_ap: Score =
@@ -104,7 +101,7 @@ impl<'a> Measurer<'a> {
 
     /// Trains the classifier on a tenth of all nodes, and tests it on the other nodes that have no edge.
     fn unlinked(&mut self, cell: &Cell, every: Option<usize>) -> Result<Outcome> {
-        let graph = &self.network.graph;
+        let graph = &self.labelled.graph;
         let outcome = self.links(cell, 0.2, every)?;
         let vectors = self.last_vectors()?;
         let mut total = 0.0;
@@ -121,7 +118,7 @@ impl<'a> Measurer<'a> {
     }
 
     fn new_nodes(&mut self, cell: &Cell) -> Result<Outcome> {
-        let graph = &self.network.graph;
+        let graph = &self.labelled.graph;
         let nodes: Vec<usize> = (0..graph.node_count()).collect();
         let (old, new) = nodes.split_at(nodes.len() * 4 / 5);
         let (fitted, outcome) =
@@ -139,7 +136,7 @@ impl<'a> Measurer<'a> {
         unknown: ArrayView2<f32>,
     ) -> Result<f64> {
         let labels = |nodes: &[usize]| -> Result<Vec<usize>> {
-            nodes.iter().map(|&node| self.network.labels[node].context("a node has no label")).collect()
+            nodes.iter().map(|&node| self.labelled.labels[node].context("a node has no label")).collect()
         };
         let guesses = Classifier::fit(known, &labels(train)?)?.predict(unknown)?;
         Ok(metrics::f1(&labels(test)?, &guesses)?.micro)
@@ -159,15 +156,19 @@ impl<'a> Measurer<'a> {
             }
             ControlFlow::Continue(())
         };
-        let mut run = Run::new(cell.dim, cell.seed);
+        let mut run = Run::new(cell.experiment.dim, cell.seed);
         run.observer = Some(&observer);
         run.snapshot_every = watch.map(|(every, _)| every);
         let start = Instant::now();
-        let (fitted, earlier) = match self.last.take().filter(|_| cell.method.ends_with('*')) {
+        let (fitted, earlier) = match self.last.take().filter(|_| cell.experiment.method.ends_with('*')) {
             Some((plain, seconds)) => {
                 (Fitted::new(nettention_models::append_attributes(plain.vectors.view(), graph)?), seconds)
             }
-            None => (nettention_models::method(&cell.method, &cell.settings)?.fit(graph, &run)?, 0.0),
+            None => (
+                nettention_models::method(&cell.experiment.method, &cell.experiment.settings)?
+                    .fit(graph, &run)?,
+                0.0,
+            ),
         };
         let seconds = earlier + start.elapsed().as_secs_f64();
         self.last = Some((fitted.clone(), seconds));
@@ -175,4 +176,15 @@ impl<'a> Measurer<'a> {
         let choices = fitted.choices.clone();
         Ok((fitted, Outcome { curve, seconds: Some(seconds), choices, ..Outcome::default() }))
     }
+}
+
+fn counts(LabelledGraph { graph, labels }: &LabelledGraph) -> Outcome {
+    let mut sizes = BTreeMap::new();
+    labels.iter().flatten().for_each(|class| *sizes.entry(class).or_insert(0.0) += 1.0);
+    let commonest = sizes.values().copied().fold(0.0, f64::max) / sizes.values().sum::<f64>().max(1.0);
+    let counts = [graph.node_count(), graph.edge_count(), graph.attributes().matrix().cols(), sizes.len()];
+    let names = ["Nodes", "Edges", "Attributes", "Classes"];
+    Outcome::default()
+        .with(names.into_iter().zip(counts.map(|count| count as f64)))
+        .with([("Commonest class", commonest)])
 }

@@ -1,104 +1,17 @@
 //! A cell is one method on one graph with one seed: the unit that is run, kept and resumed.
 
-mod code;
+mod cell;
 mod data;
 mod measure;
+mod record;
 mod runner;
 mod store;
 mod supervised;
 
-use std::collections::BTreeMap;
-use std::fmt;
-
-pub use data::{Change, Data, Network, Sources};
+pub use cell::{CROSSED_DIM, Cell, DIM, Experiment, F1_SCORES, Outcome, Task, XGBOOST, defaults};
+pub use data::{Change, Data, LabelledGraph, Sources};
 pub use measure::Measurer;
-use nettention_models::Settings;
+pub use record::{Figure, Record};
 pub use runner::{Budget, Runner};
-use serde::{Deserialize, Serialize};
-pub use store::{Record, Store};
+pub use store::{Series, Store};
 pub use supervised::splits;
-
-/// The width of the vectors in NETTENTION's paper.
-pub const DIM: usize = 300;
-/// The width of the vectors on the crossed table.
-pub const CROSSED_DIM: usize = 32;
-
-/// The one method that is not in the registry.
-pub const XGBOOST: &str = "xgboost";
-
-/// The scores of [`Task::Classify`], in the order of the paper's columns.
-pub const F1_SCORES: [&str; 6] =
-    ["Micro-F1 10%", "Macro-F1 10%", "Micro-F1 30%", "Macro-F1 30%", "Micro-F1 50%", "Macro-F1 50%"];
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Cell {
-    pub data: Data,
-    pub method: String,
-    /// Every setting, defaults included.
-    pub settings: Settings,
-    pub dim: usize,
-    pub seed: u64,
-    pub task: Task,
-}
-
-/// What is measured, with the names of the scores.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Task {
-    /// Nodes, Edges, Attributes and Classes; nothing is fitted.
-    Count,
-    /// [`F1_SCORES`].
-    Classify,
-    /// AUC and AP by distance, and with `every` a curve of AUC by step.
-    Links { held_out_percent: u8, every: Option<usize> },
-    /// AUC and AP by inner product on an 85/5/10 split, and a curve of validation AP by epoch.
-    AvgaeLinks,
-    /// As `Links`, and from the same fit the Micro-F1 among the nodes that never had an edge.
-    Unlinked { every: Option<usize> },
-    /// Accuracy on the last fifth of the nodes, which the fit never saw.
-    NewNodes,
-}
-
-impl Task {
-    /// The paper's link prediction.
-    pub const LINKS: Self = Self::Links { held_out_percent: 20, every: None };
-    pub const UNLINKED: Self = Self::Unlinked { every: None };
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Outcome {
-    pub scores: BTreeMap<String, f64>,
-    pub curve: Vec<(usize, f64)>,
-    /// The time of the fit, if it had the machine to itself.
-    pub seconds: Option<f64>,
-    /// What the method chose for this graph.
-    pub choices: Settings,
-}
-
-impl Outcome {
-    fn with<'a>(mut self, scores: impl IntoIterator<Item = (&'a str, f64)>) -> Self {
-        self.scores.extend(scores.into_iter().map(|(name, value)| (name.to_owned(), value)));
-        self
-    }
-}
-
-impl fmt::Display for Cell {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{} on {}, dim {}, seed {}", self.method, self.data, self.dim, self.seed)?;
-        if let Ok(default) = nettention_models::method(&self.method, &Settings::new()) {
-            let defaults = default.settings();
-            let changed = self.settings.iter().filter(|(key, value)| defaults.get(*key) != Some(value));
-            for (key, value) in changed.take(2) {
-                write!(out, ", {key}={value}")?;
-            }
-        }
-        match self.task {
-            Task::Count => write!(out, ": counts"),
-            Task::Classify => write!(out, ": classification"),
-            Task::Unlinked { .. } => write!(out, ": links, and nodes without edges"),
-            Task::Links { held_out_percent, .. } => write!(out, ": links, {held_out_percent}% held out"),
-            Task::AvgaeLinks => write!(out, ": links, 85/5/10"),
-            Task::NewNodes => write!(out, ": new nodes"),
-        }
-    }
-}

@@ -9,11 +9,14 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow};
 use clap::value_parser;
 
+use super::cell::Cell;
+use super::data::{Data, LabelledGraph, Sources};
 use super::measure::Measurer;
+use super::record::Record;
+use super::store::Store;
 use super::supervised::NoPython;
-use super::{Cell, Data, Network, Record, Sources, Store};
-use crate::cores;
 use crate::python::Python;
+use crate::system::{commit, cores};
 
 /// Each job holds a fit in memory.
 const MOST_JOBS: u16 = 8;
@@ -47,33 +50,37 @@ fn minutes(text: &str) -> Result<Duration> {
 pub struct Runner<'a> {
     store: &'a Store,
     /// Each graph with its fingerprint, by data and seed.
-    networks: BTreeMap<(Data, u64), (Network, String)>,
+    graphs: BTreeMap<(Data, u64), (LabelledGraph, String)>,
     /// Each job is a cell, or a cell and its starred variant, with its turn.
     jobs: Vec<(u8, Vec<Cell>)>,
 }
 
 impl<'a> Runner<'a> {
-    /// Reads every graph first, so that a missing one stops the run at once.
-    pub fn plan(wanted: &[(u8, Cell)], sources: &Sources, store: &'a Store) -> Result<Self> {
-        let mut runner = Self { store, networks: BTreeMap::new(), jobs: Vec::new() };
+    /// Reads every graph first, so that a missing one stops the run at once. With `rerun`, finished cells
+    /// run too.
+    pub fn plan(wanted: &[(u8, Cell)], sources: &Sources, store: &'a Store, rerun: bool) -> Result<Self> {
+        let mut runner = Self { store, graphs: BTreeMap::new(), jobs: Vec::new() };
         for (turn, cell) in wanted {
-            if let Entry::Vacant(slot) = runner.networks.entry(network_key(cell)) {
-                let network = sources.load(&cell.data, cell.seed)?;
-                let fingerprint = network.fingerprint();
-                slot.insert((network, fingerprint));
+            if let Entry::Vacant(slot) = runner.graphs.entry(graph_key(cell)) {
+                let labelled = sources.load(&cell.experiment.data, cell.seed)?;
+                let fingerprint = labelled.fingerprint();
+                slot.insert((labelled, fingerprint));
             }
-            if store.is_finished(cell, &runner.networks[&network_key(cell)].1) {
+            if !rerun && store.is_finished(cell, &runner.graphs[&graph_key(cell)].1) {
                 continue;
             }
-            let plain =
-                cell.method.strip_suffix('*').map(|method| Cell { method: method.into(), ..cell.clone() });
+            let plain = cell.experiment.method.strip_suffix('*').map(|method| {
+                let mut plain = cell.clone();
+                plain.experiment.method = method.into();
+                plain
+            });
             match runner.jobs.iter_mut().find(|(_, job)| Some(&job[0]) == plain.as_ref()) {
                 Some((_, job)) => job.push(cell.clone()),
                 None => runner.jobs.push((*turn, vec![cell.clone()])),
             }
         }
         // Within a turn, this order finishes the most cells of a table soonest.
-        let size = |cell: &Cell| runner.networks[&network_key(cell)].0.graph.node_count();
+        let size = |cell: &Cell| runner.graphs[&graph_key(cell)].0.graph.node_count();
         runner.jobs.sort_by_key(|(turn, job)| (*turn, job[0].seed, size(&job[0])));
         Ok(runner)
     }
@@ -87,13 +94,13 @@ impl<'a> Runner<'a> {
         let (threads, side_by_side) = (usize::from(budget.threads), budget.side_by_side(timed));
         let (began, limit) = (Instant::now(), budget.minutes.unwrap_or(Duration::MAX));
         let (next, ended, failed) = (AtomicUsize::new(0), AtomicUsize::new(0), AtomicUsize::new(0));
-        let total = self.pending().count();
+        let (total, commit) = (self.pending().count(), commit());
         let work = || -> Result<()> {
             while began.elapsed() < limit
                 && let Some((_, job)) = self.jobs.get(next.fetch_add(1, Ordering::Relaxed))
             {
-                let (network, fingerprint) = &self.networks[&network_key(&job[0])];
-                let mut measurer = Measurer::new(network, python);
+                let (labelled, fingerprint) = &self.graphs[&graph_key(&job[0])];
+                let mut measurer = Measurer::new(labelled, python);
                 for cell in job {
                     let start = Instant::now();
                     // One cell's fault must not cost a long run the rest.
@@ -110,8 +117,9 @@ impl<'a> Runner<'a> {
                         }
                     };
                     eprintln!("[{}/{total}] {cell} ({ending})", ended.fetch_add(1, Ordering::Relaxed) + 1);
-                    let outcome = outcome.map_err(|error| format!("{error:#}"));
-                    self.store.put(&Record::new(cell.clone(), fingerprint.clone(), outcome))?;
+                    if let Ok(outcome) = outcome {
+                        self.store.add(&Record::new(cell, outcome, &commit, fingerprint))?;
+                    }
                 }
             }
             Ok(())
@@ -122,14 +130,14 @@ impl<'a> Runner<'a> {
             workers.into_iter().try_for_each(|worker| worker.join().expect("panics are caught"))
         })?;
         if let left @ 1.. = total - ended.into_inner() {
-            eprintln!("the time is up with {left} cells left; the same command goes on from here");
+            eprintln!("the time is up with {left} cells left");
         }
         Ok(failed.into_inner())
     }
 }
 
-fn network_key(cell: &Cell) -> (Data, u64) {
-    (cell.data.clone(), cell.data.seed_for(cell.seed))
+fn graph_key(cell: &Cell) -> (Data, u64) {
+    (cell.experiment.data.clone(), cell.experiment.data.seed_for(cell.seed))
 }
 
 fn is_expected(error: &anyhow::Error) -> bool {
@@ -139,39 +147,35 @@ fn is_expected(error: &anyhow::Error) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cells::Task;
+    use crate::cells::cell::{Experiment, Task};
 
     fn cell(method: &str, seed: u64) -> Cell {
         let (data, settings) = (Data::Crossed, Default::default());
-        Cell { data, method: method.into(), settings, dim: 4, seed, task: Task::LINKS }
+        Cell {
+            experiment: Experiment { data, method: method.into(), settings, dim: 4, task: Task::LINKS },
+            seed,
+        }
     }
 
     #[test]
     fn a_run_resumes_and_scores_the_same_side_by_side() {
         let folder = tempfile::tempdir().unwrap();
-        let store = |name| Store { folder: Some(folder.path().join(name)), accept_older_code: false };
+        let store = |name| Store::with(Vec::new(), &folder.path().join(name)).unwrap();
         let cells = [cell("smoothed", 0), cell("smoothed", 1), cell("unknown", 0)].map(|cell| (0, cell));
-        let run = |cells: &[(u8, Cell)], store: &Store, jobs| {
-            let runner = Runner::plan(cells, &Sources::default(), store).unwrap();
-            (
-                runner.pending().count(),
-                runner
-                    .run(&Budget { threads: 2, jobs: Some(jobs), minutes: None }, true, &Python::default())
-                    .unwrap(),
-            )
+        let run = |cells: &[(u8, Cell)], name, jobs, minutes, rerun| {
+            let store = store(name);
+            let runner = Runner::plan(cells, &Sources::default(), &store, rerun).unwrap();
+            let budget = Budget { threads: 2, jobs: Some(jobs), minutes };
+            (runner.pending().count(), runner.run(&budget, true, &Python::default()).unwrap())
         };
-        let (alone, together) = (store("alone"), store("together"));
-        let no_time = Budget { threads: 2, jobs: None, minutes: Some(Duration::ZERO) };
-        Runner::plan(&cells, &Sources::default(), &alone)
-            .unwrap()
-            .run(&no_time, true, &Python::default())
-            .unwrap();
-        assert_eq!(run(&cells[..1], &alone, 1), (1, 0));
-        assert_eq!(run(&cells, &alone, 1), (2, 1));
-        assert_eq!(run(&cells[..2], &together, 2), (2, 0));
-        let outcome = |store: &Store, at: usize| store.get(&cells[at].1).unwrap().outcome.unwrap();
-        assert_eq!(outcome(&alone, 1).scores, outcome(&together, 1).scores);
-        assert_ne!(outcome(&alone, 0).scores, outcome(&alone, 1).scores);
-        assert!(outcome(&alone, 1).seconds.is_some() && outcome(&together, 1).seconds.is_none());
+        assert_eq!(run(&cells, "alone", 1, Some(Duration::ZERO), false), (3, 0));
+        assert_eq!(run(&cells[..1], "alone", 1, None, false), (1, 0));
+        assert_eq!(run(&cells, "alone", 1, None, false), (2, 1));
+        assert_eq!(run(&cells[..1], "alone", 1, None, true), (1, 0));
+        assert_eq!(run(&cells[..2], "together", 2, None, false), (2, 0));
+        let record = |name, seed| store(name).series(&cells[0].1.experiment, seed..seed + 1)[0].0[0].clone();
+        assert_eq!(record("alone", 1).scores, record("together", 1).scores);
+        assert_ne!(record("alone", 0).scores, record("alone", 1).scores);
+        assert!(record("alone", 1).seconds.is_some() && record("together", 1).seconds.is_none());
     }
 }

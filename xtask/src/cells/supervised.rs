@@ -14,8 +14,10 @@ use rand::RngCore;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::{F1_SCORES, Network, Outcome};
-use crate::python::{self, Python, output_of};
+use super::cell::{F1_SCORES, Outcome};
+use super::data::LabelledGraph;
+use crate::python::{self, Python};
+use crate::system::output_of;
 
 /// The reason given when the real XGBoost cannot be had. It is no failure of the run.
 #[derive(Debug)]
@@ -32,12 +34,12 @@ pub fn splits(nodes: usize, seed: u64) -> Vec<(Vec<usize>, Vec<usize>)> {
     SHARES.iter().flat_map(|&share| (0..TRIALS).map(move |trial| split(nodes, share, seed, trial))).collect()
 }
 
-pub fn boosted_classes(network: &Network, seed: u64, python: &Python) -> Result<Outcome> {
+pub fn boosted_classes(labelled: &LabelledGraph, seed: u64, python: &Python) -> Result<Outcome> {
     let labels: Vec<usize> =
-        network.labels.iter().copied().collect::<Option<_>>().context("a node has no label")?;
+        labelled.labels.iter().copied().collect::<Option<_>>().context("a node has no label")?;
     let splits = splits(labels.len(), seed);
     let guesses: Vec<Vec<usize>> =
-        boost(json!({"labels": labels, "splits": splits}), &network.graph, seed, python)?;
+        boost(json!({"labels": labels, "splits": splits}), &labelled.graph, seed, python)?;
     ensure!(
         guesses.len() == splits.len(),
         "XGBoost answered for {} of {} splits",

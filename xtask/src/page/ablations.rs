@@ -2,13 +2,15 @@
 
 use anyhow::Result;
 
+use super::builder::Page;
 use super::rows::{Row, SEEDS};
-use super::{Entry, Sample, Sheet, Table};
+use super::sample::Sample;
+use super::table::{Entry, Table};
 use crate::cells::{CROSSED_DIM, DIM, Data, F1_SCORES, Task};
 
-pub fn write(sheet: &mut Sheet) -> Result<()> {
-    sheet.say("## Ablations");
-    sheet.say(
+pub fn write(page: &mut Page) -> Result<()> {
+    page.say("## Ablations");
+    page.say(
         "Each part's gain: the default's score less its score without that part, seed by seed. The last column \
          names the differences of more than three standard errors over five seeds. On the crossed table, vectors have 32 dimensions \
          and Micro-F1 is scored among the nodes without edges.",
@@ -20,13 +22,11 @@ pub fn write(sheet: &mut Sheet) -> Result<()> {
         ("Crossed Micro-F1", &Data::Crossed, CROSSED_DIM, Task::UNLINKED, "Micro-F1"),
         ("Crossed AUC", &Data::Crossed, CROSSED_DIM, Task::UNLINKED, "AUC"),
     ];
-    let mut measure = |row: Row| {
-        measures
-            .map(|(_, data, dim, task, score)| sheet.measure(&row.clone().dim(dim), data, task).score(score))
-    };
     let mut table =
         Table::new(["Part", "Seeds"].into_iter().chain(measures.map(|measure| measure.0)).chain(["Verdict"]));
-    let full = measure(Row::nettention());
+    let full = measures.map(|(_, data, dim, task, score)| {
+        page.measure(&Row::nettention().dim(dim), data, task).score(score)
+    });
     let fewest = |samples: &[Sample]| samples.iter().map(Sample::seeds).min().unwrap_or(0).to_string();
     let start: [Entry; 2] = ["The default's score".into(), fewest(&full).into()];
     table.push(
@@ -39,8 +39,9 @@ pub fn write(sheet: &mut Sheet) -> Result<()> {
         Row::untrained().labelled("All of training"),
     ] {
         let label = row.label.clone();
-        let gains: Vec<Sample> =
-            full.iter().zip(measure(row)).map(|(full, without)| full.minus(&without)).collect();
+        let gains = measures.map(|(_, data, dim, task, score)| {
+            page.lead([&Row::nettention().dim(dim), &row.clone().dim(dim)], data, task, score)
+        });
         let clear = gains.iter().zip(measures).filter(|(gain, _)| gain.is_clear());
         let found: Vec<String> = clear
             .map(|(gain, (name, ..))| {
@@ -59,5 +60,5 @@ pub fn write(sheet: &mut Sheet) -> Result<()> {
                 .chain([verdict]),
         );
     }
-    sheet.table("ablations", &table)
+    page.table("ablations", &table)
 }

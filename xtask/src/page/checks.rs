@@ -2,10 +2,12 @@
 
 use anyhow::Result;
 
+use super::builder::Page;
+use super::paper::{self, DATA_SETS};
 use super::rows::{self, Row};
-use super::table::{NOT_RUN, Sample};
+use super::sample::{NOT_RUN, Sample};
+use super::table::Table;
 use super::tables::{columns, scores};
-use super::{DATA_SETS, Sheet, Table, paper};
 use crate::cells::{CROSSED_DIM, Change, Data, F1_SCORES, Task};
 
 const MICRO_10: &str = F1_SCORES[0];
@@ -31,20 +33,20 @@ impl Targets {
     }
 
     fn margin(&mut self, check: &str, margin: Option<f64>, floor: f64, detail: &str) {
-        let measured = margin.map(|margin| (format!("{margin:+.4}{detail}"), margin >= floor));
+        let measured = margin.map(|margin| (format!("{margin:+.3}{detail}"), margin >= floor));
         self.add(check, &format!("{floor:+.3} or more"), measured);
     }
 }
 
-pub fn targets(sheet: &mut Sheet) -> Result<()> {
-    sheet.say("## Targets");
-    sheet.say("What the methods must reach, each with one set of defaults. A check is of NETTENTION unless it names another. Margins pair the runs of each seed.");
+pub fn targets(page: &mut Page) -> Result<()> {
+    page.say("## Targets");
+    page.say("What the methods must reach, each with one set of defaults. A check is of NETTENTION unless it names another. Margins pair the runs of each seed.");
     let mut targets = Targets(Table::new(["Check", "Target", "Measured", "Met"]));
-    against_the_paper(sheet, &mut targets);
+    against_the_paper(page, &mut targets);
 
     let blogcatalog = Data::File("blogcatalog".into());
     let [ours, smoothed] =
-        [Row::nettention(), Row::smoothed()].map(|row| scores(sheet, &row.one_seed(), &blogcatalog));
+        [Row::nettention(), Row::smoothed()].map(|row| scores(page, &row.one_seed(), &blogcatalog));
     for (at, column, floor) in [(0, MICRO_10, 0.925), (F1_SCORES.len(), "AUC", 0.79)] {
         targets.at_least(
             &format!("BlogCatalog: {column}"),
@@ -55,16 +57,16 @@ pub fn targets(sheet: &mut Sheet) -> Result<()> {
     }
 
     let unlinked =
-        |row: Row| sheet.measure(&row.dim(CROSSED_DIM), &Data::Crossed, Task::UNLINKED).score("Micro-F1");
+        |row: Row| page.measure(&row.dim(CROSSED_DIM), &Data::Crossed, Task::UNLINKED).score("Micro-F1");
     let [ours, untrained, smoothed] = rows::references().map(unlinked);
     let beside = [("untrained", untrained), ("smoothed", smoothed)];
     targets.at_least("Crossed table: Micro-F1 at 10% among nodes without edges", &ours, 0.9, &beside);
 
-    against_noise(sheet, &mut targets);
-    from_structure_alone(sheet, &mut targets);
+    against_noise(page, &mut targets);
+    from_structure_alone(page, &mut targets);
 
     let new_nodes =
-        |row: Row| sheet.measure(&row.one_seed(), &Data::named("citeseer"), Task::NewNodes).score("Accuracy");
+        |row: Row| page.measure(&row.one_seed(), &Data::named("citeseer"), Task::NewNodes).score("Accuracy");
     let [ours, smoothed] = [Row::nettention(), Row::smoothed()].map(new_nodes);
     targets.at_least(
         "Citeseer: accuracy on the last 20% of nodes, unseen in training",
@@ -72,17 +74,17 @@ pub fn targets(sheet: &mut Sheet) -> Result<()> {
         0.75,
         &[("smoothed", smoothed)],
     );
-    other_methods(sheet, &mut targets);
-    sheet.table("targets", &targets.0)?;
-    changed_cora(sheet)
+    other_methods(page, &mut targets);
+    page.table("targets", &targets.0)?;
+    changed_cora(page)
 }
 
-fn against_the_paper(sheet: &mut Sheet, targets: &mut Targets) {
+fn against_the_paper(page: &mut Page, targets: &mut Targets) {
     // For each cell: its column, its name, the lead over the paper and the lead over `smoothed`.
     let mut cells = Vec::new();
     for (name, title) in DATA_SETS {
         let [ours, smoothed] =
-            [Row::nettention(), Row::smoothed()].map(|row| scores(sheet, &row, &Data::named(name)));
+            [Row::nettention(), Row::smoothed()].map(|row| scores(page, &row, &Data::named(name)));
         for ((column, ours), smoothed) in columns().zip(ours).zip(smoothed) {
             let lead = ours
                 .mean()
@@ -117,8 +119,8 @@ fn against_the_paper(sheet: &mut Sheet, targets: &mut Targets) {
 }
 
 /// Micro-F1 at each training share, on Cora with `change`.
-fn micro(sheet: &mut Sheet, row: Row, change: Option<Change>) -> [Sample; 3] {
-    let outcomes = sheet.measure(
+fn micro(page: &mut Page, row: Row, change: Option<Change>) -> [Sample; 3] {
+    let outcomes = page.measure(
         &row.one_seed(),
         &change.into_iter().fold(Data::named("cora"), Data::changed),
         Task::Classify,
@@ -126,7 +128,7 @@ fn micro(sheet: &mut Sheet, row: Row, change: Option<Change>) -> [Sample; 3] {
     [0, 2, 4].map(|at| outcomes.score(F1_SCORES[at]))
 }
 
-fn against_noise(sheet: &mut Sheet, targets: &mut Targets) {
+fn against_noise(page: &mut Page, targets: &mut Targets) {
     let checks = [
         (
             "attributes, against no attributes",
@@ -138,7 +140,7 @@ fn against_noise(sheet: &mut Sheet, targets: &mut Targets) {
         ("edges, against LR on the attributes", Change::NoiseEdges, Row::new("attributes", "LR"), None),
     ];
     for (check, noise, reference, change) in checks {
-        let (noisy, clean) = (micro(sheet, Row::nettention(), Some(noise)), micro(sheet, reference, change));
+        let (noisy, clean) = (micro(page, Row::nettention(), Some(noise)), micro(page, reference, change));
         let margins: Option<Vec<f64>> =
             noisy.iter().zip(&clean).map(|(noisy, clean)| noisy.minus(clean).mean()).collect();
         let worst = margins.and_then(|margins| margins.into_iter().reduce(f64::min));
@@ -146,22 +148,21 @@ fn against_noise(sheet: &mut Sheet, targets: &mut Targets) {
     }
 }
 
-fn from_structure_alone(sheet: &mut Sheet, targets: &mut Targets) {
-    let ours = micro(sheet, Row::nettention(), Some(Change::NoAttributes));
+fn from_structure_alone(page: &mut Page, targets: &mut Targets) {
+    let ours = micro(page, Row::nettention(), Some(Change::NoAttributes));
     for ((ours, floor), share) in ours.iter().zip(STRUCTURE_FLOORS).zip([10, 30, 50]) {
         targets.at_least(&format!("Cora without attributes: Micro-F1 {share}%"), ours, floor, &[]);
     }
 }
 
-fn other_methods(sheet: &mut Sheet, targets: &mut Targets) {
+fn other_methods(page: &mut Page, targets: &mut Targets) {
     let cora = Data::named("cora");
-    let literal = [Row::literal(), Row::literal().set("steps", 0)];
-    let [trained, untrained] = literal.map(|row| sheet.measure(&row, &cora, Task::Classify).score(MICRO_50));
-    let gain = trained.minus(&untrained).mean();
+    let untrained = Row::literal().labelled("the paper preset, untrained").set("steps", 0);
+    let gain = page.lead([&Row::literal(), &untrained], &cora, Task::Classify, MICRO_50).mean();
     targets.margin("The paper preset over its untrained start: Cora Micro-F1 50%", gain, 0.05, "");
 
     let lead = |name: &'static str| {
-        let ours = sheet.measure(&Row::baseline(name, name), &cora, Task::Classify).score(MICRO_50);
+        let ours = page.measure(&Row::baseline(name, name), &cora, Task::Classify).score(MICRO_50);
         Some((ours.mean()? - paper::nettention("cora", name, MICRO_50)?, name))
     };
     let leads: Vec<_> = rows::embedding_baselines().map(lead).collect();
@@ -180,15 +181,15 @@ fn other_methods(sheet: &mut Sheet, targets: &mut Targets) {
     ] {
         targets.at_least(
             check,
-            &sheet.measure(&Row::avgae(), &Data::named(name), task).score(score),
+            &page.measure(&Row::avgae(), &Data::named(name), task).score(score),
             floor,
             &[],
         );
     }
 }
 
-fn changed_cora(sheet: &mut Sheet) -> Result<()> {
-    sheet.say("The default on Cora with one side missing or replaced by noise:");
+fn changed_cora(page: &mut Page) -> Result<()> {
+    page.say("The default on Cora with one side missing or replaced by noise:");
     let mut table = Table::new(["Graph", "Seeds", F1_SCORES[0], F1_SCORES[2], F1_SCORES[4]]);
     for (label, change) in [
         ("Structure alone", Change::NoAttributes),
@@ -196,9 +197,9 @@ fn changed_cora(sheet: &mut Sheet) -> Result<()> {
         ("Attributes alone", Change::NoEdges),
         ("Noise for edges", Change::NoiseEdges),
     ] {
-        let samples = micro(sheet, Row::nettention(), Some(change));
+        let samples = micro(page, Row::nettention(), Some(change));
         let start = [label.to_owned(), samples[0].seeds().to_string()];
         table.push(start.into_iter().chain(samples.iter().map(|sample| sample.text(false))));
     }
-    sheet.table("cora-changed", &table)
+    page.table("cora-changed", &table)
 }

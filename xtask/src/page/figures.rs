@@ -2,18 +2,18 @@
 
 use anyhow::Result;
 
-use super::Sheet;
+use super::builder::Page;
 use super::plot::Plot;
 use super::rows::Row;
-use super::table::Sample;
+use super::sample::Sample;
 use crate::cells::{Data, Task};
 
 const CURVE_STEPS: usize = 100;
 const CURVE: Task = Task::Links { held_out_percent: 20, every: Some(10) };
 
-pub fn write(sheet: &mut Sheet) -> Result<()> {
-    sheet.say("## Figure 4: link prediction on Citeseer");
-    sheet.say(&format!(
+pub fn write(page: &mut Page) -> Result<()> {
+    page.say("## Figure 4: link prediction on Citeseer");
+    page.say(&format!(
         "The tuned preset. The paper prints no values for these curves. The points of a curve share their seeds, \
          which the CSV files count. Panels (c) and (d) train for a fixed {CURVE_STEPS} steps. Mind the narrow \
          vertical axes."
@@ -23,20 +23,20 @@ pub fn write(sheet: &mut Sheet) -> Result<()> {
 
     let mut plot = Plot::new("(a) AUC by share of training edges", "Training edges, %", "AUC");
     for row in [default(), without_attention()] {
-        let point = |kept: u8| (f64::from(kept), auc(sheet, &row, 100 - kept));
+        let point = |kept: u8| (f64::from(kept), auc(page, &row, 100 - kept));
         plot.line(&row.label, [50, 60, 70, 80, 90].map(point));
     }
-    sheet.plot("figure-4a", &plot)?;
+    page.plot("figure-4a", &plot)?;
 
     let dims = [50, 100, 200, 300, 500, 1000];
     let mut plot =
         Plot::new("(b) AUC by dimension", "Dimension", "AUC").logarithmic(&dims.map(|dim| dim as f64));
-    plot.line("NETTENTION", dims.map(|dim| (dim as f64, auc(sheet, &default().dim(dim), 20))));
-    sheet.plot("figure-4b", &plot)?;
+    plot.line("NETTENTION", dims.map(|dim| (dim as f64, auc(page, &default().dim(dim), 20))));
+    page.plot("figure-4b", &plot)?;
 
     let weighted = |weight: f64| default().labelled(format!("λ1 = {weight}")).set("locality_weight", weight);
     by_step(
-        sheet,
+        page,
         "figure-4c",
         "(c) AUC by step and weight of the locality loss",
         [0.0, 0.1, 1.0, 10.0].map(weighted),
@@ -44,18 +44,18 @@ pub fn write(sheet: &mut Sheet) -> Result<()> {
 
     let with_mlp = default().labelled("MLP for the LSTM").set("walk_encoder", "mlp");
     let ablations = [default(), without_attention(), weighted(0.0).labelled("no locality loss"), with_mlp];
-    by_step(sheet, "figure-4d", "(d) AUC by step for each ablation", ablations)
+    by_step(page, "figure-4d", "(d) AUC by step for each ablation", ablations)
 }
 
-fn auc(sheet: &mut Sheet, row: &Row, held_out_percent: u8) -> Sample {
-    sheet.measure(row, &Data::named("citeseer"), Task::Links { held_out_percent, every: None }).score("AUC")
+fn auc(page: &mut Page, row: &Row, held_out_percent: u8) -> Sample {
+    page.measure(row, &Data::named("citeseer"), Task::Sweep { held_out_percent }).score("AUC")
 }
 
-fn by_step(sheet: &mut Sheet, name: &str, title: &str, rows: [Row; 4]) -> Result<()> {
+fn by_step(page: &mut Page, name: &str, title: &str, rows: [Row; 4]) -> Result<()> {
     let mut plot = Plot::new(title, "Training step", "AUC");
     for row in rows {
         let row = row.set("steps", CURVE_STEPS);
-        plot.line(&row.label, sheet.measure(&row, &Data::named("citeseer"), CURVE).curve());
+        plot.line(&row.label, page.measure(&row, &Data::named("citeseer"), CURVE).curve());
     }
-    sheet.plot(name, &plot)
+    page.plot(name, &plot)
 }

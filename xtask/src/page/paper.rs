@@ -3,6 +3,10 @@
 const NETTENTION: &str = include_str!("../../paper/nettention.csv");
 const AVGAE: &str = include_str!("../../paper/avgae.csv");
 
+/// The paper's data sets, by name and title.
+pub const DATA_SETS: [(&str, &str); 4] =
+    [("cora", "Cora"), ("citeseer", "Citeseer"), ("wiki", "Wiki"), ("pubmed", "PubMed")];
+
 /// Nodes, edges, attributes and classes in Table I.
 pub fn counts(data: &str) -> [usize; 4] {
     match data {
@@ -33,7 +37,7 @@ fn look_up(table: &str, data: &str, row: &str, score: &str) -> Option<f64> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::page::{DATA_SETS, baseline_names};
+    use crate::page::rows::baseline_names;
 
     #[test]
     fn every_row_of_the_paper_is_found() {

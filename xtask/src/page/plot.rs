@@ -8,8 +8,8 @@ use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::table::Sample;
-use super::{Entry, Table};
+use super::sample::Sample;
+use super::table::{Entry, Table};
 
 /// From Okabe and Ito's palette for colour-blind readers.
 const COLOURS: [RGBColor; 5] = [
@@ -56,7 +56,7 @@ impl Plot {
         let run: Vec<_> = points.into_iter().filter(|(_, sample)| sample.seeds() > 0).collect();
         let mut shared = run.clone();
         shared.retain_mut(|(_, sample)| {
-            sample.0.retain(|seed, _| run.iter().all(|(_, other)| other.0.contains_key(seed)));
+            sample.retain(|seed| run.iter().all(|(_, other)| other.has(seed)));
             sample.seeds() > 0
         });
         self.lines.push((label.into(), shared));
@@ -179,7 +179,7 @@ mod tests {
     #[test]
     fn the_points_of_a_line_average_the_same_seeds() {
         let mut plot = Plot::new("Title", "Dimension", "AUC");
-        let [one, two] = [Sample([(0, 0.5)].into()), Sample([(0, 0.6), (1, 0.9)].into())];
+        let [one, two] = [Sample::from_iter([(0, 0.5)]), Sample::from_iter([(0, 0.6), (1, 0.9)])];
         plot.line("uneven", [(1.0, one), (2.0, two.clone()), (3.0, Sample::default())]);
         plot.line("even", [(1.0, two.clone()), (2.0, two)]);
         assert_eq!(plot.drawn(&plot.lines[0].1), [(1.0, 0.5), (2.0, 0.6)]);
@@ -192,7 +192,7 @@ mod tests {
             let mut plot = Plot::new("Title", "Dimension", "AUC").logarithmic(ticks);
             plot.line("missing", [(50.0, Sample::default())]);
             assert!(plot.is_empty());
-            plot.line("alone", [(50.0, Sample([(0, 0.9)].into()))]);
+            plot.line("alone", [(50.0, Sample::from_iter([(0, 0.9)]))]);
             let svg = plot.svg().unwrap();
             assert!(
                 ["missing: not run", "alone", "0.900", "Dimension"].iter().all(|text| svg.contains(text))

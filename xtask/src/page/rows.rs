@@ -3,7 +3,7 @@
 use nettention_models::Settings;
 use serde_json::Value;
 
-use crate::cells::{Cell, DIM, Data, Task, XGBOOST};
+use crate::cells::{DIM, Data, Experiment, Task, XGBOOST, defaults};
 
 /// The seeds of a main result. Baselines and sweeps get one.
 pub const SEEDS: u64 = 5;
@@ -122,20 +122,13 @@ impl Row {
     }
 
     /// Each of `overrides` applies if the method has that setting and the row does not fix it.
-    pub fn cell(&self, data: &Data, task: Task, seed: u64, overrides: &Settings) -> Cell {
+    pub fn experiment(&self, data: &Data, task: Task, overrides: &Settings) -> Experiment {
         let (mut given, known) = (self.settings.clone(), defaults(self.method));
         for (key, value) in overrides.iter().filter(|(key, _)| known.contains_key(*key)) {
             given.entry(key).or_insert(value.clone());
         }
-        // Settings that a method refuses stay as given; running the cell reports why.
-        let settings =
-            nettention_models::method(self.method, &given).map_or(given, |method| method.settings());
-        Cell { data: data.clone(), method: self.method.into(), settings, dim: self.dim, seed, task }
+        Experiment { data: data.clone(), method: self.method.into(), settings: given, dim: self.dim, task }
     }
-}
-
-pub fn defaults(method: &str) -> Settings {
-    nettention_models::method(method, &Settings::new()).map(|method| method.settings()).unwrap_or_default()
 }
 
 pub fn references() -> [Row; 3] {
@@ -195,7 +188,8 @@ mod tests {
     fn the_tuned_vgae_follows_avgae_under_overrides() {
         let overrides = Settings::from_iter([("epochs".into(), 7.into())]);
         let [avgae, vgae] = [Row::avgae(), tuned_vgae()]
-            .map(|row| row.cell(&Data::Crossed, Task::AvgaeLinks, 0, &overrides).settings);
+            .map(|row| row.experiment(&Data::Crossed, Task::AvgaeLinks, &overrides))
+            .map(|tried| nettention_models::method(&tried.method, &tried.settings).unwrap().settings());
         assert_eq!(vgae["epochs"], 7);
         assert!(vgae.iter().all(|(key, value)| avgae[key] == *value), "{vgae:?}");
     }

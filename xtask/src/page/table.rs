@@ -1,54 +1,8 @@
-//! Scores over seeds, and tables of them as Markdown and CSV.
-
-use std::collections::BTreeMap;
+//! Tables of scores, as Markdown and CSV.
 
 use anyhow::Result;
 
-use super::rows::SEEDS;
-
-pub const NOT_RUN: &str = "not run";
-
-/// One score, by seed.
-#[derive(Clone, Debug, Default)]
-pub struct Sample(pub BTreeMap<u64, f64>);
-
-impl Sample {
-    pub fn seeds(&self) -> usize {
-        self.0.len()
-    }
-
-    pub fn mean(&self) -> Option<f64> {
-        (self.seeds() > 0).then(|| self.0.values().sum::<f64>() / self.seeds() as f64)
-    }
-
-    /// The sample standard deviation.
-    pub fn deviation(&self) -> Option<f64> {
-        let mean = self.mean().filter(|_| self.seeds() > 1)?;
-        Some(
-            (self.0.values().map(|value| (value - mean).powi(2)).sum::<f64>() / (self.seeds() - 1) as f64)
-                .sqrt(),
-        )
-    }
-
-    /// The differences, on the seeds that both have. A seed draws the same splits for both.
-    pub fn minus(&self, other: &Self) -> Self {
-        Self(self.0.iter().filter_map(|(seed, value)| Some((*seed, value - other.0.get(seed)?))).collect())
-    }
-
-    /// Whether all seeds ran, and their mean lies more than three standard errors from zero.
-    pub fn is_clear(&self) -> bool {
-        let error = self.deviation().map(|deviation| deviation / (self.seeds() as f64).sqrt());
-        self.seeds() >= SEEDS as usize
-            && self.mean().zip(error).is_some_and(|(mean, error)| mean.abs() > 3.0 * error)
-    }
-
-    /// Such as `0.850 ± 0.002`; a difference carries its sign.
-    pub fn text(&self, signed: bool) -> String {
-        let Some(mean) = self.mean() else { return NOT_RUN.into() };
-        let mean = if signed { format!("{mean:+.3}") } else { format!("{mean:.3}") };
-        self.deviation().map_or(mean.clone(), |deviation| format!("{mean} ± {deviation:.3}"))
-    }
-}
+use super::sample::Sample;
 
 pub enum Entry {
     Text(String),
@@ -152,7 +106,7 @@ mod tests {
     use super::*;
 
     fn sample(values: &[f64]) -> Sample {
-        Sample((0..).zip(values.iter().copied()).collect())
+        (0..).zip(values.iter().copied()).collect()
     }
 
     #[test]
@@ -176,13 +130,5 @@ mod tests {
             "c,,,0.5000",
         ];
         assert!(table.csv().unwrap().lines().eq(lines));
-    }
-
-    #[test]
-    fn differences_pair_the_seeds() {
-        let gain = sample(&[0.52, 0.93, 0.1]).minus(&sample(&[0.5, 0.9]));
-        assert_eq!(gain.text(true), "+0.025 ± 0.007");
-        assert!(!gain.is_clear() && !sample(&[0.03, -0.01, 0.02, 0.0, 0.02]).is_clear());
-        assert!(sample(&[0.03, 0.01, 0.02, 0.02, 0.02]).is_clear());
     }
 }

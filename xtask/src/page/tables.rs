@@ -2,9 +2,11 @@
 
 use anyhow::Result;
 
+use super::builder::Page;
+use super::paper::{self, DATA_SETS};
 use super::rows::{self, Row};
-use super::table::{NOT_RUN, Sample, escaped};
-use super::{DATA_SETS, Entry, Sheet, Table, paper};
+use super::sample::{NOT_RUN, Sample};
+use super::table::{Entry, Table, escaped};
 use crate::cells::{Data, F1_SCORES, Task};
 
 /// The columns of Tables II and III.
@@ -13,62 +15,62 @@ pub fn columns() -> impl Iterator<Item = &'static str> {
 }
 
 /// One sample for each of [`columns`].
-pub fn scores(sheet: &mut Sheet, row: &Row, data: &Data) -> Vec<Sample> {
-    let classes = sheet.measure(row, data, Task::Classify);
-    let auc = sheet.measure(row, data, Task::LINKS).score("AUC");
+pub fn scores(page: &mut Page, row: &Row, data: &Data) -> Vec<Sample> {
+    let classes = page.measure(row, data, Task::Classify);
+    let auc = page.measure(row, data, Task::LINKS).score("AUC");
     F1_SCORES.iter().map(|name| classes.score(name)).chain([auc]).collect()
 }
 
-pub fn all(sheet: &mut Sheet) -> Result<()> {
-    sheet.say("## Table I: the data sets");
-    sheet.say("Our edges are distinct and undirected. The paper also counts loops, and on PubMed directed citations.");
+pub fn all(page: &mut Page) -> Result<()> {
+    page.say("## Table I: the data sets");
+    page.say("Our edges are distinct and undirected. The paper also counts loops, and on PubMed directed citations.");
     let names = ["Nodes", "Edges", "Attributes", "Classes"];
     let mut table = Table::new(["Data set"].into_iter().chain(names));
     for (name, title) in DATA_SETS {
-        let counts = sheet.counts(&Data::named(name));
+        let counts = page.counts(&Data::named(name));
         let entry = |(count, printed): (&str, usize)| {
-            let ours = counts.as_ref().and_then(|counts| counts.scores.get(count));
-            format!("{} ({printed})", ours.map_or(NOT_RUN.into(), f64::to_string))
+            let ours = counts.score(count).mean();
+            format!("{} ({printed})", ours.map_or(NOT_RUN.into(), |count| count.to_string()))
         };
         table.push(
             [title.to_owned()].into_iter().chain(names.into_iter().zip(paper::counts(name)).map(entry)),
         );
     }
-    sheet.table("table-1", &table)?;
-    sheet.say("## Tables II and III: classification and link prediction");
-    sheet.say(
+    page.table("table-1", &table)?;
+    page.say("## Tables II and III: classification and link prediction");
+    page.say(
         "`untrained` is the tuned preset after zero steps, and `smoothed` uses no network at all: the two show \
          what training buys. A starred baseline has the attributes appended. Vectors have 300 dimensions.",
     );
-    DATA_SETS.iter().try_for_each(|(name, _)| data_set(sheet, name))
+    DATA_SETS.iter().try_for_each(|(name, _)| data_set(page, name))
 }
 
-pub fn data_set(sheet: &mut Sheet, name: &str) -> Result<()> {
+pub fn data_set(page: &mut Page, name: &str) -> Result<()> {
     let title = DATA_SETS.iter().find(|set| set.0 == name).map_or(name, |set| set.1);
-    sheet.say(&format!("### {title}"));
-    compare(sheet, &format!("tables-2-3-{name}"), &Data::named(name), rows::nettention_paper())
+    page.say(&format!("### {title}"));
+    compare(page, &format!("tables-2-3-{name}"), &Data::named(name), rows::nettention_paper())
 }
 
-pub fn other_graphs(sheet: &mut Sheet, names: &[String]) -> Result<()> {
+pub fn other_graphs(page: &mut Page, names: &[String]) -> Result<()> {
     if !names.is_empty() {
-        sheet.say("## Other graphs");
-        sheet.say("The same protocol and defaults, on graphs that the paper does not use.");
+        page.say("## Other graphs");
+        page.say("The same protocol and defaults, on graphs that the paper does not use.");
     }
     for name in names {
-        sheet.say(&format!("### {}", escaped(name)));
+        page.say(&format!("### {}", escaped(name)));
         let rows = rows::nettention_paper().into_iter().map(Row::one_seed).collect();
-        compare(sheet, &format!("graph-{name}"), &Data::File(name.clone()), rows)?;
+        compare(page, &format!("graph-{name}"), &Data::File(name.clone()), rows)?;
     }
     Ok(())
 }
 
-fn compare(sheet: &mut Sheet, file: &str, data: &Data, rows: Vec<Row>) -> Result<()> {
+fn compare(page: &mut Page, file: &str, data: &Data, rows: Vec<Row>) -> Result<()> {
     let is_the_papers = matches!(data, Data::Named(_));
     let printed =
         |row: &str, column| paper::nettention(&data.to_string(), row, column).filter(|_| is_the_papers);
-    let is_page = !sheet.shows_seconds();
+    let is_page = !page.shows_seconds();
     let is_timed =
-        |row: &Row| sheet.selects(row) && sheet.measure(row, data, Task::Classify).seconds().seeds() > 0;
+        |row: &Row| page.selects(row) && page.measure(row, data, Task::Classify).seconds().seeds() > 0;
     let timed = !is_page && rows.iter().any(is_timed);
     let mut table =
         Table::new(["Method", "Seeds"].into_iter().chain(columns()).chain(timed.then_some("Fit seconds")));
@@ -80,15 +82,15 @@ fn compare(sheet: &mut Sheet, file: &str, data: &Data, rows: Vec<Row>) -> Result
     }
     let mut measured = Vec::new();
     for row in rows {
-        if !sheet.selects(&row) {
+        if !page.selects(&row) {
             continue;
         }
-        let samples = scores(sheet, &row, data);
+        let samples = scores(page, &row, data);
         let seeds = samples.iter().map(Sample::seeds).filter(|&seeds| seeds > 0).min().unwrap_or(0);
         if seeds == 0 && !is_the_papers && is_page && !rows::QUICK.contains(&row.name) {
             continue;
         }
-        let seconds = sheet.measure(&row, data, Task::Classify).seconds().mean();
+        let seconds = page.measure(&row, data, Task::Classify).seconds().mean();
         let seconds = timed.then(|| seconds.map_or(String::new(), |seconds| format!("{seconds:.1}")).into());
         let entries = samples
             .iter()
@@ -99,9 +101,9 @@ fn compare(sheet: &mut Sheet, file: &str, data: &Data, rows: Vec<Row>) -> Result
         );
         measured.push((row, samples));
     }
-    sheet.table(file, &table)?;
+    page.table(file, &table)?;
     if let Some(sentence) = losses(&measured) {
-        sheet.say(&sentence);
+        page.say(&sentence);
     }
     Ok(())
 }
