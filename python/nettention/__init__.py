@@ -12,14 +12,26 @@ from ._native import __version__
 from ._options import ReadOptions
 
 if TYPE_CHECKING:
-    from ._answers import classify, evaluate, inspect, links, methods, similar
-    from ._embedder import Embedder
+    from ._classify import classify
+    from ._embedder import Embedder, methods
+    from ._evaluate import evaluate, inspect
+    from ._links import links, similar
 else:
     # The `nettention` command starts here too, and should not wait for pandas.
+    _HOMES = {
+        "Embedder": "._embedder",
+        "classify": "._classify",
+        "evaluate": "._evaluate",
+        "inspect": "._evaluate",
+        "links": "._links",
+        "methods": "._embedder",
+        "similar": "._links",
+    }
+
     def __getattr__(name: str) -> object:
-        if name not in __all__:
+        if name not in _HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module("._embedder" if name == "Embedder" else "._answers", __name__), name)
+        return getattr(import_module(_HOMES[name], __name__), name)
 
     def __dir__() -> list[str]:
         return __all__

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from . import _native
-from ._network import Network
+from ._input import Input
 from ._options import FilePath, ReadOptions
 from ._progress import shown
 
@@ -41,7 +41,7 @@ class Embedder:
     embedding_: pd.DataFrame
     summary_: dict[str, Any]
     training_: dict[str, Any]
-    _model: _native.Model | None
+    _model: _native.FittedModel | None
 
     def __init__(
         self,
@@ -76,7 +76,7 @@ class Embedder:
             raise TypeError("the second argument is scikit-learn's y, which is ignored; pass nodes=...")
         embedder = self._checked()
         with shown(self.progress) as progress:
-            network = Network(graph, options, self.threads, progress)
+            network = Input(graph, options, self.threads, progress)
             values, self._model, training = embedder.fit(network.native, progress)
         self.embedding_, self.summary_ = network.frame(values), network.summary
         self.training_ = json.loads(training)
@@ -90,7 +90,7 @@ class Embedder:
         """The vectors of a changed or different graph without training, as `nettention apply` gives them."""
         model = self._fitted_model()
         with shown(self.progress) as progress:
-            network = Network(graph, options, self.threads, progress, model)
+            network = Input(graph, options, self.threads, progress, model)
             return network.frame(model.apply(network.native, self.threads, progress))
 
     def save(self, path: FilePath) -> None:
@@ -100,19 +100,19 @@ class Embedder:
     @classmethod
     def load(cls, path: FilePath) -> Self:
         """An embedder that can `transform`, from a file of `save` or of `nettention embed --model`."""
-        model = _native.Model.load(path)
+        model = _native.FittedModel.load(path)
         training = json.loads(model.training())
         embedder = cls(training["method"], training["dim"], training["seed"], **training["settings"])
         embedder._model, embedder.training_ = model, training
         return embedder
 
-    def _checked(self) -> _native.Embedder:
+    def _checked(self) -> _native.CheckedMethod:
         settings = json.dumps(
             self._settings, default=lambda value: np.asarray(value).tolist(), allow_nan=False
         )
-        return _native.Embedder(self.method, self.dim, self.seed, self.threads, settings)
+        return _native.CheckedMethod(self.method, self.dim, self.seed, self.threads, settings)
 
-    def _fitted_model(self) -> _native.Model:
+    def _fitted_model(self) -> _native.FittedModel:
         if not self.__sklearn_is_fitted__():
             raise _not_fitted("this Embedder is not fitted yet; call fit or load first")
         if self._model is None:
@@ -132,6 +132,25 @@ class Embedder:
         from sklearn.utils import Tags, TargetTags, TransformerTags
 
         return Tags(None, TargetTags(required=False), TransformerTags(preserves_dtype=[]))
+
+
+Method = Embedder | str
+
+
+def embedder_of(method: Method, seed: int | None = None) -> Embedder:
+    """An unfitted embedder of this name, or with this one's arguments."""
+    if not isinstance(method, Embedder | str):
+        raise TypeError(
+            f"a method is a name or an Embedder, not {type(method).__name__}; pass tables as nodes="
+        )
+    params = {"method": method} if isinstance(method, str) else method.get_params()
+    return Embedder(**params | ({} if seed is None else {"seed": seed}))
+
+
+def methods() -> pd.DataFrame:
+    """One row per method: what it is, whether it saves a model, and its default settings."""
+    rows = [(*row, json.loads(settings)) for *row, settings in _native.methods()]
+    return pd.DataFrame(rows, columns=["method", "summary", "saves_model", "settings"]).set_index("method")
 
 
 def _not_fitted(message: str) -> ValueError:

@@ -18,7 +18,7 @@ KEY = "id"
 class Graph:
     """A graph as the core takes it, with what else the caller's object holds."""
 
-    native: FilePath | _native.Table | _native.Edges
+    native: FilePath | _native.Table | _native.EdgeList
     nodes: dict[str, Any] = field(default_factory=dict)
     """The caller's node for each id."""
     attributes: list[Any] = field(default_factory=list)
@@ -29,7 +29,7 @@ class Graph:
     @property
     def is_ordered(self) -> bool:
         """Whether the caller gave its nodes an order, which the rows of a matrix then follow."""
-        return isinstance(self.native, _native.Edges)
+        return isinstance(self.native, _native.EdgeList)
 
 
 def convert(graph: Any, options: dict[str, Any]) -> Graph:
@@ -96,7 +96,7 @@ def _ordered(nodes: list[Any], sources: Any, targets: Any, weights: Any, options
     if weights is None or options.get("unweighted"):
         weights = np.ones(len(sources))
     arcs = np.asarray(sources, np.uint32), np.asarray(targets, np.uint32), np.asarray(weights, np.float32)
-    return Graph(_native.Edges(list(by_id), arcs), by_id)
+    return Graph(_native.EdgeList(list(by_id), arcs), by_id)
 
 
 def _adjacency(matrix: Any, nodes: list[Any], options: dict[str, Any]) -> Graph:

@@ -4,12 +4,18 @@
 #![cfg(feature = "extension")]
 
 mod arguments;
-mod embedder;
+mod classify;
 mod error;
+mod graph;
+mod links;
+mod method;
 mod model;
-mod network;
+mod parts;
+mod reading;
 mod shards;
+mod steps;
 mod table;
+mod values;
 mod vectors;
 mod work;
 
@@ -24,21 +30,22 @@ fn run_command(py: Python, arguments: Vec<std::ffi::OsString>) -> u8 {
 #[pymodule]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
-    module.add_class::<embedder::Embedder>()?;
-    module.add_class::<model::Model>()?;
-    module.add_class::<network::Edges>()?;
-    module.add_class::<network::Network>()?;
+    module.add_class::<graph::EdgeList>()?;
+    module.add_class::<graph::LoadedGraph>()?;
+    module.add_class::<method::CheckedMethod>()?;
+    module.add_class::<model::FittedModel>()?;
+    module.add_class::<reading::Reading>()?;
+    module.add_class::<steps::ModelSteps>()?;
     module.add_class::<table::Column>()?;
     module.add_class::<table::Table>()?;
     module.add_class::<vectors::Vectors>()?;
-    module.add_function(wrap_pyfunction!(embedder::methods, module)?)?;
+    module.add_function(wrap_pyfunction!(classify::classify, module)?)?;
+    module.add_function(wrap_pyfunction!(links::links, module)?)?;
+    module.add_function(wrap_pyfunction!(method::methods, module)?)?;
+    module.add_function(wrap_pyfunction!(model::unpickle, module)?)?;
+    module.add_function(wrap_pyfunction!(parts::edges_part, module)?)?;
+    module.add_function(wrap_pyfunction!(parts::table_part, module)?)?;
     module.add_function(wrap_pyfunction!(run_command, module)?)?;
     module.add_function(wrap_pyfunction!(shards::add_neighbours, module)?)?;
-    module.add_function(wrap_pyfunction!(shards::edges_part, module)?)?;
-    module.add_function(wrap_pyfunction!(shards::table_part, module)?)
-}
-
-/// A result with several parts, for Python's `json.loads`.
-fn json(value: &impl serde::Serialize) -> String {
-    serde_json::to_string(value).expect("plain data has a JSON form")
+    Ok(())
 }

@@ -7,8 +7,8 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyDict;
 
-use crate::arguments::read_options;
 use crate::error::{exception, invalid};
+use crate::reading::read_options;
 
 #[pyclass(frozen, module = "nettention._native")]
 pub struct Column(io::Column);

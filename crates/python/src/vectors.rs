@@ -4,17 +4,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use nettention::graph::Ids;
-use numpy::{PyArray2, PyReadonlyArray2};
+use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 
 use crate::arguments::at_least_one;
 use crate::error::exception;
-use crate::json;
-use crate::network::Network;
+use crate::graph::LoadedGraph;
+use crate::values::json;
 use crate::work::{Progress, unwatched, watched};
-
-pub type Matrix<'py> = Bound<'py, PyArray2<f32>>;
 
 #[pyclass(frozen, module = "nettention._native")]
 pub struct Vectors(Arc<nettention::Vectors>);
@@ -38,7 +36,7 @@ impl Vectors {
         unwatched(top.py(), None, || nettention::similar(&self.0, id, count))
     }
 
-    fn evaluate(&self, py: Python, network: &Network, seed: u64, progress: Progress) -> PyResult<String> {
+    fn evaluate(&self, py: Python, network: &LoadedGraph, seed: u64, progress: Progress) -> PyResult<String> {
         let (vectors, network) = (self.0.clone(), network.0.clone());
         watched(py, None, progress, move |observer| {
             nettention::evaluate_vectors(&network, &vectors, seed, observer)

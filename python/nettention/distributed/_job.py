@@ -132,7 +132,7 @@ class _Job:
             )
         self.shards = [cluster.submit(at, Shard.build, at, count, arcs, self.tables) for at in range(count)]
 
-    def fit(self, method: _native.Embedder, seed: int, size: int, model_file: Path) -> None:
+    def fit(self, method: _native.CheckedMethod, seed: int, size: int, model_file: Path) -> None:
         sample = _sample.draw(self.cluster, self.shards, self.tables, size, seed, self.options)
         summary = json.loads(sample.summary())
         self.note(f"fitting on {summary['nodes']} nodes and {summary['edges']} edges")
@@ -189,13 +189,13 @@ class _Job:
 _OF_TABLES = ("id", "label", "ignore", "types")
 
 
-def _without_nodes(model_file: Path) -> _native.Model:
-    return _native.Model.load(model_file).restricted_to([])
+def _without_nodes(model_file: Path) -> _native.ModelSteps:
+    return _native.ModelSteps(_native.FittedModel.load(model_file), [])
 
 
-def _outline(model: _native.Model) -> tuple[list[tuple[str, str]], int]:
+def _outline(model: _native.ModelSteps) -> tuple[list[tuple[str, str]], int]:
     return model.probes(), model.rounds()
 
 
-def _recognises(model: _native.Model, present: int, linked: int) -> bool:
+def _recognises(model: _native.ModelSteps, present: int, linked: int) -> bool:
     return model.recognises(present, linked)

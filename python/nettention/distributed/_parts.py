@@ -45,7 +45,9 @@ class ParquetPart:
 
     def edges(self, options: dict[str, Any]) -> tuple[list[str], Arcs]:
         try:
-            network = _native.Network(_tables.table(self.table([], options)[0]), [], options, None, 1)
+            network = _native.LoadedGraph(
+                _tables.table(self.table([], options)[0]), [], _native.Reading(options), 1
+            )
         except ValueError as error:
             problem = str(error).removeprefix("the edge table: ")
             problem = re.sub(r"^row (\d+)", lambda row: f"row {self.first_row + int(row[1])}", problem)

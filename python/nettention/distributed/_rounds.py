@@ -22,7 +22,7 @@ _TOGETHER = 2
 def run(
     cluster: Cluster,
     shards: list[Future[Shard]],
-    model: Future[_native.Model],
+    model: Future[_native.ModelSteps],
     rounds: int,
     own: list[Future[Parked]],
     states: list[Future[Parked]],
@@ -97,7 +97,7 @@ def _add(
 
 
 def _advance(
-    model: _native.Model,
+    model: _native.ModelSteps,
     round_: int,
     shard: Shard,
     own: Parked,
@@ -113,7 +113,7 @@ def _advance(
 
 
 def finish(
-    model: _native.Model, shard: Shard, own: Parked, state: Parked, folder: Path, threads: int | None
+    model: _native.ModelSteps, shard: Shard, own: Parked, state: Parked, folder: Path, threads: int | None
 ) -> int:
     """Writes a shard's vectors, and counts them."""
     path = _output.part(folder, shard.number)

@@ -25,7 +25,7 @@ def draw(
     size: int,
     seed: int,
     options: dict[str, Any],
-) -> _native.Network:
+) -> _native.LoadedGraph:
     """Random roots and a few of their neighbours within two hops, with all edges among them."""
 
     def from_all(task: Callable[..., pd.DataFrame], *arguments: Any) -> pd.DataFrame:

@@ -114,17 +114,19 @@ def network(
     arcs: Arcs,
     tables: list[tuple[Staged, pd.DataFrame]],
     options: dict[str, Any],
-    model: _native.Model | None,
+    model: _native.FittedModel | None,
     threads: int | None,
-) -> _native.Network:
+) -> _native.LoadedGraph:
     """Some nodes with their rows of each table, joined and encoded by the core."""
     native = []
     for staged, rows in tables:
         # The core refuses a table without rows, and a blank row says the same.
         rows = rows if len(rows) else pd.DataFrame({name: ids[:1] if name == NODE else [""] for name in rows})
         native.append(_tables.table(rows, staged.separator))
+    reading = _native.Reading(options | {"id": NODE})
+    reading = reading if model is None else model.read_options(reading)
     try:
-        return _native.Network(_native.Edges(ids, arcs), native, options | {"id": NODE}, model, threads)
+        return _native.LoadedGraph(_native.EdgeList(ids, arcs), native, reading, threads)
     except ValueError as error:
         # Its row numbers count a shard's rows, and would mislead.
         problem = re.sub(
@@ -147,9 +149,11 @@ def start(
     """A shard's own rows, its first state, and the summary of its attributes."""
     # The core refuses a graph without nodes, so an empty shard encodes one blank node and drops it.
     ids = shard.ids.to_pylist() or ["(none)"]
-    model = _native.Model.load(model_file).restricted_to(ids)
+    model = _native.FittedModel.load(model_file)
     nodes = network(
         ids, _no_arcs(), [(staged, staged.rows(shard.number)) for staged in tables], options, model, threads
     )
-    own, state = model.start(nodes, recognised, threads)
+    steps = _native.ModelSteps(model, ids)
+    del model
+    own, state = steps.start(nodes, recognised, threads)
     return Parked([own[: shard.size()]]), Parked([state[: shard.size()]]), json.loads(nodes.summary())

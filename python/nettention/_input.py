@@ -1,9 +1,9 @@
-"""A caller's graph and tables as one network, and its ids as the caller's nodes again."""
+"""A caller's graph and tables as one input to the core, and its ids as the caller's nodes again."""
 
 import json
 from collections.abc import Iterable, Mapping
 from os import PathLike
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
@@ -19,7 +19,13 @@ _ROW_NUMBERS = "__index_level_0__"
 _MATRIX = "attributes"
 
 
-class Network:
+class Fitted(Protocol):
+    """A model or the like, which knows how its training graph was read."""
+
+    def read_options(self, reading: _native.Reading) -> _native.Reading: ...
+
+
+class Input:
     """Reads a graph as the command line would read the same data from files."""
 
     def __init__(
@@ -28,7 +34,7 @@ class Network:
         keywords: Mapping[str, Any],
         threads: int | None = None,
         progress: Progress | None = None,
-        model: _native.Model | None = None,
+        model: Fitted | None = None,
     ) -> None:
         options = _options.plain(keywords)
         converted = _graphs.convert(graph, options)
@@ -48,7 +54,9 @@ class Network:
                 tables.append(frames[-1][1])
             else:
                 tables.append(_matrix_table(nodes, converted))
-        self.native = _native.Network(converted.native, tables, options, model, threads)
+        reading = _native.Reading(options)
+        reading = reading if model is None else model.read_options(reading)
+        self.native = _native.LoadedGraph(converted.native, tables, reading, threads)
         self.summary: dict[str, Any] = json.loads(self.native.summary())
         if progress is not None:
             for note in self.summary["notes"]:

@@ -5,33 +5,21 @@ use std::sync::Arc;
 
 use nettention::graph::{GraphBuilder, Ids};
 use nettention::io::{self, Loaded};
-use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
-use pyo3::types::PyDict;
 
-use crate::arguments::read_options;
 use crate::error::{exception, invalid};
-use crate::model::Model;
+use crate::reading::Reading;
 use crate::table::Table;
-use crate::{json, work};
-
-/// The first nodes, second nodes and weights of some edges.
-pub type GivenArcs<'py> =
-    (PyReadonlyArray1<'py, u32>, PyReadonlyArray1<'py, u32>, PyReadonlyArray1<'py, f32>);
-pub type Arcs<'py> = (Bound<'py, PyArray1<u32>>, Bound<'py, PyArray1<u32>>, Bound<'py, PyArray1<f32>>);
-
-pub fn arcs(py: Python<'_>, edges: impl Iterator<Item = (u32, u32, f32)>) -> Arcs<'_> {
-    let (sources, targets, weights): (Vec<_>, Vec<_>, Vec<_>) = edges.collect();
-    (sources.into_pyarray(py), targets.into_pyarray(py), weights.into_pyarray(py))
-}
+use crate::values::{Arcs, GivenArcs, arcs, json};
+use crate::work;
 
 /// Nodes in a given order, and edges between their positions.
 #[pyclass(frozen, module = "nettention._native")]
-pub struct Edges(GraphBuilder);
+pub struct EdgeList(GraphBuilder);
 
 #[pymethods]
-impl Edges {
+impl EdgeList {
     #[new]
     fn new(ids: Vec<PyBackedStr>, arcs: GivenArcs) -> PyResult<Self> {
         let mut builder = GraphBuilder::with_ids(Ids::from_distinct(&ids).map_err(exception)?);
@@ -54,30 +42,25 @@ enum Source {
 }
 
 #[pyclass(frozen, module = "nettention._native")]
-pub struct Network(pub Arc<nettention::Network>);
+pub struct LoadedGraph(pub Arc<nettention::Network>);
 
 #[pymethods]
-impl Network {
-    /// With a `model`, attributes are encoded as they were for its training.
+impl LoadedGraph {
     #[new]
     fn new(
         graph: &Bound<PyAny>,
         tables: Vec<PyRef<Table>>,
-        options: &Bound<PyDict>,
-        model: Option<PyRef<Model>>,
+        reading: &Reading,
         threads: Option<usize>,
     ) -> PyResult<Self> {
         let source = if let Ok(table) = graph.cast::<Table>() {
             Source::Table(table.get().0.clone())
-        } else if let Ok(edges) = graph.cast::<Edges>() {
+        } else if let Ok(edges) = graph.cast::<EdgeList>() {
             Source::Edges(edges.get().0.clone())
         } else {
             Source::Path(graph.extract()?)
         };
-        let mut options = read_options(options)?;
-        if let Some(model) = model {
-            options = model.0.read_options(options);
-        }
+        let mut options = reading.0.clone();
         let tables = tables.iter().map(|table| table.0.clone()).collect();
         let network = work::watched(graph.py(), threads, None, move |_| match source {
             Source::Table(edges) => Ok(Loaded::from_tables(edges, tables, &options)?.into()),
