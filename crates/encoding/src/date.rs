@@ -32,7 +32,6 @@ impl FromStr for DateOrder {
 }
 
 /// Whether a cell spells a date.
-#[doc(hidden)]
 pub fn is_date(cell: &str) -> bool {
     Date::parse(cell).is_some()
 }
@@ -46,8 +45,7 @@ pub(crate) struct Date {
 }
 
 impl Date {
-    pub const DOUBT: &str =
-        "could have the day or the month first; say which with --date-order dmy or --date-order mdy";
+    pub const DOUBT: &str = "could have the day or the month first";
 
     pub fn parse(cell: &str) -> Option<Self> {
         if !(6..=48).contains(&cell.len()) {

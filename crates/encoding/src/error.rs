@@ -10,7 +10,7 @@ pub enum Error {
     #[error("column {column:?}: {value:?} {problem}")]
     Value { column: String, row: usize, value: String, problem: String },
     /// A column that the encoding was fitted on is absent.
-    #[error("the model was fitted with the column {0:?}, which this input lacks; add it with --nodes")]
+    #[error("the model was fitted with the column {0:?}, which this input lacks")]
     MissingColumn(String),
     /// A matrix differs in width from the one that the encoding was fitted on.
     #[error("the model was fitted on an attribute matrix of {expected} columns, but this input has {found}")]

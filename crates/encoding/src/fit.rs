@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::encoding::{Part, Rule};
 use crate::guess::{self, Content, Wording};
+use crate::notes::{Choice, Note};
 use crate::scan::{self, Scan};
 use crate::table::Values;
 use crate::vocabulary::Distinct;
@@ -56,6 +57,8 @@ pub struct Fitted {
     pub dropped: Vec<Dropped>,
     /// What a user should know about the others.
     pub notes: Vec<String>,
+    /// The same as values.
+    pub typed_notes: Vec<Note>,
 }
 
 /// A rule, or the reason to have none.
@@ -90,13 +93,14 @@ impl Encoding {
         let outcomes: Vec<_> = single.par_iter().map(|candidate| candidate.fit(options)).collect();
         for (candidate, outcome) in single.iter().zip(outcomes) {
             let (name, (verdict, note)) = (candidate.column.name.clone(), outcome?);
-            fitted.notes.extend(note);
+            fitted.typed_notes.extend(note);
             match verdict {
                 Ok(rule) => fitted.encoding.parts.push(Part { name, rule }),
                 Err(reason) => fitted.dropped.push(Dropped::new(name, reason)),
             }
         }
         fit_wide(&wide, &mut fitted)?;
+        fitted.notes = fitted.typed_notes.iter().map(|note| note.message.to_string()).collect();
         Ok(fitted)
     }
 }
@@ -126,7 +130,7 @@ fn candidates<'a>(table: &'a Table, options: &FitOptions) -> Vec<Candidate<'a>> 
 }
 
 impl Candidate<'_> {
-    fn fit(&self, options: &FitOptions) -> Result<(Verdict, Option<String>), Error> {
+    fn fit(&self, options: &FitOptions) -> Result<(Verdict, Option<Note>), Error> {
         let column = self.column;
         match (&column.values, self.content) {
             (Values::Matrix(_) | Values::Features { .. }, _)
@@ -160,18 +164,20 @@ impl Candidate<'_> {
         &self,
         Scan { mut values, unreadable }: Scan,
         wanted: &str,
-    ) -> Result<(Vec<f64>, Option<String>), Error> {
+    ) -> Result<(Vec<f64>, Option<Note>), Error> {
         let note = match unreadable.first() {
             Some(&row) if self.asked.is_some() => {
                 return Err(self.column.error(row, format!("is not {wanted}")));
             }
-            Some(&row) => Some(format!(
-                "column {:?}: {} of its cells, such as {:?}, did not hold {wanted} and count as blank; --type sets \
-                 another type",
-                self.column.name,
-                unreadable.len(),
-                guess::excerpt(self.column.cell(row)),
-            )),
+            Some(&row) => Some(
+                Note::warning(format_args!(
+                    "column {:?}: {} of its cells, such as {:?}, did not hold {wanted} and count as blank",
+                    self.column.name,
+                    unreadable.len(),
+                    guess::excerpt(self.column.cell(row)),
+                ))
+                .advise([Choice::Any("types")], "sets another type"),
+            ),
             None => None,
         };
         values.retain(|value| value.is_finite());
@@ -260,7 +266,7 @@ fn fit_wide(candidates: &[Candidate], fitted: &mut Fitted) -> Result<(), Error> 
     let (mut columns, mut sizes) = (Vec::new(), Vec::new());
     for (candidate, measure) in candidates.iter().zip(measures) {
         let (name, (is_key, size, note)) = (candidate.column.name.clone(), measure?);
-        fitted.notes.extend(note);
+        fitted.typed_notes.extend(note);
         if is_key {
             fitted.dropped.push(Dropped::new(name, KEYS.unwrap_err()));
         } else {
@@ -276,7 +282,10 @@ fn fit_wide(candidates: &[Candidate], fitted: &mut Fitted) -> Result<(), Error> 
     let scales =
         sizes.iter().map(|&size| if rescale && size.is_normal() { 1.0 / size } else { 1.0 }).collect();
     let scaled = if rescale { ", each divided by its mean size" } else { "" };
-    fitted.notes.push(format!("{} numeric columns are read as one matrix{scaled}", columns.len()));
+    fitted.typed_notes.push(Note::statement(format_args!(
+        "{} numeric columns are read as one matrix{scaled}",
+        columns.len()
+    )));
     let mark = candidates.iter().find_map(|candidate| candidate.mark);
     fitted.encoding.parts.push(Part { name: "numbers".into(), rule: Rule::Wide { columns, scales, mark } });
     Ok(())

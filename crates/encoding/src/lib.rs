@@ -7,6 +7,7 @@ mod encoding;
 mod error;
 mod fit;
 mod guess;
+pub mod notes;
 mod number;
 mod rows;
 mod scan;

@@ -31,7 +31,6 @@ impl FromStr for DecimalMark {
 
 /// A number read from text. `1,234` and `1.234` have one value for each decimal mark.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[doc(hidden)]
 pub struct Number {
     with_point: f64,
     with_comma: f64,
@@ -39,7 +38,6 @@ pub struct Number {
 }
 
 /// Whether a cell of a column of numbers or dates stands for no value: `NA`, `null`, `#DIV/0!` and the like.
-#[doc(hidden)]
 pub fn is_missing(cell: &str) -> bool {
     const WORDS: [&str; 20] = [
         "", "na", "n/a", "n.a.", "nan", "-nan", "nat", "<na>", "null", "none", "nil", "\\n", "missing",
@@ -88,10 +86,7 @@ impl Number {
 
     /// The end of a message about a number that has two values.
     pub fn doubt(self) -> String {
-        format!(
-            "could be {} or {}; say which with --decimal point or --decimal comma",
-            self.with_point, self.with_comma
-        )
+        format!("could be {} or {}", self.with_point, self.with_comma)
     }
 
     fn plain(value: f64, shown: Option<DecimalMark>) -> Self {

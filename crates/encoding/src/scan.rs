@@ -70,8 +70,7 @@ pub(crate) fn proven_order(column: &Column) -> Result<Option<DateOrder>, Error> 
         None => Ok(Some(order)),
         Some((row, _)) => {
             let other = column.cell(first);
-            Err(column
-                .error(row, format!("has day and month in another order than {other:?}; pass --date-order")))
+            Err(column.error(row, format!("has day and month in another order than {other:?}")))
         }
     }
 }

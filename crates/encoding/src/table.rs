@@ -6,7 +6,6 @@ use crate::{Error, fold};
 
 /// The text cells of one column, in one buffer. An empty cell is blank.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[doc(hidden)]
 pub struct Cells {
     text: String,
     ends: Vec<usize>,
@@ -81,7 +80,6 @@ impl Column {
     }
 
     /// [`Self::text`] without a copy.
-    #[doc(hidden)]
     pub fn cells(name: impl Into<String>, cells: Cells) -> Self {
         Self { name: name.into(), values: Values::Text(cells) }
     }
@@ -114,7 +112,6 @@ impl Column {
     }
 
     /// Whether each row is one text or number, and not a list.
-    #[doc(hidden)]
     pub fn is_scalar(&self) -> bool {
         matches!(self.values, Values::Text(_) | Values::Numbers(_))
     }
@@ -147,7 +144,6 @@ impl Column {
     ///
     /// # Panics
     /// If one of them does not exist.
-    #[doc(hidden)]
     pub fn same_in(&self, a: usize, b: usize) -> bool {
         match &self.values {
             Values::Features { matrix, .. } | Values::Matrix(matrix) => {
@@ -182,7 +178,6 @@ impl Table {
     }
 
     /// Records the separator of the file that the table came from, which hints at what `1,234` means.
-    #[doc(hidden)]
     pub fn separated_by(self, separator: u8) -> Self {
         Self { separator: Some(separator), ..self }
     }
@@ -241,7 +236,6 @@ impl Table {
 }
 
 /// The position of `wanted` among `names`: spelled exactly so, or else in another letter case.
-#[doc(hidden)]
 pub fn find_name<'a>(mut names: impl Iterator<Item = &'a str> + Clone, wanted: &str) -> Option<usize> {
     names.clone().position(|name| name == wanted).or_else(|| {
         let wanted = fold(wanted);

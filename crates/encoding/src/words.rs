@@ -9,7 +9,6 @@ use unicode_normalization::char::is_combining_mark;
 const LONGEST_WORD: usize = 40;
 
 /// The form in which names and categories are compared: NFKC, lower case, no space or control at either end.
-#[doc(hidden)]
 pub fn fold(text: &str) -> Cow<'_, str> {
     let text = text.trim_matches(|c: char| c.is_whitespace() || c.is_control());
     if !text.is_ascii() {
@@ -22,7 +21,6 @@ pub fn fold(text: &str) -> Cow<'_, str> {
 }
 
 /// Whether a column's name announces identifiers, such as `id`, `user_id` or `accountKey`.
-#[doc(hidden)]
 pub fn is_key_name(name: &str) -> bool {
     const ENDINGS: [&str; 10] = ["id", "key", "uid", "uuid", "guid", "index", "idx", "no", "nr", "number"];
     let folded = fold(name);

@@ -53,6 +53,15 @@ impl GraphBuilder {
         self.ids.insert_all(ids)
     }
 
+    /// Gives the nodes other ids, in their order.
+    pub fn rename(&mut self, ids: Ids) -> Result<(), Error> {
+        if ids.len() != self.ids.len() {
+            return Err(Error::Rows { rows: ids.len(), nodes: self.ids.len() });
+        }
+        self.ids = ids;
+        Ok(())
+    }
+
     /// Says whether an edge from `a` to `b` differs from one from `b` to `a`. By default it does not.
     pub fn set_directed(&mut self, directed: bool) {
         self.edges.directed = directed;

@@ -4,7 +4,7 @@ use petgraph::csr::Csr;
 
 use crate::arcs::{Merged, distinct_arcs};
 use crate::edge_table::EdgeTable;
-use crate::walk::RunningWeights;
+
 use crate::{Attributes, Edge, Error, Ids, NodeKinds, Pair, Repeats, Sparse};
 
 /// An undirected graph with positive weights, no loops and no repeated edges.
@@ -26,6 +26,13 @@ pub struct Graph {
     /// The sorted pairs whose rows in the table are no part of this graph. They spare a copy of the table.
     withheld: Arc<[Pair]>,
     pub(crate) running_weights: Arc<OnceLock<RunningWeights>>,
+}
+
+/// Each node's running sum of edge weights, for drawing a neighbour by bisection.
+#[derive(Debug)]
+pub(crate) struct RunningWeights {
+    pub starts: Vec<usize>,
+    pub sums: Vec<f64>,
 }
 
 impl Graph {
@@ -143,7 +150,6 @@ impl Graph {
     }
 
     /// The ids, which then outlive the graph without a copy.
-    #[doc(hidden)]
     pub fn shared_ids(&self) -> Arc<Ids> {
         self.ids.clone()
     }

@@ -3,13 +3,7 @@ use rand::Rng;
 use rayon::prelude::*;
 
 use crate::Graph;
-
-/// Each node's running sum of edge weights, for drawing a neighbour by bisection.
-#[derive(Debug)]
-pub(crate) struct RunningWeights {
-    starts: Vec<usize>,
-    sums: Vec<f64>,
-}
+use crate::graph::RunningWeights;
 
 impl RunningWeights {
     fn of(graph: &Graph) -> Self {

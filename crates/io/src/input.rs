@@ -7,8 +7,9 @@ use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8};
 use flate2::read::MultiGzDecoder;
+use nettention_encoding::notes::Choice;
 
-use crate::error::{refuse, shown};
+use crate::error::{refusal, shown};
 use crate::{Error, ReadOptions, Result, limits};
 
 const GZIP: [u8; 2] = [0x1f, 0x8b];
@@ -57,14 +58,9 @@ impl<'a> Input<'a> {
         let odd = if malformed { text.find('\u{fffd}') } else { memchr::memchr(0, text.as_bytes()) };
         match odd {
             None => Ok(text),
-            Some(at) => {
-                let problem = format!(
-                    "this is not {} text; if it is text, name its encoding with --encoding, such as windows-1252 or \
-                     utf-16le",
-                    encoding.name()
-                );
-                Err(Error::new(problem).at(line_at(&text, at)))
-            }
+            Some(at) => Err(refusal!("this is not {} text", encoding.name())
+                .advise([Choice::Any("encoding")], "names another encoding, such as windows-1252 or utf-16le")
+                .at(line_at(&text, at))),
         }
     }
 }
@@ -74,9 +70,10 @@ fn text_encoding(options: &ReadOptions) -> Result<&'static Encoding> {
     let spellings = [label.clone(), label.replace('_', "-"), label.replace(['-', '_'], "")];
     match spellings.iter().find_map(|label| Encoding::for_label_no_replacement(label.as_bytes())) {
         Some(encoding) => Ok(encoding),
-        None => {
-            refuse!("--encoding {} is unknown; try utf-8, utf-16le, windows-1252 or shift_jis", shown(label))
-        }
+        None => Err(refusal!("the encoding {} is unknown", shown(label)).advise(
+            [Choice::Any("encoding")],
+            "takes utf-8, utf-16le, windows-1252, shift_jis and the like",
+        )),
     }
 }
 

@@ -1,7 +1,7 @@
 use nettention_encoding::{Column, Number, fold, is_missing};
 use nettention_graph::Ids;
 
-use crate::join::whole_number;
+use crate::node_finder::whole_number;
 
 /// The classes of nodes, which are kept for scoring and never reach training.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,13 +1,13 @@
 use std::path::PathBuf;
 
-use nettention_encoding::{Column, Dropped, Encoding, FitOptions, Table};
-use nettention_graph::{EdgeCounts, Field, Graph, GraphBuilder, Sparse};
+use nettention_encoding::notes::{Level, Note, Wording};
+use nettention_encoding::{Column, Dropped, Encoding, FitOptions, Table, Unseen};
+use nettention_graph::{EdgeCounts, Field, Graph, Sparse};
 use serde::Serialize;
 
-use crate::draft::Draft;
 use crate::error::refuse;
-use crate::formats::matrix::ATTRIBUTES;
-use crate::{Labels, ReadOptions, Result, edges};
+use crate::named_table::ATTRIBUTES;
+use crate::{Labels, Result};
 
 /// A graph with everything that was read beside it.
 #[derive(Clone, Debug)]
@@ -60,6 +60,14 @@ pub struct Summary {
     pub dropped: Vec<Dropped>,
     /// What a user should know about the reading, in sentences.
     pub notes: Vec<String>,
+    /// Those of `notes` that are warnings.
+    pub warnings: Vec<String>,
+    /// The notes as values.
+    #[serde(skip)]
+    pub typed_notes: Vec<Note>,
+    /// The columns with values that a saved encoding does not know. Each is in `notes` too.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unseen: Vec<Unseen>,
 }
 
 /// The size of the [`Labels`].
@@ -95,29 +103,16 @@ impl Loaded {
         let summary = Summary::new("graph in memory", &graph, EdgeCounts::default(), labels.as_ref());
         Ok(Self { graph, labels, summary, encoding, table: Table::default(), files: Vec::new() })
     }
-
-    /// What [`read`](crate::read) makes of the same edge list and attribute tables in files. A table that holds
-    /// only matrices has no key: its rows are the first nodes, in order.
-    pub fn from_tables(edges: Table, nodes: Vec<Table>, options: &ReadOptions) -> Result<Self> {
-        let mut draft = Draft::new("table in memory", "the edge table");
-        edges::from_table(&edges, options, &mut draft).map_err(|error| error.within(&draft.name))?;
-        with_tables(draft, nodes, options)
-    }
-
-    /// Like [`Self::from_tables`], for nodes and edges that are already collected.
-    pub fn from_builder(builder: GraphBuilder, nodes: Vec<Table>, options: &ReadOptions) -> Result<Self> {
-        let mut draft = Draft::new("graph in memory", "the graph");
-        (draft.builder, draft.is_undirected) = (builder, true);
-        with_tables(draft, nodes, options)
-    }
-}
-
-fn with_tables(mut draft: Draft, nodes: Vec<Table>, options: &ReadOptions) -> Result<Loaded> {
-    draft.add_tables(nodes);
-    draft.finish(options)
 }
 
 impl Summary {
+    /// Words `notes` and `warnings` anew, for one front end.
+    pub fn word_notes(&mut self, wording: Wording) {
+        let (notes, worded) = (self.typed_notes.iter(), |note: &Note| note.message.worded(wording));
+        self.notes = notes.clone().map(worded).collect();
+        self.warnings = notes.filter(|note| note.level == Level::Warning).map(worded).collect();
+    }
+
     pub(crate) fn new(format: &str, graph: &Graph, counts: EdgeCounts, labels: Option<&Labels>) -> Self {
         let label = |labels: &Labels| LabelSummary {
             name: labels.name.clone(),
@@ -140,6 +135,9 @@ impl Summary {
             fields: graph.attributes().fields().to_vec(),
             dropped: Vec::new(),
             notes: Vec::new(),
+            warnings: Vec::new(),
+            typed_notes: Vec::new(),
+            unseen: Vec::new(),
         }
     }
 }

@@ -54,8 +54,7 @@ pub struct ReadOptions {
 
 impl ReadOptions {
     /// The part that concerns the encoding of columns.
-    #[doc(hidden)]
-    pub fn fit_options(&self) -> FitOptions {
+    pub(crate) fn fit_options(&self) -> FitOptions {
         let mut options = FitOptions::default();
         options.types.clone_from(&self.types);
         (options.decimal, options.date_order) = (self.decimal, self.date_order);

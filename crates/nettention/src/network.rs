@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use nettention_encoding::Encoding;
+use nettention_encoding::notes::Wording;
 use nettention_graph::Graph;
 use nettention_io::{Labels, Loaded, ReadOptions, Summary};
 
@@ -50,6 +51,11 @@ impl Network {
     /// What was understood, merged and dropped; `nettention inspect` prints it.
     pub fn summary(&self) -> &Summary {
         &self.loaded.summary
+    }
+
+    /// Spells the options in the summary's notes for one front end.
+    pub fn word_notes(&mut self, wording: Wording) {
+        self.loaded.summary.word_notes(wording);
     }
 
     pub(crate) fn encoding(&self) -> &Encoding {

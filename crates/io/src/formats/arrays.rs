@@ -59,7 +59,7 @@ impl Named {
     pub fn read<T>(self, convert: impl FnOnce(Array) -> Result<T>) -> Result<T> {
         self.array
             .and_then(convert)
-            .map_err(|error| Error::new(format_args!("array {}: {error}", shown(&self.name))))
+            .map_err(|error| error.after(format_args!("array {}: ", shown(&self.name))))
     }
 }
 

@@ -2,15 +2,15 @@
 
 use std::collections::HashMap;
 
+use nettention_encoding::notes::{Choice, Note};
 use nettention_encoding::{Column, Table, fold};
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use crate::draft::Draft;
-use crate::edges::checked_weight;
-use crate::error::{listed, refuse, shown};
+use super::content::StatedGraph;
+use crate::error::{listed, refusal, refuse, shown};
 use crate::input::line_at;
-use crate::sheet::{Key as Rows, Sheet};
+use crate::named_table::{Key as Rows, NamedTable};
 use crate::{Error, ReadOptions, Result, limits};
 
 /// A declared attribute.
@@ -36,7 +36,7 @@ enum Open {
 
 struct Parser<'a> {
     options: &'a ReadOptions,
-    draft: &'a mut Draft,
+    graph: StatedGraph,
     keys: Vec<Key>,
     key_positions: HashMap<String, usize>,
     weight_key: Option<usize>,
@@ -45,13 +45,13 @@ struct Parser<'a> {
     graphs: usize,
 }
 
-pub(super) fn read(text: &str, options: &ReadOptions, draft: &mut Draft) -> Result<()> {
+pub(super) fn read(name: &str, text: &str, options: &ReadOptions) -> Result<StatedGraph> {
     let mut reader = Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
     let (keys, key_positions, open) = Default::default();
     let mut parser = Parser {
         options,
-        draft,
+        graph: StatedGraph::default(),
         keys,
         key_positions,
         weight_key: None,
@@ -61,7 +61,7 @@ pub(super) fn read(text: &str, options: &ReadOptions, draft: &mut Draft) -> Resu
     };
     loop {
         let handled = match reader.read_event() {
-            Ok(Event::Eof) => return parser.finish(text.len()),
+            Ok(Event::Eof) => return parser.finish(name, text.len()),
             Ok(event) => parser.handle(event),
             Err(error) => Err(Error::damaged(error)),
         };
@@ -113,15 +113,14 @@ impl Parser<'_> {
             "default" if matches!(self.open.last(), Some(Open::Key)) => Open::Default,
             "graph" if self.open.len() == 1 => {
                 self.graphs += 1;
-                self.draft.is_undirected =
-                    attribute(element, "edgedefault")?.is_some_and(|way| way == "undirected");
+                self.graph.directed = attribute(element, "edgedefault")?.map(|way| way != "undirected");
                 Open::Other
             }
-            "node" => Open::Node(self.draft.builder.node(&required("id")?)),
+            "node" => Open::Node(self.graph.nodes.insert(&required("id")?)),
             "edge" => {
                 let (from, to) = (
-                    self.draft.builder.node(&required("source")?),
-                    self.draft.builder.node(&required("target")?),
+                    self.graph.nodes.insert(&required("source")?),
+                    self.graph.nodes.insert(&required("target")?),
                 );
                 Open::Edge { from, to, weight: attribute(element, "weight")? }
             }
@@ -180,30 +179,28 @@ impl Parser<'_> {
             Some(Open::Edge { from, to, weight }) => {
                 let cell = weight.as_deref().or(self.weight_key.map(|key| self.keys[key].default.as_str()));
                 let cell = cell.filter(|cell| !cell.is_empty() && !self.options.unweighted).unwrap_or("1");
-                match cell
-                    .parse()
-                    .map_err(|_| "is not a number; --unweighted leaves weights out")
-                    .and_then(checked_weight)
-                {
-                    Ok(weight) => self.draft.builder.edge(from, to, weight)?,
-                    Err(problem) => refuse!("weight {} {problem}", shown(cell)),
-                }
+                let Ok(weight) = cell.parse() else {
+                    return Err(refusal!("weight {} is not a number", shown(cell))
+                        .advise([Choice::Switch("unweighted", true)], "leaves weights out"));
+                };
+                self.graph.edges.push((from, to, weight));
             }
             _ => {}
         }
         Ok(())
     }
 
-    fn finish(self, bytes: usize) -> Result<()> {
+    fn finish(mut self, name: &str, bytes: usize) -> Result<StatedGraph> {
         if !self.open.is_empty() {
             return Err(Error::damaged("an element never closes"));
         }
         if let (Some(wanted), None) = (&self.options.weight, self.weight_key) {
             let known = listed(self.keys.iter().filter(|key| key.is_for_edges).map(|key| &key.name));
-            refuse!("--weight: edges have no attribute {}; theirs are {known}", shown(wanted));
+            return Err(refusal!("edges have no attribute {}; theirs are {known}", shown(wanted))
+                .advise([Choice::Any("weight")], "names one of them"));
         }
         if self.graphs > 1 {
-            self.draft.note(format_args!("its {} graphs are read as one", self.graphs));
+            self.graph.notes.push(Note::warning(format_args!("its {} graphs are read as one", self.graphs)));
         }
         // NetworkX declares one key for each type that an attribute's values have.
         let mut used: Vec<(usize, &Key)> = self.keys.iter().enumerate().collect();
@@ -213,14 +210,14 @@ impl Parser<'_> {
         used.sort_by_key(|(_, key)| &key.name);
         let mut groups: Vec<_> = used.chunk_by(|a, b| a.1.name == b.1.name).collect();
         groups.sort_by_key(|group| group[0].0);
-        let nodes = self.draft.builder.ids().len();
+        let nodes = self.graph.nodes.len();
         limits::check_cells(nodes, groups.len(), bytes)?;
         if !groups.is_empty() {
             let columns = groups.iter().map(|group| column(group, nodes)).collect::<Result<_>>()?;
             let table = Table::new(columns)?.separated_by(b',');
-            self.draft.sheets.push(Sheet::new(&self.draft.name, table).keyed(Rows::Position));
+            self.graph.node_tables.push(NamedTable::new(name, table).keyed(Rows::Position));
         }
-        Ok(())
+        Ok(self.graph)
     }
 }
 

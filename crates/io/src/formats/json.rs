@@ -11,7 +11,7 @@ use serde_json::{Map, Value, json};
 use super::lists::Lists;
 use crate::error::{refuse, shown};
 use crate::input::Input;
-use crate::sheet::{Key, Sheet};
+use crate::named_table::{Key, NamedTable};
 use crate::{Error, Result, limits};
 
 /// The column of a map whose values are not records.
@@ -51,7 +51,7 @@ impl<'de> Visitor<'de> for Outermost {
     }
 }
 
-pub(super) fn sheet(input: &Input, text: &str, nodes: &Ids) -> Result<Sheet> {
+pub(super) fn node_table(input: &Input, text: &str, nodes: &Ids) -> Result<NamedTable> {
     limits::check_memory(20 * text.len() as u64)?;
     let documents = serde_json::Deserializer::from_str(text).into_iter::<Document>();
     let documents: std::result::Result<Vec<_>, _> = documents.collect();
@@ -78,7 +78,7 @@ pub(super) fn sheet(input: &Input, text: &str, nodes: &Ids) -> Result<Sheet> {
     let key = if ids.is_some() { Key::First } else { Key::Unknown };
     let ids = ids.map(|ids| Column::text("id", ids));
     let table = Table::new(ids.into_iter().chain(columns(&rows, text.len())?).collect())?;
-    Ok(Sheet::new(&input.name, table.separated_by(b',')).keyed(key))
+    Ok(NamedTable::new(&input.name, table.separated_by(b',')).keyed(key))
 }
 
 /// The parser's complaint, with the text at which it stopped.

@@ -5,16 +5,15 @@ use std::path::{Path, PathBuf};
 use nettention_encoding::{Column, Table};
 use nettention_graph::Sparse;
 
-use super::matrix::ATTRIBUTES;
-use crate::draft::Draft;
+use super::content::StatedGraph;
+use super::text::Records;
 use crate::error::{refuse, shown};
 use crate::input::{Input, extension};
-use crate::sheet::{Key, Sheet};
-use crate::text::Records;
+use crate::named_table::{ATTRIBUTES, Key, NamedTable};
 use crate::{Error, Labels, ReadOptions, Result};
 
 /// The `.content` and `.cites` files, if `path` is their folder or one of the two.
-pub(super) fn files(path: &Path) -> Result<Option<[PathBuf; 2]>> {
+pub(crate) fn files(path: &Path) -> Result<Option<[PathBuf; 2]>> {
     const KINDS: [&str; 2] = ["content", "cites"];
     if path.is_dir() {
         let entries = path.read_dir().map_err(|reason| Error::system(path, reason))?.flatten();
@@ -46,18 +45,18 @@ pub(super) fn files(path: &Path) -> Result<Option<[PathBuf; 2]>> {
     Ok(find("content").zip(find("cites")).map(Into::into))
 }
 
-pub(super) fn read(path: &Path, files: [PathBuf; 2], options: &ReadOptions) -> Result<Draft> {
-    let mut draft = Draft::new("LINQS", &path.display().to_string());
-    let readers: [fn(&str, &mut Draft) -> Result<()>; 2] = [content, cites];
+pub(crate) fn read(name: &str, files: &[PathBuf; 2], options: &ReadOptions) -> Result<StatedGraph> {
+    let mut graph = StatedGraph::default();
+    let readers: [fn(&str, &mut StatedGraph) -> Result<()>; 2] = [content, cites];
     for (file, reader) in files.iter().zip(readers) {
         let input = Input::open(file)?;
         input
             .text(options)
-            .and_then(|text| reader(&text, &mut draft))
+            .and_then(|text| reader(&text, &mut graph))
             .map_err(|error| error.within(&input.name))?;
     }
-    draft.files = files.into();
-    Ok(draft)
+    graph.node_tables.iter_mut().for_each(|table| table.name = name.into());
+    Ok(graph)
 }
 
 /// Visits the cells of each line that is neither blank nor a comment.
@@ -73,7 +72,7 @@ fn for_each_line(text: &str, mut visit: impl FnMut(&[&str]) -> Result<()>) -> Re
     Ok(())
 }
 
-fn content(text: &str, draft: &mut Draft) -> Result<()> {
+fn content(text: &str, graph: &mut StatedGraph) -> Result<()> {
     let (mut starts, mut columns, mut values) = (vec![0], Vec::new(), Vec::new());
     let (mut classes, mut width) = (Vec::new(), None);
     for_each_line(text, |cells| {
@@ -84,7 +83,7 @@ fn content(text: &str, draft: &mut Draft) -> Result<()> {
         if attributes.len() != expected {
             refuse!("{} attributes where the first line has {expected}", attributes.len());
         }
-        if draft.builder.node(id) as usize != classes.len() {
+        if graph.nodes.insert(id) as usize != classes.len() {
             refuse!("the id {} has a line already", shown(id));
         }
         for (cell, column) in attributes.iter().zip(0..).filter(|(cell, _)| **cell != "0") {
@@ -103,17 +102,18 @@ fn content(text: &str, draft: &mut Draft) -> Result<()> {
     })?;
     let matrix = Sparse::new((classes.len(), width.unwrap_or(0)), starts, columns, values);
     let table = Table::new(vec![Column::matrix(ATTRIBUTES, matrix)])?;
-    draft.sheets.push(Sheet::new(&draft.name, table).keyed(Key::Leading));
-    draft.labels = Some(Labels::from_column(&Column::text("label", classes)));
+    graph.node_tables.push(NamedTable::new("", table).keyed(Key::Leading));
+    graph.labels = Some(Labels::from_column(&Column::text("label", classes)));
     Ok(())
 }
 
-fn cites(text: &str, draft: &mut Draft) -> Result<()> {
+fn cites(text: &str, graph: &mut StatedGraph) -> Result<()> {
     for_each_line(text, |cells| {
         let [cited, citing] = cells else {
             refuse!("a line needs two ids, and this has {} cells", cells.len())
         };
-        let (from, to) = (draft.builder.node(citing), draft.builder.node(cited));
-        Ok(draft.builder.edge(from, to, 1.0)?)
+        let (from, to) = (graph.nodes.insert(citing), graph.nodes.insert(cited));
+        graph.edges.push((from, to, 1.0));
+        Ok(())
     })
 }

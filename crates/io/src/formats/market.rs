@@ -3,15 +3,16 @@
 use nettention_graph::Sparse;
 
 use super::arrays::{Array, Arrays, from_entries};
+use super::content::StatedGraph;
 use super::matrix::adjacency;
-use crate::draft::Draft;
-use crate::edges::checked_weight;
+use super::text::Records;
 use crate::error::{refuse, shown};
-use crate::text::Records;
 use crate::{Error, ReadOptions, Result, limits};
 
-pub(super) fn graph(text: &str, options: &ReadOptions, draft: &mut Draft) -> Result<()> {
-    adjacency(&matrix(text, !options.unweighted)?, None, options, draft)
+pub(super) fn graph(text: &str, options: &ReadOptions) -> Result<StatedGraph> {
+    let mut graph = StatedGraph::default();
+    adjacency(&matrix(text, !options.unweighted)?, None, &mut graph)?;
+    Ok(graph)
 }
 
 pub(super) fn arrays(text: &str) -> Result<Arrays> {
@@ -22,7 +23,6 @@ struct Reader {
     shape: (usize, usize),
     is_dense: bool,
     is_symmetric: bool,
-    holds_weights: bool,
     /// Where the next value of a dense matrix goes.
     next: (usize, usize),
     entries: Vec<(u32, u32, f32)>,
@@ -60,7 +60,7 @@ fn matrix(text: &str, holds_weights: bool) -> Result<Sparse> {
     let shape = (rows as usize, columns as usize);
     limits::check_shape(shape.0, shape.1, text.len() / 2).map_err(|error| error.at(line))?;
     let (mut reader, mut found) =
-        (Reader { shape, is_dense, is_symmetric, holds_weights, next: (0, 0), entries: Vec::new() }, 0);
+        (Reader { shape, is_dense, is_symmetric, next: (0, 0), entries: Vec::new() }, 0);
     for (entry, line) in lines {
         reader.add(entry).map_err(|error| error.at(line))?;
         found += 1;
@@ -94,11 +94,7 @@ impl Reader {
         if let Some(extra) = cells.next() {
             refuse!("{} is one value too many", shown(extra));
         }
-        let value = match checked_weight(value) {
-            _ if !self.holds_weights => value as f32,
-            Ok(weight) => weight,
-            Err(problem) => refuse!("weight {} {problem}", shown(cell)),
-        };
+        let value = value as f32;
         if !self.is_dense || value != 0.0 {
             self.entries.push((row as u32, column as u32, value));
             self.entries.extend((self.is_symmetric && row != column).then_some((

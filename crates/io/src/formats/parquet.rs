@@ -2,6 +2,7 @@
 
 use bytes::Bytes;
 use chrono::DateTime;
+use nettention_encoding::notes::Note;
 use nettention_encoding::{Cells, Column, Table};
 use parquet::basic::{ConvertedType, LogicalType, TimeUnit, Type};
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
@@ -10,16 +11,16 @@ use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::schema::types::ColumnDescriptor;
 use rayon::prelude::*;
 
-use super::guarded;
+use super::guard::guarded;
 use super::lists::Lists;
 use crate::error::{listed, refuse, shown};
 use crate::input::Input;
-use crate::sheet::Sheet;
+use crate::named_table::NamedTable;
 use crate::{Error, Result, limits};
 
 const BATCH: usize = 1 << 14;
 
-pub(crate) fn sheet(input: &Input) -> Result<Sheet> {
+pub(crate) fn table(input: &Input) -> Result<NamedTable> {
     guarded(|| {
         let file = SerializedFileReader::new(Bytes::copy_from_slice(&input.bytes)).map_err(Error::damaged)?;
         let (groups, schema) = (file.metadata().row_groups(), file.metadata().file_metadata().schema_descr());
@@ -47,12 +48,12 @@ pub(crate) fn sheet(input: &Input) -> Result<Sheet> {
         let mut columns = columns.into_iter().collect::<Result<Vec<_>>>()?;
         columns.extend(columns.first().and_then(|first| range_index(&file, first.rows())));
         let table = Table::new(columns).map_err(Error::damaged)?;
-        let mut sheet = Sheet::new(&input.name, table);
+        let mut sheet = NamedTable::new(&input.name, table);
         if !nested.is_empty() {
-            sheet.notes.push(format!(
+            sheet.notes.push(Note::warning(format_args!(
                 "nested too deep, and not used: {}",
                 listed(nested.iter().map(|&at| name(&schema.column(at))))
-            ));
+            )));
         }
         Ok(sheet)
     })

@@ -4,28 +4,29 @@ use std::fmt::Write;
 use std::io::{self, Cursor, Read};
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
+use nettention_encoding::notes::{Choice, Note};
 use nettention_encoding::{find_name, fold};
 use nettention_graph::Ids;
 
-use super::{guarded, npz};
-use crate::draft::Draft;
-use crate::error::{listed, refuse, shown};
+use super::content::Content;
+use super::guard::guarded;
+use super::{npz, text};
+use crate::error::{listed, refusal, refuse, shown};
 use crate::input::Input;
-use crate::sheet::Sheet;
-use crate::{Error, ReadOptions, Result, limits, text};
+use crate::named_table::NamedTable;
+use crate::{Error, ReadOptions, Result, limits};
 
 const EDGE_SHEETS: [&str; 5] = ["edges", "edge list", "links", "connections", "relations"];
 const NODE_SHEETS: [&str; 5] = ["nodes", "node list", "vertices", "elements", "attributes"];
 
-pub(super) fn edges(input: &Input, options: &ReadOptions, draft: &mut Draft) -> Result<()> {
+pub(super) fn edges(input: &Input, options: &ReadOptions) -> Result<Content<'static>> {
     let (csv, note) = guarded(|| spell(&input.bytes, true, options))?;
-    note.iter().for_each(|note| draft.note(note));
-    text::edges(&csv, &with_commas(options), draft)
+    Ok(Content::Text { text: csv.into(), separator: Some(b','), notes: Vec::from_iter(note) })
 }
 
-pub(super) fn sheet(input: &Input, ids: &Ids, options: &ReadOptions) -> Result<Sheet> {
+pub(super) fn node_table(input: &Input, ids: &Ids, options: &ReadOptions) -> Result<NamedTable> {
     let (csv, note) = guarded(|| spell(&input.bytes, false, options))?;
-    let mut sheet = text::sheet(&input.name, &csv, ids, &with_commas(options))?;
+    let mut sheet = text::node_table(&input.name, &csv, ids, &with_commas(options))?;
     sheet.notes.extend(note);
     Ok(sheet)
 }
@@ -48,7 +49,7 @@ fn check_sizes(bytes: &[u8]) -> Result<()> {
 }
 
 /// One sheet as CSV, and a note if there was a choice.
-fn spell(bytes: &[u8], is_edge_list: bool, options: &ReadOptions) -> Result<(String, Option<String>)> {
+fn spell(bytes: &[u8], is_edge_list: bool, options: &ReadOptions) -> Result<(String, Option<Note>)> {
     check_sizes(bytes)?;
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(Error::damaged)?;
     let mut sheets = workbook.sheets_metadata().to_vec();
@@ -63,7 +64,8 @@ fn spell(bytes: &[u8], is_edge_list: bool, options: &ReadOptions) -> Result<(Str
     let may_pass = is_edge_list && !options.nodes.is_empty();
     let asked = match options.sheet.as_ref().map(|wanted| (wanted, find_name(names(), wanted))) {
         Some((wanted, None)) if !may_pass => {
-            refuse!("--sheet: there is no sheet {}; the sheets are {}", shown(wanted), listed(names()))
+            return Err(refusal!("there is no sheet {}; the sheets are {}", shown(wanted), listed(names()))
+                .advise([Choice::Any("sheet")], "names one of them"));
         }
         Some((_, Some(at)))
             if may_pass && (is_among(other, &sheets[at].name) || names().any(|name| is_among(own, name))) =>
@@ -85,7 +87,8 @@ fn spell(bytes: &[u8], is_edge_list: bool, options: &ReadOptions) -> Result<(Str
         }
     }
     let Some((name, csv)) = chosen else { refuse!("the sheet is empty") };
-    let note = format!("read the sheet {} of {}; --sheet names another", shown(name), listed(names()));
+    let note = Note::statement(format_args!("read the sheet {} of {}", shown(name), listed(names())))
+        .advise([Choice::Any("sheet")], "names another");
     Ok((csv, (asked.is_none() && sheets.len() > 1).then_some(note)))
 }
 

@@ -9,10 +9,11 @@ use nettention_graph::{Ids, Vectors};
 use crate::error::{counted, refuse, shown};
 use crate::formats::arrays::{Array, Arrays};
 use crate::formats::matrix::{ID_NAMES, distinct};
+use crate::formats::text::{self, Record, Records};
 use crate::formats::{Format, npy, npz};
 use crate::input::Input;
-use crate::join::{is_index_name, whole_number};
-use crate::text::{self, Record, Records};
+use crate::names::is_index_name;
+use crate::node_finder::whole_number;
 use crate::{Error, ReadOptions, Result};
 
 /// Reads vectors from delimited text, word2vec text, Parquet, `.npz` or `.npy`. Rows without ids get the ids `0` to
@@ -33,7 +34,7 @@ fn read(input: &Input) -> Result<Vectors> {
         Format::Npy => from_arrays(npy::arrays(&input.bytes)?)?,
         Format::Npz => from_arrays(npz::arrays(&input.bytes)?)?,
         #[cfg(feature = "parquet")]
-        Format::Parquet => from_table(crate::formats::parquet::sheet(input)?.table)?,
+        Format::Parquet => from_table(crate::formats::parquet::table(input)?.table)?,
         _ => refuse!("vectors are read from CSV, TSV, word2vec text, Parquet, .npz and .npy"),
     };
     if values.is_empty() {

@@ -6,7 +6,7 @@ use std::path::Path;
 use nettention_graph::Vectors;
 use rayon::prelude::*;
 
-use super::VectorFormat;
+use super::format::VectorFormat;
 use crate::Result;
 use crate::formats::npz;
 use crate::output::write_seekable;

@@ -256,3 +256,10 @@ fn a_long_list_of_numbers_keeps_its_order_around_a_text_id() {
     assert_eq!((graph.edge_count(), graph.node_count()), (70_006, 70_007));
     assert_eq!([70_000, 70_001, 70_002].map(|node| graph.ids().name(node)), ["70000", "x", "70001"]);
 }
+
+#[test]
+fn a_header_without_rows_is_a_warning() {
+    let people = [("people.csv", "id,age\nAda,36\nBo,52\n")];
+    let summary = crate::read_with("source,target\n", &people, ReadOptions::default()).unwrap().summary;
+    assert_eq!(summary.warnings, ["edges.csv: it holds no edges, so no node has a neighbour"]);
+}

@@ -10,6 +10,7 @@ mod tables;
 
 use std::path::{Path, PathBuf};
 
+use nettention_io::notes::Wording;
 use nettention_io::{Error, Loaded, ReadOptions, read_bytes};
 
 fn fixture(name: &str) -> PathBuf {
@@ -58,13 +59,15 @@ fn row(loaded: &Loaded, id: &str) -> Vec<f32> {
 #[track_caller]
 fn assert_refused<T>(outcome: Result<T, Error>, words: &[&str]) {
     let Err(error) = outcome else { panic!("accepted what should give {words:?}") };
-    let message = error.to_string();
+    let message = error.worded(Wording::CommandLine);
     assert!(words.iter().all(|word| message.contains(word)), "{message:?} lacks one of {words:?}");
 }
 
 #[track_caller]
 fn assert_noted(loaded: &Loaded, words: &str) {
-    assert!(loaded.summary.notes.iter().any(|note| note.contains(words)), "{:?}", loaded.summary.notes);
+    let mut summary = loaded.summary.clone();
+    summary.word_notes(Wording::CommandLine);
+    assert!(summary.notes.iter().any(|note| note.contains(words)), "{:?}", summary.notes);
 }
 
 /// Runs every case, so that one run shows all that fail.

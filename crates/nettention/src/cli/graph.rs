@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use anyhow::ensure;
+use nettention_encoding::notes::{Level, Wording};
 use nettention_encoding::{DateOrder, DecimalMark};
 
 use super::Console;
-use crate::{FieldKind, Network, ReadOptions};
+use crate::{Error, FieldKind, Network, ReadOptions};
 
 const FORMAT: &str = "Reading, where a guess is wrong or unsafe";
 
@@ -120,14 +121,20 @@ impl GraphArgs {
             "{}: {nodes} nodes, {edges} edges, {fields} attribute fields",
             self.graph.display()
         ));
-        summary.notes.iter().for_each(|note| console.note(format_args!("note: {note}")));
+        for (note, words) in summary.typed_notes.iter().zip(&summary.notes) {
+            match note.level {
+                Level::Warning => console.warn(format_args!("warning: {words}")),
+                _ => console.note(format_args!("note: {words}")),
+            }
+        }
         Ok(network)
     }
 
     /// Reads the network without a word.
     pub fn read(&self, options: &ReadOptions, console: &Console) -> anyhow::Result<Network> {
         console.stage("reading");
-        let network = Network::load(&self.graph, options)?;
+        let mut network = Network::load(&self.graph, options).map_err(with_flags)?;
+        network.word_notes(Wording::CommandLine);
         console.clear();
         for output in self.outputs.get().into_iter().flatten() {
             nettention_io::check_output(output, &network.loaded.files)?;
@@ -151,6 +158,16 @@ impl GraphArgs {
         }
         self.outputs.get_or_init(|| outputs.iter().map(|path| path.to_path_buf()).collect());
         Ok(())
+    }
+}
+
+/// A reader's refusal, with its options as flags.
+fn with_flags(error: Error) -> anyhow::Error {
+    match error {
+        Error::Io(reason) | Error::DataSet(nettention_datasets::Error::Io(reason)) => {
+            anyhow::Error::msg(reason.worded(Wording::CommandLine))
+        }
+        error => error.into(),
     }
 }
 

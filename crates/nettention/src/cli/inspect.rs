@@ -53,8 +53,9 @@ fn describe(summary: &Summary) -> String {
         sections.push(table::aligned(&fields));
     }
     if !summary.notes.is_empty() {
-        let notes: Vec<String> =
-            summary.notes.iter().map(|note| format!("note: {}", printable(note))).collect();
+        let level = |note| if summary.warnings.contains(note) { "warning" } else { "note" };
+        let notes =
+            Vec::from_iter(summary.notes.iter().map(|note| format!("{}: {}", level(note), printable(note))));
         sections.push(notes.join("\n"));
     }
     sections.join("\n\n")

@@ -2,15 +2,18 @@
 
 use std::borrow::Cow;
 
+use nettention_encoding::notes::Note;
 use nettention_encoding::{Cells, Column, DecimalMark, Number, Table, is_missing};
 use nettention_graph::GraphBuilder;
 
-use crate::draft::Draft;
-use crate::ends::SAMPLE;
+use super::assembly::Assembly;
+use super::weights::{checked_weight, unusable};
 use crate::error::{counted, refuse, shown};
-use crate::join::whole_number;
-use crate::text::leading_number;
-use crate::{EdgeColumns, Error, ReadOptions, Result};
+use crate::formats::text::leading_number;
+use crate::named_table::SAMPLE;
+use crate::node_finder::whole_number;
+use crate::roles::EdgeColumns;
+use crate::{Error, Place, ReadOptions, Result};
 
 /// Numeric ids below this are looked up by value, which is several times faster than hashing.
 const SMALL_IDS: usize = 1 << 25;
@@ -160,44 +163,45 @@ impl EdgeReader {
 
     fn weight(&mut self, cell: &str) -> Result<f32> {
         let spelled = if cell.starts_with('{') { weight_in_dictionary(cell).unwrap_or("1") } else { cell };
-        let refusal = |problem: &str| {
-            Error::new(format_args!("column {}: weight {} {problem}", self.weight_name, shown(spelled)))
+        let refusal = |problem: Error| {
+            problem.after(format_args!("column {}: weight {} ", self.weight_name, shown(spelled)))
         };
         match Number::parse(spelled) {
             Some(number) => match number.value(self.mark.or(number.usual_mark(self.separator))) {
                 Some(value) => checked_weight(value).map_err(refusal),
-                None => Err(refusal(&number.doubt())),
+                None => Err(refusal(Error::new(number.doubt()).settling(spelled))),
             },
             None if is_missing(spelled) => {
                 self.blank_weights += 1;
                 Ok(1.0)
             }
-            None => Err(refusal("is not a number; --unweighted leaves weights out")),
+            None => Err(refusal(unusable("is not a number"))),
         }
     }
 
-    pub fn finish(mut self, draft: &mut Draft) -> Result<()> {
-        self.flush(&mut draft.builder)?;
+    pub fn finish(mut self, assembly: &mut Assembly) -> Result<()> {
+        self.flush(&mut assembly.builder)?;
         if self.floats.contains(&true) {
-            draft
-                .note("one end has ids such as 7.0 and the other such as 7; they are read as the same nodes");
+            assembly.note(Note::statement(
+                "one end has ids such as 7.0 and the other such as 7; they are read as the same nodes",
+            ));
         }
         if let Some(id) = &self.rounded {
-            draft.note(format_args!(
+            assembly.note(Note::warning(format_args!(
                 "ids such as {id} look rounded by a spreadsheet, which can merge different nodes"
-            ));
+            )));
         }
         if self.lone_nodes > 0 {
-            draft.note(format_args!(
+            assembly.note(Note::statement(format_args!(
                 "{} with one end blank gave a node and no edge",
                 counted(self.lone_nodes, "row")
-            ));
+            )));
         }
         if self.blank_weights > 0 {
-            draft.note(format_args!(
+            assembly.note(Note::statement(format_args!(
                 "{} without a weight got the weight 1",
                 counted(self.blank_weights, "edge")
-            ));
+            )));
         }
         Ok(())
     }
@@ -212,16 +216,6 @@ fn is_rounded(id: &str) -> bool {
     id.contains("E+") && Number::parse(id).is_some()
 }
 
-/// The weight as it is stored, or the end of a message about it.
-pub(crate) fn checked_weight(value: f64) -> std::result::Result<f32, &'static str> {
-    match value as f32 {
-        _ if value < 0.0 => Err("is negative; --unweighted leaves weights out"),
-        weight if !weight.is_finite() => Err("is not finite, or past 3e38; --unweighted leaves weights out"),
-        weight if value > 0.0 => Ok(weight.max(f32::MIN_POSITIVE)),
-        _ => Ok(0.0),
-    }
-}
-
 /// NetworkX writes `{'weight': 2.5}`, or `{'weight': np.float64(2.5)}`.
 fn weight_in_dictionary(cell: &str) -> Option<&str> {
     let (_, rest) = cell.split_once("'weight':").or_else(|| cell.split_once("\"weight\":"))?;
@@ -230,24 +224,24 @@ fn weight_in_dictionary(cell: &str) -> Option<&str> {
 }
 
 /// Reads an edge list whose columns have names.
-pub(crate) fn from_table(table: &Table, options: &ReadOptions, draft: &mut Draft) -> Result<()> {
+pub(crate) fn add_table(assembly: &mut Assembly, table: &Table, options: &ReadOptions) -> Result<()> {
     let (columns, mut notes) = (table.columns(), Vec::new());
     if columns.len() < 2 {
         refuse!("an edge list needs two columns");
     }
     let chosen @ EdgeColumns { source, target, weight } =
         EdgeColumns::choose(table, true, options, &mut notes)?;
-    notes.iter().for_each(|note| draft.note(note));
+    notes.iter().for_each(|note| assembly.note(note.clone()));
     let mut reader = EdgeReader::new(table, chosen, None, options);
     for row in 0..table.rows() {
         let weight = weight.map(|at| columns[at].cell(row));
         let added = reader.add(
-            &mut draft.builder,
+            &mut assembly.builder,
             &columns[source].cell(row),
             &columns[target].cell(row),
             weight.as_deref(),
         );
-        added.map_err(|error| Error::new(format_args!("row {}: {error}", row + 1)))?;
+        added.map_err(|error| error.placed(Place::Row(row + 1)))?;
     }
-    reader.finish(draft)
+    reader.finish(assembly)
 }

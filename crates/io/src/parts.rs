@@ -8,9 +8,8 @@ use std::path::PathBuf;
 use nettention_encoding::Table;
 use nettention_graph::{Graph, Ids};
 
-use super::layout::{Role, SAMPLE_BYTES, Shape};
-use super::records::Records;
-use crate::draft::Draft;
+use crate::assemble::{self, Assembly};
+use crate::formats::text::{Purpose, Records, SAMPLE_BYTES, TextTable};
 use crate::input::Input;
 use crate::{Error, ReadOptions, Result};
 
@@ -35,25 +34,27 @@ impl Part {
 
     /// The rows as edges.
     pub fn edges(&self, options: &ReadOptions) -> Result<Graph> {
-        let mut draft = Draft::new("edge list", "");
-        self.read(Role::Edges, options, |shape| shape.edges(options, &mut draft))?;
-        Ok(draft.builder.build().0)
+        let mut assembly = Assembly::default();
+        self.read(Purpose::Edges, options, |shape| assemble::add_text(&mut assembly, shape, options))?;
+        Ok(assembly.builder.build().0)
     }
 
     /// The rows as a table, and its separator. Some `ids` of the graph help to tell a header from data.
     pub fn table(&self, ids: &Ids, options: &ReadOptions) -> Result<(Table, char)> {
-        self.read(Role::Nodes(ids), options, |shape| Ok((shape.sheet("")?.table, shape.separator.into())))
+        self.read(Purpose::Nodes(ids), options, |shape| {
+            Ok((shape.named_table("")?.table, shape.separator.into()))
+        })
     }
 
     fn read<T>(
         &self,
-        role: Role,
+        purpose: Purpose,
         options: &ReadOptions,
-        read: impl FnOnce(&Shape) -> Result<T>,
+        read: impl FnOnce(&TextTable) -> Result<T>,
     ) -> Result<T> {
         let attempt = || {
             let Some((bytes, line)) = &self.span else {
-                return read(&Shape::of(&Input::open(&self.path)?.text(options)?, role, options)?);
+                return read(&TextTable::of(&Input::open(&self.path)?.text(options)?, purpose, options)?);
             };
             let (mut start, own) = (self.bytes(0..4 * SAMPLE_BYTES as u64)?, self.bytes(bytes.clone())?);
             if start.bytes.len() == 4 * SAMPLE_BYTES
@@ -65,7 +66,7 @@ impl Part {
                 start.text(options)?,
                 own.text(options).map_err(|error| error.after_line(line.saturating_sub(1)))?,
             );
-            let mut shape = Shape::of(&start, role, options)?;
+            let mut shape = TextTable::of(&start, purpose, options)?;
             let mut body = Records::new(&own, shape.separator).starting_at(0, *line);
             body.is_edge_list = shape.body.is_edge_list;
             while body.position().1 < shape.body.position().1 && body.next_line().is_some() {}

@@ -255,3 +255,8 @@ impl<'a> Records<'a> {
         self.line += 1;
     }
 }
+
+/// Whether a line that starts with `#` or `%` is a comment by its look alone. `#rust` may be an id.
+pub(crate) fn is_plain_comment(line: &str) -> bool {
+    matches!(line.as_bytes().get(1), None | Some(b' ' | b'#' | b'%' | b'!'))
+}

@@ -6,8 +6,8 @@ use nettention_encoding::{Number, is_date, is_key_name, is_missing};
 
 use super::records::{Record, SPACES};
 use super::separator::mode;
-use crate::ends::{is_column_word, named_ends};
-use crate::join::Nodes;
+use crate::names::{is_column_word, named_ends};
+use crate::node_finder::NodeFinder;
 
 const MOST_TITLES: usize = 30;
 
@@ -168,7 +168,7 @@ fn looks_like_the_rest(first: &Record, body: &[Record]) -> bool {
     (0..2).any(|column| known.contains(&kinds(first.cell(column))))
 }
 
-pub(super) fn of_nodes(first: &Record, body: &[Record], nodes: &Nodes) -> Verdict {
+pub(super) fn of_nodes(first: &Record, body: &[Record], nodes: &NodeFinder) -> Verdict {
     let columns = 0..first.cells.len().min(256);
     let in_column = |column: usize| body.iter().any(|row| row.cell(column) == first.cell(column));
     let is_node = |cell: &str| nodes.contains(cell);

@@ -2,49 +2,17 @@
 
 use std::collections::HashSet;
 
-use nettention_encoding::{Column, Number, Table, fold, is_date, is_key_name, is_missing};
+use nettention_encoding::notes::{Choice, Note};
+use nettention_encoding::{Column, Number, Table, is_date, is_key_name, is_missing};
 use serde::Serialize;
 
-use crate::error::{listed, refuse, shown};
-use crate::join::{is_index_name, whole_number};
-use crate::sheet::{find_column, names};
+use crate::error::{listed, refusal, shown};
+use crate::named_table::{SAMPLE, find_column, names};
+use crate::names::{WEIGHT_NAMES, bare, is_index_name, named_ends, without_unit};
+use crate::node_finder::whole_number;
 use crate::{ReadOptions, Result};
 
-/// The rows that guesses are made on.
-pub(crate) const SAMPLE: usize = 2000;
-
-const END_NAMES: [(&str, &str); 24] = [
-    ("source", "target"),
-    ("source", "destination"),
-    ("source", "dest"),
-    ("src", "dst"),
-    ("src", "dest"),
-    ("src", "tgt"),
-    ("src", "trg"),
-    ("src", "target"),
-    ("from", "to"),
-    ("origin", "destination"),
-    ("origin", "dest"),
-    ("sender", "receiver"),
-    ("sender", "recipient"),
-    ("citing", "cited"),
-    ("follower", "followee"),
-    ("follower", "followed"),
-    ("parent", "child"),
-    ("head", "tail"),
-    ("subject", "object"),
-    ("ego", "alter"),
-    ("start", "end"),
-    ("von", "nach"),
-    ("quelle", "ziel"),
-    ("origen", "destino"),
-];
-const WEIGHT_NAMES: [&str; 10] =
-    ["weight", "weights", "edgeweight", "w", "wt", "value", "count", "strength", "gewicht", "poids"];
-const NODE_WORDS: [&str; 12] = [
-    "id", "node", "vertex", "user", "person", "name", "account", "protein", "gene", "author", "actor",
-    "paper",
-];
+const ENDS: [Choice; 2] = [Choice::Any("source"), Choice::Any("target")];
 
 /// The positions, from 0, of the columns of an edge list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -56,62 +24,6 @@ pub struct EdgeColumns {
     pub target: usize,
     /// The weights, if there are any.
     pub weight: Option<usize>,
-}
-
-/// A name without case and punctuation.
-fn bare(name: &str) -> String {
-    fold(name).chars().filter(|c| c.is_alphanumeric()).collect()
-}
-
-/// `weight` for `weight (kg)` or Neo4j's `weight:float`.
-fn without_unit(name: &str) -> &str {
-    name.split(['(', '[', ':']).next().unwrap_or(name)
-}
-
-/// The columns whose names say that they are the two ends: `source` and `target`, `FromNodeId` and `ToNodeId`,
-/// `user_1` and `user_2`.
-pub(crate) fn named_ends<'a>(names: impl Iterator<Item = &'a str>) -> Option<(usize, usize)> {
-    let names: Vec<String> = names.take(64).map(bare).collect();
-    let is_about_nodes =
-        |rest: &str| NODE_WORDS.iter().fold(rest.to_owned(), |rest, word| rest.replace(word, "")).is_empty();
-    let pair = |first: &str, second: &str, allows: &dyn Fn(&str) -> bool| {
-        names.iter().enumerate().find_map(|(source, name)| {
-            let after =
-                name.strip_prefix(first).filter(|rest| allows(rest)).map(|rest| format!("{second}{rest}"));
-            let before =
-                || name.strip_suffix(first).filter(|rest| allows(rest)).map(|rest| format!("{rest}{second}"));
-            let other = after.or_else(before)?;
-            Some((source, names.iter().position(|name| *name == other)?))
-        })
-    };
-    let words = |allows: &dyn Fn(&str) -> bool| {
-        END_NAMES.iter().find_map(|(first, second)| pair(first, second, allows))
-    };
-    let numbered = [("1", "2"), ("a", "b"), ("0", "1"), ("x", "y"), ("i", "j"), ("u", "v")];
-    // "start" and "end" are more often times, so the other names of an edge list come first.
-    let plain = END_NAMES
-        .iter()
-        .filter(|pair| pair.0 != "start")
-        .find_map(|(first, second)| pair(first, second, &str::is_empty));
-    plain
-        .or_else(|| words(&|rest| !rest.is_empty() && is_about_nodes(rest)))
-        .or_else(|| {
-            numbered.iter().find_map(|(first, second)| {
-                pair(first, second, &|rest| !rest.is_empty() && is_about_nodes(rest))
-            })
-        })
-        .or_else(|| pair("start", "end", &str::is_empty).filter(|&ends| ends == (0, 1)))
-}
-
-/// Whether a word often heads a column of an edge list.
-pub(crate) fn is_column_word(name: &str) -> bool {
-    let name = bare(name);
-    let stem = name.strip_suffix("id").filter(|stem| !stem.is_empty()).unwrap_or(&name);
-    NODE_WORDS.contains(&stem)
-        || ["friend", "item", "product", "customer", "employee", "manager", "neighbor", "neighbour", "type"]
-            .contains(&stem)
-        || name.len() > 2 && WEIGHT_NAMES.contains(&stem)
-        || END_NAMES.iter().any(|&(first, second)| stem == first || stem == second)
 }
 
 /// The filled cells among the first rows of a column.
@@ -154,18 +66,17 @@ impl EdgeColumns {
         table: &Table,
         has_header: bool,
         options: &ReadOptions,
-        notes: &mut Vec<String>,
+        notes: &mut Vec<Note>,
     ) -> Result<Self> {
         let columns = table.columns();
-        let asked = |flag: &str, wanted: &Option<String>| match wanted
+        let asked = |option, wanted: &Option<String>| match wanted
             .as_ref()
             .map(|name| (name, find_column(table, name)))
         {
-            Some((name, None)) => refuse!(
-                "--{flag}: there is no column {}; the columns are {}",
-                shown(name),
-                listed(names(table))
-            ),
+            Some((name, None)) => {
+                Err(refusal!("there is no column {}; the columns are {}", shown(name), listed(names(table)))
+                    .advise([Choice::Any(option)], "names one of them"))
+            }
             found => Ok(found.and_then(|found| found.1)),
         };
         let weight = asked("weight", &options.weight)?;
@@ -177,16 +88,17 @@ impl EdgeColumns {
                     (source.or(target), guess_ends(table, has_header, weight, &mut Vec::new()));
                 let other = match guessed {
                     Ok((first, other) | (other, first)) if Some(first) == given => other,
-                    _ => refuse!(
-                        "name both ends, with --source and --target; the columns are {}",
-                        listed(names(table))
-                    ),
+                    _ => {
+                        return Err(refusal!("one end is unclear; the columns are {}", listed(names(table)))
+                            .advise(ENDS, "name both"));
+                    }
                 };
                 (source.unwrap_or(other), target.unwrap_or(other))
             }
         };
         if source == target || weight == Some(source) || weight == Some(target) {
-            refuse!("--source, --target and --weight must name different columns");
+            return Err(refusal!("one column has two roles")
+                .advise(["source", "target", "weight"].map(Choice::Any), "must name different columns"));
         }
         let others = || (0..columns.len()).filter(|&at| at != source && at != target);
         let named = || {
@@ -206,16 +118,20 @@ impl EdgeColumns {
         if let Some(at) =
             weight.filter(|&at| options.weight.is_none() && has_header && bare(&columns[at].name) != "weight")
         {
-            notes.push(format!(
-                "the weights are the column {}; --unweighted leaves them out",
-                shown(&columns[at].name)
-            ));
+            notes.push(
+                Note::statement(format_args!("the weights are the column {}", shown(&columns[at].name)))
+                    .advise([Choice::Switch("unweighted", true)], "leaves them out"),
+            );
         }
         let is_unused = |&at: &usize| Some(at) != weight && !is_index_name(&columns[at].name);
         let unused: Vec<&str> = others().filter(is_unused).map(|at| columns[at].name.as_str()).collect();
         if !unused.is_empty() && !options.unweighted {
-            let advice = if weight.is_none() { "; --weight names a column of weights" } else { "" };
-            notes.push(format!("not used: {}{advice}", listed(unused)));
+            let note = Note::statement(format_args!("not used: {}", listed(unused)));
+            notes.push(if weight.is_none() {
+                note.advise([Choice::Any("weight")], "names a column of weights")
+            } else {
+                note
+            });
         }
         Ok(Self { source, target, weight })
     }
@@ -239,14 +155,13 @@ fn guess_ends(
     table: &Table,
     has_header: bool,
     weight: Option<usize>,
-    notes: &mut Vec<String>,
+    notes: &mut Vec<Note>,
 ) -> Result<(usize, usize)> {
     let columns = table.columns();
     if let Some(ends) = named_ends(names(table)).filter(|_| has_header) {
         return Ok(ends);
     }
-    let ask =
-        format!("name the two ends with --source and --target; the columns are {}", listed(names(table)));
+
     let usable = (0..columns.len().min(64)).filter(|&at| Some(at) != weight && columns[at].is_scalar());
     let mut usable: Vec<(usize, Sample)> = usable.map(|at| (at, Sample::of(&columns[at]))).collect();
     let numbers_rows = |(at, sample): &(usize, Sample)| {
@@ -263,16 +178,19 @@ fn guess_ends(
         }
     }
     let [first, second, rest @ ..] = &usable[..] else {
-        refuse!(
-            "an edge list needs two columns, and this has one; if another character separates them, pass --separator"
-        )
+        return Err(refusal!("an edge list needs two columns, and this has one")
+            .advise([Choice::Any("separator")], "names another character between them"));
     };
     if !rest.is_empty()
         && first.1.0.len() >= 20
         && first.1.counts_rows()
         && rest[0].1.shared_with(&second.1) * 3 > first.1.0.len().min(60)
     {
-        refuse!("the first column may only number the rows; {ask}");
+        return Err(refusal!(
+            "the first column may only number the rows; the columns are {}",
+            listed(names(table))
+        )
+        .advise(ENDS, "name the two ends"));
     }
     let mut ends = (first.0, second.0);
     // The two ends hold the same kind of ids, unless the graph is bipartite.
@@ -286,7 +204,10 @@ fn guess_ends(
     }
     if columns.len() > 2 && (has_header || ends != (0, 1)) {
         let (source, target) = (shown(&columns[ends.0].name), shown(&columns[ends.1].name));
-        notes.push(format!("edges join {source} and {target}; --source and --target name other columns"));
+        notes.push(
+            Note::statement(format_args!("edges join {source} and {target}"))
+                .advise(ENDS, "name other columns"),
+        );
     }
     Ok(ends)
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use nettention_encoding::Number;
 
-use super::records::{Record, Records, SPACES};
+use super::records::{Record, Records, SPACES, is_plain_comment};
 use crate::limits::COLUMNS;
 
 const ROWS: usize = 200;
@@ -33,7 +33,7 @@ impl<'a> Trial<'a> {
         let (mut records, mut record, mut rows) =
             (Records::new(text, separator), Record::default(), Vec::new());
         records.is_edge_list = is_edge_list;
-        while rows.len() < ROWS && records.read(&mut record, super::is_plain_comment).unwrap_or(false) {
+        while rows.len() < ROWS && records.read(&mut record, is_plain_comment).unwrap_or(false) {
             rows.push(record.clone());
             if records.position().0 > 1 << 20 && rows.len() >= 5 {
                 break;

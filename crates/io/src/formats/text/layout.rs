@@ -2,29 +2,29 @@
 
 use std::collections::HashSet;
 
+use nettention_encoding::notes::{Choice, Note};
 use nettention_encoding::{Cells, Column, Table};
 use nettention_graph::Ids;
 
 use super::header::{self, Verdict};
-use super::records::{Record, Records, SPACES};
-use super::{is_plain_comment, separator};
-use crate::ends::SAMPLE;
+use super::records::{Record, Records, SPACES, is_plain_comment};
+use super::separator;
 use crate::error::{counted, listed, refuse};
-use crate::join::Nodes;
-use crate::sheet::unused_name;
+use crate::named_table::{SAMPLE, unused_name};
+use crate::node_finder::NodeFinder;
 use crate::{Error, ReadOptions, Result};
 
-pub(super) const SAMPLE_BYTES: usize = 1 << 20;
+pub(crate) const SAMPLE_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Copy)]
-pub(super) enum Role<'a> {
+pub(crate) enum Purpose<'a> {
     Edges,
     /// With the ids of the graph.
     Nodes(&'a Ids),
 }
 
 /// What the first rows show.
-pub(super) struct Shape<'a> {
+pub(crate) struct TextTable<'a> {
     pub separator: u8,
     pub has_header: bool,
     /// The cells of the header row, if one comes before the data.
@@ -36,20 +36,20 @@ pub(super) struct Shape<'a> {
     pub sample: Vec<Record<'a>>,
     /// All rows of data.
     pub body: Records<'a>,
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
     pub is_edge_list: bool,
     has_numeric_ids: bool,
 }
 
-impl<'a> Shape<'a> {
-    pub fn of(text: &'a str, role: Role, options: &ReadOptions) -> Result<Self> {
+impl<'a> TextTable<'a> {
+    pub fn of(text: &'a str, purpose: Purpose, options: &ReadOptions) -> Result<Self> {
         let skip = options.skip_rows.unwrap_or(0);
         // One flag serves all files, so a file whose header it would cut off is taken as it is.
-        let serves_others = skip > 0 && (matches!(role, Role::Nodes(_)) || !options.nodes.is_empty());
-        match Self::after(text, skip, role, options) {
+        let serves_others = skip > 0 && (matches!(purpose, Purpose::Nodes(_)) || !options.nodes.is_empty());
+        match Self::after(text, skip, purpose, options) {
             Ok(shape) if shape.has_header || !serves_others => Ok(shape),
             outcome if !serves_others => outcome,
-            outcome => match Self::after(text, 0, role, options) {
+            outcome => match Self::after(text, 0, purpose, options) {
                 Ok(whole)
                     if whole
                         .header
@@ -63,8 +63,8 @@ impl<'a> Shape<'a> {
         }
     }
 
-    fn after(text: &'a str, skip: usize, role: Role, options: &ReadOptions) -> Result<Self> {
-        let is_edge_list = matches!(role, Role::Edges);
+    fn after(text: &'a str, skip: usize, purpose: Purpose, options: &ReadOptions) -> Result<Self> {
+        let is_edge_list = matches!(purpose, Purpose::Edges);
         let mut lines = Records::new(text, b',');
         (0..skip).map_while(|_| lines.next_line()).for_each(drop);
         let declared = declared_separator(&mut lines);
@@ -102,7 +102,7 @@ impl<'a> Shape<'a> {
         if options.skip_rows.is_none() {
             shape.skip_titles();
         }
-        shape.find_header(text, role, options)?;
+        shape.find_header(text, purpose, options)?;
         let (at, line) = shape.sample.first().map_or((text.len(), line + 1), |row| (row.start, row.line));
         shape.body = shape.body.starting_at(at, line);
         Ok(shape)
@@ -147,22 +147,24 @@ impl<'a> Shape<'a> {
         let titles = header::titles(&self.sample, self.separator, self.is_edge_list);
         if titles > 0 {
             let line = self.sample[titles].line;
-            self.notes.push(format!(
-                "skipped {} above line {line}; --skip-rows sets their number",
-                counted(titles, "title row")
-            ));
+            self.notes.push(
+                Note::statement(format_args!("skipped {} above line {line}", counted(titles, "title row")))
+                    .advise([Choice::Any("skip_rows")], "sets their number"),
+            );
             self.sample.drain(..titles);
         }
     }
 
-    fn find_header(&mut self, text: &str, role: Role, options: &ReadOptions) -> Result<()> {
+    fn find_header(&mut self, text: &str, purpose: Purpose, options: &ReadOptions) -> Result<()> {
         let Some((first, body)) = self.sample.split_first() else { return Ok(()) };
         let unseen = body.last().filter(|_| self.sample.len() > 40).map_or("", |row| &text[row.start..]);
-        let verdict = match (role, options.header) {
-            (Role::Edges, Some(given)) if options.nodes.is_empty() || given || !header::names_ends(first) => {
+        let verdict = match (purpose, options.header) {
+            (Purpose::Edges, Some(given))
+                if options.nodes.is_empty() || given || !header::names_ends(first) =>
+            {
                 Verdict::Sure(given)
             }
-            (Role::Edges, _) => {
+            (Purpose::Edges, _) => {
                 match header::of_edges(first, body, |cell| holds_cell(unseen, cell, self.separator)) {
                     Verdict::Sure(false) if self.separator == b',' && header::counts_columns(first) => {
                         Verdict::Likely(false)
@@ -170,27 +172,34 @@ impl<'a> Shape<'a> {
                     verdict => verdict,
                 }
             }
-            (Role::Nodes(ids), given) => match (header::of_nodes(first, body, &Nodes::new(ids)), given) {
-                (Verdict::Likely(_), Some(given)) => Verdict::Sure(given),
-                (verdict, _) => verdict,
-            },
+            (Purpose::Nodes(ids), given) => {
+                match (header::of_nodes(first, body, &NodeFinder::new(ids)), given) {
+                    (Verdict::Likely(_), Some(given)) => Verdict::Sure(given),
+                    (verdict, _) => verdict,
+                }
+            }
         };
         let cells = listed(&first.cells);
         match verdict {
             Verdict::Likely(true) if self.is_edge_list => {
-                self.notes.push(format!(
-                    "the first row ({cells}) is read as a header; --no-header makes it an edge"
-                ));
+                self.notes.push(
+                    Note::warning(format_args!("the first row ({cells}) is read as a header"))
+                        .advise([Choice::Switch("header", false)], "makes it an edge"),
+                );
             }
-            Verdict::Likely(false) => self
-                .notes
-                .push(format!("the first row ({cells}) is read as data; --header makes it a header")),
+            Verdict::Likely(false) => self.notes.push(
+                Note::warning(format_args!("the first row ({cells}) is read as data"))
+                    .advise([Choice::Switch("header", true)], "makes it a header"),
+            ),
             _ => {}
         }
         if matches!(verdict, Verdict::Sure(true) | Verdict::Likely(true)) {
             self.header = Some(self.sample.remove(0));
             if self.sample.split_first().is_some_and(|(row, body)| header::holds_units(row, body)) {
-                self.notes.push(format!("line {} is skipped as a row of units", self.sample.remove(0).line));
+                self.notes.push(Note::statement(format_args!(
+                    "line {} is skipped as a row of units",
+                    self.sample.remove(0).line
+                )));
             }
         }
         let given = self.header.clone().or_else(|| self.header_in_comment());

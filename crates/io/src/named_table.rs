@@ -2,9 +2,15 @@
 
 use std::collections::HashSet;
 
+use nettention_encoding::notes::Note;
 use nettention_encoding::{Table, find_name};
 
-use crate::Error;
+use crate::{Error, Place};
+
+/// The rows that guesses are made on.
+pub(crate) const SAMPLE: usize = 2000;
+/// The name of a graph's own attribute matrix.
+pub(crate) const ATTRIBUTES: &str = "attributes";
 
 /// How the rows of a table belong to nodes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,16 +25,16 @@ pub(crate) enum Key {
     Leading,
 }
 
-pub(crate) struct Sheet {
+pub(crate) struct NamedTable {
     pub name: String,
     pub table: Table,
     pub key: Key,
     /// The line of each row; empty unless the table came from text.
     pub lines: Vec<usize>,
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
 }
 
-impl Sheet {
+impl NamedTable {
     pub fn new(name: impl Into<String>, table: Table) -> Self {
         let key = if table.columns().iter().any(|column| column.is_scalar()) {
             Key::Unknown
@@ -42,24 +48,20 @@ impl Sheet {
         Self { key, ..self }
     }
 
-    /// `line 12` or `row 11`.
-    pub fn place(&self, row: usize) -> String {
-        self.lines.get(row).map_or_else(|| format!("row {}", row + 1), |line| format!("line {line}"))
+    pub fn place(&self, row: usize) -> Place {
+        self.lines.get(row).map_or(Place::Row(row + 1), |&line| Place::Line(line))
     }
 
-    pub fn error(&self, row: usize, problem: impl std::fmt::Display) -> Error {
-        match self.lines.get(row) {
-            Some(&line) => Error::new(problem).at(line),
-            None => Error::new(format_args!("{}: {problem}", self.place(row))),
-        }
-        .within(&self.name)
+    /// Says that `error` is about `row`.
+    pub fn blame(&self, row: usize, error: Error) -> Error {
+        error.placed(self.place(row)).within(&self.name)
     }
 
     /// Adds the place of a cell that could not be encoded.
     pub fn locate(&self, error: nettention_encoding::Error) -> Error {
         match error {
-            nettention_encoding::Error::Value { row, .. } => self.error(row, error),
-            error => Error::new(error).within(&self.name),
+            nettention_encoding::Error::Value { row, .. } => self.blame(row, error.into()),
+            error => Error::from(error).within(&self.name),
         }
     }
 

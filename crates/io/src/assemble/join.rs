@@ -1,0 +1,111 @@
+//! Joining the rows of node tables to their nodes.
+
+use std::borrow::Cow;
+
+use nettention_encoding::notes::Note;
+use nettention_encoding::{Column, Table};
+use nettention_graph::{GraphBuilder, Ids};
+
+use crate::error::{counted, refusal, refuse, shown};
+use crate::named_table::{Key, NamedTable};
+use crate::names::{is_index_name, is_total};
+use crate::node_finder::{NodeFinder, are_floats, whole_number};
+use crate::roles::choose_key;
+use crate::{ReadOptions, Result};
+
+/// For each node, its row.
+pub(crate) type Join = Vec<Option<u32>>;
+
+/// Takes the key out of each table and adds the nodes that only a table has.
+pub(crate) fn join_all(
+    inputs: &mut [NamedTable],
+    builder: &mut GraphBuilder,
+    options: &ReadOptions,
+) -> Result<Vec<Join>> {
+    let in_graph = builder.ids().len();
+    let mut join_one = |input: &mut NamedTable| {
+        let rows = input.table.rows();
+        match input.key {
+            Key::Position if rows != in_graph => refuse!("its {rows} rows do not match {in_graph} nodes"),
+            Key::Position | Key::Leading => Ok((0..rows as u32).map(Some).collect()),
+            _ if rows == 0 => refuse!("the table has no rows"),
+            _ => join(input, builder, options),
+        }
+    };
+
+    inputs.iter_mut().map(|input| join_one(input).map_err(|error| error.within(&input.name))).collect()
+}
+
+fn join(input: &mut NamedTable, builder: &mut GraphBuilder, options: &ReadOptions) -> Result<Join> {
+    let (nodes, known) = (NodeFinder::new(builder.ids()), builder.ids().len());
+    let (position, note) = match input.key {
+        Key::First => choose_key(&Table::new(vec![input.table.columns()[0].clone()])?, &nodes, options)?,
+        _ => choose_key(&input.table, &nodes, options)?,
+    };
+    input.notes.extend(note);
+    let key = input.table.remove(position);
+    let (found, strip) = (nodes.of_rows(&key), nodes.whole.is_none() && are_floats(&key));
+    let (mut join, mut kept): (Join, Vec<u32>) = (vec![None; known], Vec::new());
+    let (mut keyless, mut repeated) = (Vec::new(), 0);
+    for (row, node) in found.into_iter().enumerate() {
+        let id = key.cell(row);
+        if id.is_empty() {
+            keyless.push(row);
+            continue;
+        }
+        if node.is_none() && row + 1 == key.rows() && is_total(&id) {
+            input
+                .notes
+                .push(Note::statement(format_args!("{} is skipped as a row of totals", input.place(row))));
+            continue;
+        }
+        let node = node
+            .unwrap_or_else(|| builder.node(&if strip { whole_number(&id) } else { Cow::from(&*id) }))
+            as usize;
+        join.resize(builder.ids().len(), None);
+        let Some(earlier) = join[node].map(|at| kept[at as usize] as usize) else {
+            join[node] = Some(kept.len() as u32);
+            kept.push(row as u32);
+            continue;
+        };
+        let differs = |column: &&Column| !column.same_in(earlier, row) && !is_index_name(&column.name);
+        if let Some(column) = input.table.columns().iter().find(differs) {
+            let (id, name) = (shown(&id), shown(&column.name));
+            let problem = refusal!("the id {id} comes again with another {name}; a node has one row");
+            return Err(input.blame(row, problem).clashing_with(input.place(earlier)));
+        }
+        repeated += 1;
+    }
+    if let Some(&row) = keyless.first() {
+        let (rows, place) = (counted(keyless.len(), "row"), input.place(row));
+        input.notes.push(Note::warning(format_args!("left out {rows} without an id, first in {place}")));
+    }
+    if repeated > 0 {
+        input.notes.push(Note::statement(format_args!("left out {}", counted(repeated, "repeated row"))));
+    }
+    if kept.len() < key.rows() {
+        input.keep_rows(&kept);
+    }
+    input.notes.extend(coverage(&join, known, builder.ids()));
+    Ok(join)
+}
+
+/// Notes on the nodes that only the graph or only the table has.
+fn coverage(join: &Join, known: usize, ids: &Ids) -> Vec<Note> {
+    let mut notes = Vec::new();
+    if let Some(node) = join.iter().position(Option::is_none) {
+        let nodes = counted(join.iter().filter(|row| row.is_none()).count(), "node");
+        notes.push(Note::statement(format_args!(
+            "no row for {nodes}, such as {}",
+            shown(ids.name(node as u32))
+        )));
+    }
+    if known > 0 && ids.len() > known {
+        let nodes = counted(ids.len() - known, "node");
+        notes.push(Note::statement(format_args!(
+            "adds {nodes} without edges, such as {}",
+            shown(ids.name(known as u32))
+        )));
+    }
+    notes
+}

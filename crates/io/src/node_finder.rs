@@ -1,0 +1,73 @@
+//! Finding a node by an id that may be spelled another way.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use nettention_encoding::Column;
+use nettention_graph::Ids;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+/// `7.0` or `7.000e+00` as `7`, which is what it was before it passed through a column of floats.
+pub(crate) fn whole_number(cell: &str) -> Cow<'_, str> {
+    match cell.split_once('.') {
+        Some((whole, zeros)) if !zeros.is_empty() && zeros.bytes().all(|byte| byte == b'0') => {
+            if whole.parse::<i64>().is_ok() { whole } else { cell }.into()
+        }
+        Some((_, rest)) if rest.len() > 12 && rest.contains("e+") => cell
+            .parse::<f64>()
+            .ok()
+            .filter(|value| value.fract() == 0.0)
+            .map_or(cell.into(), |value| value.to_string().into()),
+        _ => cell.into(),
+    }
+}
+
+/// The nodes of a graph, found by id.
+pub(crate) struct NodeFinder<'a> {
+    pub ids: &'a Ids,
+    /// The ids as whole numbers, if all of them are written as floats.
+    pub whole: Option<Ids>,
+    /// The ids whose accents are separate characters, as macOS stores them, by their composed form.
+    composed: HashMap<String, u32>,
+}
+
+impl<'a> NodeFinder<'a> {
+    pub fn new(ids: &'a Ids) -> Self {
+        let are_floats = ids.iter().all(|id| whole_number(id) != id);
+        let whole = are_floats.then(|| Ids::from_distinct(ids.iter().map(whole_number)).ok()).flatten();
+        let decomposed = ids.iter().zip(0..).filter(|(id, _)| !id.is_ascii() && !is_nfc(id));
+        Self { ids, whole, composed: decomposed.map(|(id, node)| (id.nfc().collect(), node)).collect() }
+    }
+
+    pub fn contains(&self, cell: &str) -> bool {
+        self.find(cell, true).is_some()
+    }
+
+    fn find(&self, cell: &str, is_float: bool) -> Option<u32> {
+        self.ids.index(cell).or_else(|| match &self.whole {
+            _ if !cell.is_ascii() => {
+                let cell: String = cell.nfc().collect();
+                self.ids.index(&cell).or_else(|| self.composed.get(&cell).copied())
+            }
+            Some(whole) => whole.index(&whole_number(cell)),
+            None if is_float => self.ids.index(&whole_number(cell)),
+            None => None,
+        })
+    }
+
+    pub fn of_rows(&self, column: &Column) -> Vec<Option<u32>> {
+        let is_float = are_floats(column);
+        (0..column.rows()).map(|row| self.find(&column.cell(row), is_float)).collect()
+    }
+
+    /// The number of distinct nodes that a column names.
+    pub fn matches(&self, column: &Column) -> usize {
+        let mut seen = vec![false; self.ids.len()];
+        let nodes = self.of_rows(column).into_iter().flatten();
+        nodes.filter(|&node| !std::mem::replace(&mut seen[node as usize], true)).count()
+    }
+}
+
+pub(crate) fn are_floats(column: &Column) -> bool {
+    (0..column.rows()).map(|row| column.cell(row)).all(|cell| cell.is_empty() || whole_number(&cell) != cell)
+}
