@@ -4,12 +4,14 @@ use std::collections::BinaryHeap;
 use std::sync::{Mutex, PoisonError};
 
 use ndarray::{Array2, ArrayView2, Axis};
+use nettention_eval::Centres;
 use nettention_random::stream;
-use nettention_tensor::kernel::{Packed, add_scaled, normalise_rows};
+use nettention_tensor::kernel::Packed;
 use rayon::prelude::*;
 
+use crate::Error;
+use crate::largest::{NOBODY, Near, merge};
 use crate::nearest::length;
-use crate::{Error, Near};
 
 /// A row is compared with at least this many others, from the cells nearest to it.
 pub(crate) const COMPARED: usize = 3000;
@@ -17,8 +19,6 @@ const ROUNDS: usize = 4;
 const SAMPLE_PER_CELL: usize = 40;
 /// Rows in one matrix product.
 const BLOCK: usize = 128;
-/// Fills the end of a list for which too few rows were found.
-const NOBODY: Near = Near { node: u32::MAX, similarity: f32::NEG_INFINITY };
 
 /// For each row, the `count` other rows of highest cosine, best first; all others if there are fewer.
 ///
@@ -48,11 +48,11 @@ impl Index {
         let unit = at_unit_length(vectors)?;
         let rows: Vec<u32> = (0..unit.nrows() as u32).collect();
         let centre_count = if rows.len() <= COMPARED { 1 } else { rows.len().isqrt() };
-        let centres = k_means(&unit, centre_count, seed);
+        let size = rows.len().min(centre_count * SAMPLE_PER_CELL);
+        let sample = rand::seq::index::sample(&mut stream(seed, "cell centres", 0), rows.len(), size);
+        let centres = Centres::rough(unit.select(Axis(0), &sample.into_vec()).view(), centre_count, ROUNDS);
         let mut members = vec![Vec::new(); centre_count];
-        for (&row, centre) in
-            rows.iter().zip(map_scores(&unit, &rows, &centres, centre_count, |_, s| best(s)))
-        {
+        for (&row, centre) in rows.iter().zip(centres.owners(unit.view())) {
             members[centre].push(row);
         }
         let mut cells = Vec::new();
@@ -63,7 +63,7 @@ impl Index {
         for (cell, home) in cells.iter().zip(0..) {
             cell.members.iter().for_each(|&row| homes[row as usize] = home);
         }
-        Ok(Self { unit, centres, cells, centre_count, homes })
+        Ok(Self { unit, centres: Packed::new(centres.values().t()), cells, centre_count, homes })
     }
 
     /// A row at unit length.
@@ -145,24 +145,6 @@ pub(crate) fn found(lists: &Array2<Near>, at: usize) -> impl Iterator<Item = Nea
     lists.row(at).into_iter().copied().take_while(|near| near.node != NOBODY.node)
 }
 
-fn merge(list: &mut [Near], nodes: &[u32], scores: &[f32], is_allowed: impl Fn(u32) -> bool) {
-    let last = list.len() - 1;
-    for (nodes, scores) in nodes.chunks(16).zip(scores.chunks(16)) {
-        let floor = list[last].similarity;
-        // Without a branch, so that the common case is one vector comparison.
-        if !scores.iter().fold(false, |any, &score| any | (score > floor)) {
-            continue;
-        }
-        for (&node, &similarity) in nodes.iter().zip(scores) {
-            if similarity > list[last].similarity && is_allowed(node) {
-                let place = list.partition_point(|near| near.similarity >= similarity);
-                list.copy_within(place..last, place + 1);
-                list[place] = Near { node, similarity };
-            }
-        }
-    }
-}
-
 fn at_unit_length(vectors: Array2<f32>) -> Result<Array2<f32>, Error> {
     let lengths = (0..vectors.nrows()).into_par_iter().map(|row| length(vectors.view(), row));
     let lengths = lengths.collect::<Result<Vec<f64>, Error>>()?;
@@ -172,27 +154,6 @@ fn at_unit_length(vectors: Array2<f32>) -> Result<Array2<f32>, Error> {
         row.mapv_inplace(|value| (f64::from(value) * length.recip()) as f32);
     }
     Ok(unit)
-}
-
-/// A few rounds of spherical k-means on a sample: the cells need to be compact, not optimal.
-fn k_means(unit: &Array2<f32>, count: usize, seed: u64) -> Packed {
-    let size = unit.nrows().min(count * SAMPLE_PER_CELL);
-    let sample = rand::seq::index::sample(&mut stream(seed, "cell centres", 0), unit.nrows(), size);
-    let sample: Vec<u32> = sample.into_iter().map(|row| row as u32).collect();
-    let mut owners: Vec<usize> = (0..count.min(size)).collect();
-    let centres_of = |owners: &[usize]| {
-        let mut centres = Array2::zeros((count, unit.ncols()));
-        for (&row, &owner) in sample.iter().zip(owners) {
-            let (centre, row) = (centres.row_mut(owner).into_slice(), unit.row(row as usize).to_slice());
-            centre.zip(row).into_iter().for_each(|(centre, row)| add_scaled(centre, 1.0, row));
-        }
-        normalise_rows(&mut centres);
-        Packed::new(centres.t())
-    };
-    for _ in 0..ROUNDS {
-        owners = map_scores(unit, &sample, &centres_of(&owners), count, |_, scores| best(scores));
-    }
-    centres_of(&owners)
 }
 
 /// `each(position, products)` for each of `rows`, with its products with the `columns` columns of `right`.
@@ -218,9 +179,4 @@ fn gather(unit: &Array2<f32>, rows: &[u32]) -> Array2<f32> {
         target.assign(&unit.row(row as usize));
     }
     gathered
-}
-
-fn best(scores: &[f32]) -> usize {
-    let highest = scores.iter().copied().fold(f32::NEG_INFINITY, f32::max);
-    scores.iter().position(|&score| score == highest).unwrap_or(0)
 }

@@ -1,26 +1,15 @@
 //! One node: finding it by id, and finding its nearest nodes.
 
-use std::cmp::Ordering;
-
 use ndarray::{ArrayView1, ArrayView2};
 use nettention_graph::Ids;
 use rayon::prelude::*;
 
 use crate::Error;
+use crate::largest::{Near, keep_first};
 
 const SUGGESTIONS: usize = 5;
 /// Edit distance is quadratic, so ids are compared by this many characters.
 const COMPARED: usize = 100;
-
-/// A node, and the cosine between its vector and another.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Near {
-    /// The node's row.
-    pub node: u32,
-    /// From -1 to 1; 0 for a vector of zeros.
-    pub similarity: f32,
-}
 
 /// The `count` rows nearest to row `node` by cosine, best first, without itself. It compares every row.
 pub fn nearest(vectors: ArrayView2<f32>, node: u32, count: usize) -> Result<Vec<Near>, Error> {
@@ -64,15 +53,6 @@ fn close_ids(ids: &Ids, id: &str) -> Vec<String> {
     let only_case_differs = close.first().is_some_and(|best| best.0 == 0);
     close.retain(|other| other.0 == 0 || !only_case_differs);
     close.into_iter().map(|(_, node)| ids.name(node).into()).collect()
-}
-
-/// Leaves the first `count` items of an order, sorted.
-pub(crate) fn keep_first<T>(items: &mut Vec<T>, count: usize, order: impl Fn(&T, &T) -> Ordering) {
-    if count < items.len() {
-        items.select_nth_unstable_by(count, &order);
-        items.truncate(count);
-    }
-    items.sort_unstable_by(order);
 }
 
 /// In double precision, where no finite row overflows.

@@ -1,6 +1,4 @@
-use linfa::traits::{Fit, Predict};
-use linfa::{Dataset, DatasetBase};
-use linfa_clustering::KMeans;
+use linfa::Dataset;
 use ndarray::{Array1, Array2, ArrayView2, Axis, Ix1};
 use nettention_random::stream;
 use rand::seq::SliceRandom;
@@ -15,7 +13,7 @@ use crate::{Classifier, Error, F1, metrics};
 pub const SHARES: [f64; 3] = [0.1, 0.3, 0.5];
 /// The random splits behind each score of [`classification`].
 pub const TRIALS: usize = 10;
-/// With more labelled nodes than this, [`classification`] and [`clustering`] use a random sample of this size.
+/// With more labelled nodes than this, [`classification`] and [`clustering`](crate::clustering) use a random sample of this size.
 pub const MAX_SCORED: usize = 50_000;
 
 /// The mean F1 of a [`Classifier`] over [`TRIALS`] random splits, each training on `share` of the labelled nodes
@@ -50,20 +48,6 @@ pub fn split(count: usize, share: f64, seed: u64, trial: usize) -> (Vec<usize>, 
     (train, test)
 }
 
-/// The [NMI](metrics::nmi) between the labels and k-means clusters of the labelled nodes' unit rows, with k the
-/// number of classes. It keeps the tightest of five k-means++ starts.
-pub fn clustering(vectors: ArrayView2<f32>, labels: &[Option<usize>], seed: u64) -> Result<f64, Error> {
-    let (unit, labels) = scored_nodes(vectors, labels, seed)?;
-    let k_means = KMeans::params_with_rng(checked_classes(&labels)?.len(), stream(seed, "k-means", 0))
-        .n_runs(5)
-        .max_n_iterations(100)
-        .tolerance(1e-3)
-        .fit(&DatasetBase::from(unit.view()))
-        .map_err(|error| Error::Solver { model: "k-means", reason: error.to_string() })?;
-    let clusters: Array1<usize> = k_means.predict(&unit);
-    metrics::nmi(&labels, &clusters.to_vec())
-}
-
 /// The labelled rows as a linfa data set, in the double precision that its solvers need.
 pub fn dataset(
     vectors: ArrayView2<f32>,
@@ -78,7 +62,7 @@ fn labelled(vectors: ArrayView2<f32>, labels: &[Option<usize>]) -> Result<Vec<(u
     Ok(labels.iter().enumerate().filter_map(|(node, label)| Some((node, (*label)?))).collect())
 }
 
-fn scored_nodes(
+pub(crate) fn scored_nodes(
     vectors: ArrayView2<f32>,
     labels: &[Option<usize>],
     seed: u64,

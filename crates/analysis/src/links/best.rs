@@ -2,8 +2,19 @@
 
 use nettention_graph::Pair;
 
-use super::Link;
-use crate::nearest::keep_first;
+use crate::largest::keep_first;
+
+/// A suggested edge.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Link {
+    /// The node that was asked about, or else the earlier one.
+    pub source: u32,
+    /// The other node.
+    pub target: u32,
+    /// From 0 to 1: the estimated chance that the pair is an edge, were a tenth of all edges missing.
+    pub score: f32,
+}
 
 /// Keeps the `count` highest-scoring pairs. A pair that comes from both sides keeps its higher score.
 pub struct Best {

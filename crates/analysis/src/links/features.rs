@@ -5,7 +5,7 @@ use nettention_random::stream;
 use nettention_tensor::kernel::{dot, vectorised};
 use rand::seq::SliceRandom;
 
-use super::effort::Effort;
+use super::budget::NodeBudget;
 use super::paths::Paths;
 use crate::index::Index;
 
@@ -29,13 +29,13 @@ pub struct Habits {
 }
 
 impl Habits {
-    pub fn of(node: u32, graph: &Graph, index: &Index, crowding: f32, effort: Effort, seed: u64) -> Self {
+    pub fn of(node: u32, graph: &Graph, index: &Index, crowding: f32, budget: NodeBudget, seed: u64) -> Self {
         let neighbours = graph.neighbours(node);
         let mut rng = stream(seed, "wedges", node.into());
         let mut step = |from| graph.neighbours(from).choose(&mut rng).copied();
-        let ends = (0..effort.wedges).filter_map(|_| step(node).and_then(&mut step));
-        let closure = ends.filter(|&end| graph.has_edge(node, end)).count() as f32 / effort.wedges as f32;
-        let some = neighbours.iter().step_by(neighbours.len().div_ceil(effort.neighbours).max(1));
+        let ends = (0..budget.wedges).filter_map(|_| step(node).and_then(&mut step));
+        let closure = ends.filter(|&end| graph.has_edge(node, end)).count() as f32 / budget.wedges as f32;
+        let some = neighbours.iter().step_by(neighbours.len().div_ceil(budget.neighbours).max(1));
         let count = some.len() as f32;
         let total = vectorised(
             #[inline(always)]

@@ -4,10 +4,10 @@
 //! checked on the second in the graph without that one. Then it ranks the pairs of the whole graph.
 
 mod best;
-mod effort;
+mod budget;
 mod features;
+mod finder;
 mod paths;
-mod scene;
 mod scorer;
 
 use ndarray::Array2;
@@ -18,7 +18,8 @@ use serde::Serialize;
 
 use crate::Error;
 use best::Best;
-use scene::{Candidates, Scene};
+pub use best::Link;
+use finder::{Candidates, PairFinder};
 use scorer::{Examples, Scorer};
 
 /// With fewer edges, a tenth of them is too little to learn from or to check on.
@@ -37,18 +38,6 @@ pub struct LinkRequest {
     pub of: Vec<u32>,
     /// Whether each node gets `top` pairs. A pair that both of its nodes choose still appears once.
     pub each: bool,
-}
-
-/// A suggested edge.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Link {
-    /// The node that was asked about, or else the earlier one.
-    pub source: u32,
-    /// The other node.
-    pub target: u32,
-    /// From 0 to 1: the estimated chance that the pair is an edge, were a tenth of all edges missing.
-    pub score: f32,
 }
 
 /// The share of hidden edges among the best pairs of three rankings, on a graph without a tenth of its edges.
@@ -118,33 +107,33 @@ pub fn suggest_links<E: From<Error>>(
     progress: impl Fn(&str, usize, usize) -> Result<(), E>,
 ) -> Result<Suggestions, E> {
     let sources = request.sources(graph.node_count())?;
-    let mut scene_of = |graph: Graph| -> Result<Scene, E> {
+    let mut finder_in = |graph: Graph| -> Result<PairFinder, E> {
         let vectors = embed(&graph)?;
         progress("finding near nodes", 0, 0)?;
-        Ok(Scene::new(graph, vectors, seed)?)
+        Ok(PairFinder::new(graph, vectors, seed)?)
     };
     let (mut scorer, mut precision) = (Scorer::fixed(), None);
     if graph.edge_count() >= FEWEST_EDGES {
         let [for_checking, for_learning] = two_tenths(&graph, seed);
         let hidden = for_checking.iter().chain(&for_learning).map(|&(a, b, _)| (a, b));
         graph = graph.without_edges(&hidden.collect::<Vec<Pair>>());
-        let scene = scene_of(graph.clone())?;
+        let finder = finder_in(graph.clone())?;
         graph = graph.with_edges_restored(&{ for_learning });
         let sample = some_nodes(&graph, seed);
-        let examples = Examples::collect(scene, &graph, &sample, seed, |done, all| {
+        let examples = Examples::collect(finder, &graph, &sample, seed, |done, all| {
             progress("learning to rank", done, all)
         })?;
         let learned = Scorer::learn(examples, seed)?;
-        let scene = learned.is_some().then(|| scene_of(graph.clone())).transpose()?;
+        let finder = learned.is_some().then(|| finder_in(graph.clone())).transpose()?;
         graph = graph.with_edges_restored(&for_checking);
-        if let Some((learned, scene)) = learned.zip(scene) {
+        if let Some((learned, finder)) = learned.zip(finder) {
             let progress = |done, all| progress("checking the ranking", done, all);
-            precision = check(scene, &graph, &sample, for_checking.len(), &learned, progress)?;
+            precision = check(finder, &graph, &sample, for_checking.len(), &learned, progress)?;
             scorer = learned;
         }
     }
-    let scene = scene_of(graph)?;
-    let links = rank(&scene, &scorer, &sources, request, |done, all| progress("ranking pairs", done, all))?;
+    let finder = finder_in(graph)?;
+    let links = rank(&finder, &scorer, &sources, request, |done, all| progress("ranking pairs", done, all))?;
     Ok(Suggestions { links, precision })
 }
 
@@ -160,9 +149,9 @@ fn some_nodes(graph: &Graph, seed: u64) -> Vec<u32> {
     nodes.partial_shuffle(&mut stream(seed, "nodes for the scorer", 0), MOST_SAMPLED).0.to_vec()
 }
 
-/// A candidate of `scene` is right if `whole` has its edge.
+/// A candidate of `finder` is right if `whole` has its edge.
 fn check<E>(
-    scene: Scene,
+    finder: PairFinder,
     whole: &Graph,
     sources: &[u32],
     held_out: usize,
@@ -177,7 +166,7 @@ fn check<E>(
     };
     let keep =
         |scored: [Vec<Link>; 3]| rankings.iter_mut().zip(scored).for_each(|(best, links)| best.extend(links));
-    scene.sweep(sources, 0, score, keep, progress)?;
+    finder.sweep(sources, 0, score, keep, progress)?;
     let rankings = rankings.map(Best::finish);
     let top = rankings[0].len();
     let hits =
@@ -187,7 +176,7 @@ fn check<E>(
 }
 
 fn rank<E>(
-    scene: &Scene,
+    finder: &PairFinder,
     scorer: &Scorer,
     sources: &[u32],
     request: &LinkRequest,
@@ -208,7 +197,7 @@ fn rank<E>(
         };
         links.chunk_by(|a, b| a.source == b.source).flat_map(own_best).collect()
     };
-    scene.sweep(sources, per_node, score, |links| best.extend(links), progress)?;
+    finder.sweep(sources, per_node, score, |links| best.extend(links), progress)?;
     let keeps_sides = request.each || !request.of.is_empty();
     let presented = |link: Link| {
         let (source, target) = if keeps_sides { (link.source, link.target) } else { best::pair(&link) };

@@ -2,7 +2,7 @@
 
 use nettention_graph::Graph;
 
-use super::effort::Effort;
+use super::budget::NodeBudget;
 
 /// Two-edge paths followed from all nodes together, at least.
 const TWO_EDGE_STEPS: usize = 500_000_000;
@@ -42,7 +42,7 @@ impl Bounds {
         while cost(window) > steps {
             window = window * 7 / 8;
         }
-        Self { window, third_edges: Effort::new(graph.node_count()).third_edges }
+        Self { window, third_edges: NodeBudget::new(graph.node_count()).third_edges }
     }
 }
 
@@ -102,7 +102,7 @@ impl Counter {
             self.reached[1..].iter().map(|(node, paths)| (paths.resource, *node)).filter(|way| way.0 > 0.0),
         );
         let most = steps / (2 * graph.edge_count() / graph.node_count()).max(1);
-        crate::nearest::keep_first(&mut onward, most, |a, b| b.0.total_cmp(&a.0));
+        crate::largest::keep_first(&mut onward, most, |a, b| b.0.total_cmp(&a.0));
         for &(weight, node) in &onward {
             let ends = graph.neighbours(node);
             let Some(left) = steps.checked_sub(ends.len()) else { continue };

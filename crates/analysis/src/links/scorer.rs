@@ -9,7 +9,7 @@ use nettention_train::{Descent, Optimiser};
 use rand::Rng;
 
 use super::features::{ADAMIC_ADAR, COSINE, COUNT};
-use super::scene::{Candidates, Scene};
+use super::finder::{Candidates, PairFinder};
 use crate::Error;
 
 /// Wrong candidates kept as examples, for all sources together.
@@ -33,9 +33,9 @@ pub struct Examples {
 }
 
 impl Examples {
-    /// A candidate of `scene` is right if `known` has its edge.
+    /// A candidate of `finder` is right if `known` has its edge.
     pub fn collect<E>(
-        scene: Scene,
+        finder: PairFinder,
         known: &Graph,
         sources: &[u32],
         seed: u64,
@@ -60,7 +60,7 @@ impl Examples {
                 }
             }
         };
-        scene.sweep(sources, 0, |some| some, keep, progress)?;
+        finder.sweep(sources, 0, |some| some, keep, progress)?;
         Ok(Self { right: right.into(), wrong: wrong.into(), all_wrong })
     }
 }

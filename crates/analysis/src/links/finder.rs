@@ -7,8 +7,8 @@ use nettention_graph::Graph;
 use nettention_tensor::kernel::{dot, vectorised};
 use rayon::prelude::*;
 
-use super::Link;
-use super::effort::Effort;
+use super::best::Link;
+use super::budget::NodeBudget;
 use super::features::{self, Habits};
 use super::paths::{Bounds, Counter, Paths};
 use crate::index::{COMPARED, Index, found};
@@ -20,13 +20,13 @@ const WIDEST: usize = 20_000;
 const BLOCK: usize = 16;
 const WAVE: usize = 128;
 
-pub struct Scene {
+pub struct PairFinder {
     graph: Graph,
     index: Index,
     near: Array2<Near>,
     habits: Vec<Habits>,
     bounds: Bounds,
-    effort: Effort,
+    budget: NodeBudget,
 }
 
 /// Pairs without an edge, grouped by source, with a row of features each.
@@ -45,20 +45,20 @@ impl Candidates {
     }
 }
 
-impl Scene {
+impl PairFinder {
     pub fn new(graph: Graph, vectors: Array2<f32>, seed: u64) -> Result<Self, Error> {
         if vectors.nrows() != graph.node_count() {
             return Err(Error::Rows { rows: vectors.nrows(), nodes: graph.node_count() });
         }
-        let (index, effort) = (Index::new(vectors, seed)?, Effort::new(graph.node_count()));
+        let (index, budget) = (Index::new(vectors, seed)?, NodeBudget::new(graph.node_count()));
         let nodes: Vec<u32> = (0..graph.node_count() as u32).collect();
-        let near = index.search(&nodes, effort.by_vector, effort.compared, |node| graph.neighbours(node));
+        let near = index.search(&nodes, budget.by_vector, budget.compared, |node| graph.neighbours(node));
         let habits_of = |&node: &u32| {
             let total: f32 = found(&near, node as usize).map(|near| near.similarity).sum();
-            Habits::of(node, &graph, &index, total / near.ncols().max(1) as f32, effort, seed)
+            Habits::of(node, &graph, &index, total / near.ncols().max(1) as f32, budget, seed)
         };
         let habits = nodes.par_iter().map(habits_of).collect();
-        Ok(Self { bounds: Bounds::new(&graph), graph, index, near, habits, effort })
+        Ok(Self { bounds: Bounds::new(&graph), graph, index, near, habits, budget })
     }
 
     /// Calls `work` on the candidates of a few `sources` at a time, in parallel, and `keep` on the results in order.
@@ -74,7 +74,7 @@ impl Scene {
         progress(0, sources.len())?;
         let wanted = wanted.min(WIDEST);
         let search = || self.index.search(sources, wanted, COMPARED, |node| self.graph.neighbours(node));
-        let wider = (wanted > self.effort.by_vector).then(search);
+        let wider = (wanted > self.budget.by_vector).then(search);
         let near = |at: usize| match &wider {
             Some(wider) => found(wider, at),
             None => found(&self.near, sources[at] as usize),
@@ -86,7 +86,7 @@ impl Scene {
             let (mut pairs, mut rows) = (Vec::new(), Vec::new());
             for (at, &source) in sources.iter().enumerate().skip(start).take(BLOCK) {
                 counter.count(&self.graph, &self.bounds, source);
-                let by_paths = self.effort.by_paths(self.graph.degree(source)).max(wanted);
+                let by_paths = self.budget.by_paths(self.graph.degree(source)).max(wanted);
                 let targets = shortlist(counter.targets(), by_paths, near(at));
                 self.describe(source, &targets, &counter, &mut rows);
                 pairs.extend(targets.into_iter().map(|target| (source, target)));

@@ -2,7 +2,7 @@
 
 /// Limits for one node.
 #[derive(Clone, Copy)]
-pub struct Effort {
+pub struct NodeBudget {
     /// Vectors that it is compared with, at least.
     pub compared: usize,
     /// Candidates by the cosine of the vectors.
@@ -16,7 +16,7 @@ pub struct Effort {
     by_paths: usize,
 }
 
-impl Effort {
+impl NodeBudget {
     pub fn new(nodes: usize) -> Self {
         let share = |all: usize, least, most| (all / nodes.max(1)).clamp(least, most);
         Self {
