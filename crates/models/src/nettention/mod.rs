@@ -48,4 +48,11 @@ impl Method for Nettention {
     fn places_new_nodes(&self) -> bool {
         self.preset == Preset::Tuned
     }
+
+    fn revision(&self) -> u32 {
+        match self.preset {
+            Preset::Tuned => 2,
+            Preset::Paper => 1,
+        }
+    }
 }

@@ -22,6 +22,8 @@ pub(crate) struct Nettention {
     pub(super) steps: Option<usize>,
     pub(super) attention: bool,
     pub(super) walk_encoder: WalkEncoder,
+    /// Whether `tuned` may first train the attribute encoder alone, to find combinations of fields.
+    pub(super) pretraining: bool,
     /// λ1 of Eq. 12.
     pub(super) locality_weight: f64,
     /// λ2 of Eq. 12.
@@ -45,6 +47,7 @@ impl Default for Nettention {
             steps: None,
             attention: true,
             walk_encoder: WalkEncoder::Lstm,
+            pretraining: true,
             locality_weight: 5.0,
             adversarial_weight: 1.0,
             critic_steps: 5,

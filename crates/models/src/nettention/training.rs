@@ -14,8 +14,6 @@ const LOOK_EVERY: usize = 20;
 const MAX_STEPS: usize = 3000;
 /// A smaller gain in AUC does not pay for more steps.
 const WORTHWHILE: f32 = 0.001;
-/// A few steps help more often than they harm, so the untrained start is kept only if it wins by more than noise.
-const START_HANDICAP: f32 = 0.002;
 
 /// The encoders after some steps, and how to use them.
 pub(super) struct Trained {
@@ -102,10 +100,8 @@ impl Training<'_> {
 
     /// It chooses the depth, and later looks keep that.
     fn first_look(&self) -> (Best, Params) {
-        let mut choice = self.trained(self.weights(), 0).choice;
-        let gain = (0, choice.merit);
-        choice.merit -= START_HANDICAP;
-        (Best { steps: 0, choice, gain, next_look: next_look(0) }, self.weights())
+        let choice = self.trained(self.weights(), 0).choice;
+        (Best { steps: 0, choice, gain: (0, choice.merit), next_look: next_look(0) }, self.weights())
     }
 
     fn look(&self, done: usize, best: &mut Best, weights: &mut Params) {

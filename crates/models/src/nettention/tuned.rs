@@ -127,7 +127,7 @@ fn plan(
     if let Some(Validation { edges: held_out, .. }) = &validation {
         let (linear, structural) =
             (affinity(projected.view(), held_out), affinity(structure.view(), held_out));
-        if structural > linear + UNEXPLAINED && settings.steps != Some(0) && settings.locality_weight > 0.0 {
+        if structural > linear + UNEXPLAINED && settings.steps != Some(0) && settings.pretraining {
             crosses = find_crosses(train, &weighted, (&encoders, params.clone()), linear.max(0.0), run)?;
         }
         let edges = some_edges(graph, AFFINITY_EDGES, seed);

@@ -81,6 +81,17 @@ fn crossed_columns_place_nodes_without_edges() {
 }
 
 #[test]
+fn the_pretraining_finds_crossed_columns_and_the_locality_loss_does_not() {
+    let (graph, communities) = crossed(2000, 0);
+    let [without_locality, without_pretraining] =
+        [json!({"locality_weight": 0}), json!({"pretraining": false})].map(|settings| {
+            let fitted = try_fit("nettention", &settings, &graph, &Run::new(32, 0)).unwrap();
+            accuracy(&fitted.vectors, &communities, 1800)
+        });
+    assert!(without_locality > 0.9 && without_pretraining < 0.45, "{without_locality}, {without_pretraining}");
+}
+
+#[test]
 fn a_side_that_is_noise_or_missing_is_set_aside() {
     let generated = |edge_signal, attribute_signal| {
         let mut planted = Planted::default();
