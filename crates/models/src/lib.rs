@@ -3,13 +3,13 @@
 mod avgae;
 mod baselines;
 mod dense;
+mod edges;
 mod error;
 mod method;
 mod model;
 mod nettention;
 mod projection;
 mod registry;
-mod rounds;
 mod run;
 mod settings;
 mod smoothed;
@@ -21,7 +21,9 @@ mod weights;
 pub use baselines::starred::append_attributes;
 pub use error::Error;
 pub use method::{Fitted, Method};
-pub use model::{Model, Rows};
+pub use model::fitted::Model;
+#[doc(hidden)]
+pub use model::steps::Steps;
 pub use registry::{MethodInfo, method, methods};
 pub use run::{Checkpoints, Event, Observer, Run};
 pub use settings::{Preset, Settings};

@@ -2,10 +2,10 @@ use crate::avgae::Avgae;
 use crate::baselines::{aane::Aane, attributes::RawAttributes, dane::Dane, deepwalk::DeepWalk, g2g::G2g};
 use crate::baselines::{gae::Gae, gae::Vgae, node2vec::Node2vec, sage::Sage, sdne::Sdne};
 use crate::baselines::{starred::Starred, tadw::Tadw};
-use crate::nettention::Nettention;
+use crate::nettention::{Assembly, Nettention};
 use crate::settings::Configure;
-use crate::smoothed::Smoothed;
-use crate::{Error, Method, Settings};
+use crate::smoothed::{Smoothed, SmoothedMaps};
+use crate::{Error, Method, Model, Run, Settings, Stored};
 
 /// One line of the registry.
 #[derive(Clone, Copy, Debug)]
@@ -56,4 +56,17 @@ pub fn method(name: &str, settings: &Settings) -> Result<Box<dyn Method>, Error>
         return Err(Error::UnknownMethod { name: name.into(), known: known.join(", ") });
     };
     (info.configure)(name, settings)
+}
+
+impl Model {
+    /// Rebuilds a model, checking every shape.
+    pub fn from_stored(mut stored: Stored) -> Result<Self, Error> {
+        let model = match stored.take_value::<String>("kind")?.as_str() {
+            Assembly::KIND => Self::new(Assembly::restore(&mut stored)?),
+            SmoothedMaps::KIND => Self::new(SmoothedMaps::restore(&mut stored)?),
+            kind => return Err(Error::Damaged(format!("the kind of model {kind:?} is unknown"))),
+        };
+        Run::new(model.dim(), 0).check().map_err(|reason| Error::Damaged(reason.to_string()))?;
+        Ok(model)
+    }
 }

@@ -6,12 +6,15 @@ use nettention_tensor::kernel::product_into;
 use serde::{Deserialize, Serialize};
 
 use crate::dense::{centre, mean_row, rotation};
-use crate::model::{Layout, Stages, propagate, take_positive};
+use crate::edges::mean_weight;
+use crate::model::passes::{finish_rows, propagate};
+use crate::model::rounds::Block;
+use crate::model::row_maps::{Layout, RowMaps};
 use crate::projection::Projection;
-use crate::rounds::{Block, mean_weight};
 use crate::settings::Configure;
 use crate::{Error, Fitted, Method, Model, Run, Settings, Stored};
 
+// Stored models do not hold these two, so they never change.
 const ROUNDS: usize = 10;
 const RESTART: f32 = 0.2;
 
@@ -36,12 +39,11 @@ impl Method for Smoothed {
         }
         let widening = (rank < run.dim).then(|| rotation(rank, run.dim, run.seed)).transpose()?;
         let mean = Array2::zeros((1, rank));
-        let mut stages = SmoothedStages { projection, stay: mean_weight(graph), mean, widening };
-        let rows = propagate(&stages, graph, false, run)?;
-        stages.mean = mean_row(&rows.state);
-        let model = Model::new(stages);
-        let vectors = model.finish(rows.own.view(), rows.state.view())?;
-        Ok(Fitted { model: Some(model), ..Fitted::new(vectors) })
+        let mut maps = SmoothedMaps { projection, stay: mean_weight(graph), mean, widening };
+        let rows = propagate(&maps, graph, false, run)?;
+        maps.mean = mean_row(&rows.state);
+        let vectors = finish_rows(&maps, rows.own.view(), rows.state.view());
+        Ok(Fitted { model: Some(Model::new(maps)), ..Fitted::new(vectors) })
     }
 
     fn settings(&self) -> Settings {
@@ -54,7 +56,7 @@ impl Method for Smoothed {
 }
 
 #[derive(Debug)]
-pub(crate) struct SmoothedStages {
+pub(crate) struct SmoothedMaps {
     projection: Projection,
     stay: f32,
     mean: Array2<f32>,
@@ -62,7 +64,7 @@ pub(crate) struct SmoothedStages {
     widening: Option<Array2<f32>>,
 }
 
-impl SmoothedStages {
+impl SmoothedMaps {
     pub const KIND: &str = "smoothed";
 
     pub fn restore(stored: &mut Stored) -> Result<Self, Error> {
@@ -71,14 +73,14 @@ impl SmoothedStages {
         let widened = stored.tensors.contains_key("widening");
         Ok(Self {
             projection,
-            stay: take_positive(stored, "stay")?,
+            stay: stored.take_positive("stay")?,
             mean: stored.take_tensor("mean", [Some(1), rank])?,
             widening: widened.then(|| stored.take_tensor("widening", [rank, None])).transpose()?,
         })
     }
 }
 
-impl Stages for SmoothedStages {
+impl RowMaps for SmoothedMaps {
     fn layout(&self, _roomy: bool) -> Layout {
         let rank = self.projection.rank();
         let dim = self.widening.as_ref().map_or(rank, Array2::ncols);

@@ -30,6 +30,21 @@ impl Stored {
         serde_json::from_value(value).map_err(|reason| Error::Damaged(format!("{name}: {reason}")))
     }
 
+    /// A value that format 1 did not store, since it was always `format_1`.
+    pub(crate) fn take_value_or<T: DeserializeOwned>(&mut self, name: &str, format_1: T) -> Result<T, Error> {
+        if self.values.contains_key(name) { self.take_value(name) } else { Ok(format_1) }
+    }
+
+    /// A number that something is divided by.
+    pub(crate) fn take_positive(&mut self, name: &str) -> Result<f32, Error> {
+        let value: f32 = self.take_value(name)?;
+        if value > 0.0 && value.is_finite() {
+            Ok(value)
+        } else {
+            Err(Error::Damaged(format!("{name} is {value}")))
+        }
+    }
+
     /// A finite row-major matrix; `None` in `shape` accepts any length.
     pub(crate) fn take_tensor(
         &mut self,

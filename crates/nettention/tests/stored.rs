@@ -89,6 +89,9 @@ fn a_checkpoint_of_unchanged_training_resumes_to_the_old_vectors() {
 fn a_checkpoint_of_changed_training_is_refused_and_kept() {
     let flags = "--set steps=1000 --set walk_encoder=mlp --set attention=false --set adversarial_weight=0";
     let ((vectors, said), left) = resume("tuned-1.checkpoint", flags);
-    assert!(vectors.is_none() && said.contains("release 0.1.0, which trained nettention otherwise"), "{said}");
+    assert!(
+        vectors.is_none() && said.contains("release 0.1.0, which trained nettention otherwise"),
+        "{said}"
+    );
     assert!(left == std::fs::read(stored("tuned-1.checkpoint")).ok());
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use nettention::graph::Ids;
+use nettention::models::Steps;
 use numpy::{IntoPyArray, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
@@ -21,6 +22,12 @@ type Rows<'py> = (PyReadonlyArray2<'py, f32>, PyReadonlyArray2<'py, f32>);
 #[pyclass(frozen, module = "nettention._native")]
 pub struct ModelSteps(Arc<nettention::Model>);
 
+impl ModelSteps {
+    fn steps(&self) -> Steps<'_> {
+        Steps(self.0.core())
+    }
+}
+
 #[pymethods]
 impl ModelSteps {
     /// The steps of `model` for the nodes `ids`. It forgets its other training nodes.
@@ -36,15 +43,15 @@ impl ModelSteps {
     }
 
     fn probes(&self) -> Vec<(&str, &str)> {
-        self.0.core().probes()
+        self.steps().probes()
     }
 
     fn recognises(&self, present: usize, linked: usize) -> bool {
-        self.0.core().recognises(present, linked)
+        self.steps().recognises(present, linked)
     }
 
     fn rounds(&self) -> usize {
-        self.0.core().rounds()
+        self.steps().rounds()
     }
 
     fn start<'py>(
@@ -55,10 +62,8 @@ impl ModelSteps {
         threads: Option<usize>,
     ) -> PyResult<(Matrix<'py>, Matrix<'py>)> {
         let graph = network.0.graph();
-        let rows = unwatched(py, threads, || {
-            Ok(self.0.core().start(graph.ids(), graph.attributes(), recognised)?)
-        })?;
-        Ok((rows.own.into_pyarray(py), rows.state.into_pyarray(py)))
+        let (own, state) = unwatched(py, threads, || Ok(self.steps().start(graph, recognised)?))?;
+        Ok((own.into_pyarray(py), state.into_pyarray(py)))
     }
 
     fn advance<'py>(
@@ -72,7 +77,7 @@ impl ModelSteps {
         let (py, own, state) = (sums.py(), rows.0.as_array(), rows.1.as_array());
         let (sums, strengths) = (sums.as_array(), strengths.as_slice()?);
         let next =
-            unwatched(py, threads, || Ok(self.0.core().advance(round, own, state, sums, strengths)?))?;
+            unwatched(py, threads, || Ok(self.steps().advance(round, own, state, sums, strengths)?))?;
         Ok(next.into_pyarray(py))
     }
 
@@ -87,7 +92,7 @@ impl ModelSteps {
     ) -> PyResult<()> {
         let (ids, own, state) = (Ids::from_distinct(ids), rows.0.as_array(), rows.1.as_array());
         unwatched(py, threads, || {
-            let vectors = nettention::Vectors::new(ids?, self.0.core().finish(own, state)?)?;
+            let vectors = nettention::Vectors::new(ids?, self.steps().finish(own, state)?)?;
             Ok(nettention::write_vectors(&path, &vectors)?)
         })
     }

@@ -1,4 +1,6 @@
 //! AVGAE: a variational graph autoencoder whose means and spreads pass through multi-head attention (Eq. 3 and 4).
+//!
+//! It shares its network with VGAE: Eq. 1 to 6 are in `baselines/graph_autoencoder.rs`.
 
 mod keys;
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::inputs::{from_rows, require_attributes, require_edges, require_memory, sample_nodes};
 use super::row_autoencoder::{RowAutoencoder, batch_pairs};
-use super::training::{Network, Trainer, attraction, halves};
+use super::training::{Trainable, Trainer, attraction, halves};
 use crate::settings::{Configure, within};
 use crate::weighting::weighted;
 use crate::{Error, Fitted, Method, Run, Settings};
@@ -104,7 +104,7 @@ impl Layers<'_> {
     }
 }
 
-impl Network for Layers<'_> {
+impl Trainable for Layers<'_> {
     fn loss<'a>(&'a self, tape: &mut Tape<'a>, rng: &mut Stream) -> Var {
         let mut batch = sample_nodes(self.graph.node_count(), batch_pairs(self.graph.node_count()), rng);
         let pairs = batch.len();

@@ -10,7 +10,7 @@ use rand::Rng;
 use serde::{Deserialize, Serialize};
 
 use super::inputs::{features, require_edges, require_memory, sample_nodes, select_rows};
-use super::training::{Network, Trainer};
+use super::training::{Trainable, Trainer};
 use crate::settings::{Configure, within};
 use crate::{Error, Fitted, Method, Run, Settings};
 
@@ -125,7 +125,7 @@ fn energies(tape: &mut Tape, mean: Var, log_variance: Var, batch: &Batch) -> Var
     tape.scale(sums, 0.5)
 }
 
-impl Network for Layers<'_> {
+impl Trainable for Layers<'_> {
     /// The square-exponential loss: `E(nearer)² + e^-E(farther)` for every two pairs of an anchor.
     fn loss<'a>(&'a self, tape: &mut Tape<'a>, rng: &mut Stream) -> Var {
         let batch = self.batch(rng);

@@ -10,7 +10,7 @@ use rand::Rng;
 use rand::distributions::Uniform;
 
 use super::inputs::{adjacency, features, has_attributes, require_edges, require_memory, sample_nodes};
-use super::training::{Network, Trainer, attraction};
+use super::training::{Trainable, Trainer, attraction};
 use crate::settings::within;
 use crate::{Error, Run};
 
@@ -174,6 +174,7 @@ impl GraphAutoencoder {
         Hidden { values: tape.relu(values), mixing }
     }
 
+    /// The means or the log spreads: AVGAE's Eq. 3 or Eq. 4 if there is attention.
     fn output<'a>(&'a self, tape: &mut Tape<'a>, output: &Output, hidden: &Hidden, length: f64) -> Var {
         let weight = tape.param(output.weight);
         let mut rows = tape.matmul(hidden.values, weight);
@@ -194,7 +195,7 @@ impl GraphAutoencoder {
     }
 
     /// The cross-entropy of the edges plus that of random pairs, which estimates Kipf and Welling's reweighted sum
-    /// over all pairs.
+    /// over all pairs. A pair's chance is the sigmoid of its inner product (AVGAE's Eq. 6).
     fn reconstruction(&self, tape: &mut Tape, codes: Var, mut pairs: Vec<Pair>, rng: &mut Stream) -> Var {
         let (edges, nodes) = (pairs.len(), self.looped.rows() as u32);
         let anyone = Uniform::new(0, nodes);
@@ -209,8 +210,8 @@ impl GraphAutoencoder {
     }
 }
 
-impl Network for GraphAutoencoder {
-    /// The negated variational bound, or the reconstruction alone.
+impl Trainable for GraphAutoencoder {
+    /// The negated variational bound (AVGAE's Eq. 5) of codes drawn by its Eq. 1 and Eq. 2, or the reconstruction alone.
     fn loss<'a>(&'a self, tape: &mut Tape<'a>, rng: &mut Stream) -> Var {
         let (mixing, edges) = self.task(rng);
         let hidden = self.hidden(tape, mixing);

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::inputs::{
     features, from_rows, require_edges, require_memory, select_rows, steps_from, transitions,
 };
-use super::training::{Network, Trainer, attraction, halves};
+use super::training::{Trainable, Trainer, attraction, halves};
 use crate::settings::{Configure, within};
 use crate::{Error, Fitted, Method, Run, Settings};
 
@@ -140,7 +140,7 @@ impl Layers<'_> {
     }
 }
 
-impl Network for Layers<'_> {
+impl Trainable for Layers<'_> {
     fn loss<'a>(&'a self, tape: &mut Tape<'a>, rng: &mut Stream) -> Var {
         let Sage { batch: pairs, negatives, walk_length, .. } = self.settings;
         let mut batch: Vec<u32> =

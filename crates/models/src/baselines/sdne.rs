@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::inputs::{EdgeSampler, adjacency, require_edges, require_memory};
 use super::row_autoencoder::{RowAutoencoder, batch_pairs, sum_of_squares};
-use super::training::{Network, Trainer};
+use super::training::{Trainable, Trainer};
 use crate::settings::{Configure, within};
 use crate::{Error, Fitted, Method, Run, Settings};
 
@@ -48,7 +48,7 @@ struct Layers {
     pairs: usize,
 }
 
-impl Network for Layers {
+impl Trainable for Layers {
     fn loss<'a>(&'a self, tape: &mut Tape<'a>, rng: &mut Stream) -> Var {
         let batch = self.edges.ends(self.pairs, rng);
         let (codes, second_order) =

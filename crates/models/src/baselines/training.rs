@@ -9,7 +9,7 @@ use nettention_train::{Descent, Optimiser};
 use crate::{Error, Run, Stored};
 
 /// Layers bound to one graph.
-pub trait Network: Send + Sync {
+pub trait Trainable: Send + Sync {
     /// One step's loss. `rng` depends on the seed and the step alone, which makes a run resumable.
     fn loss<'a>(&'a self, tape: &mut Tape<'a>, rng: &mut Stream) -> Var;
 
@@ -24,7 +24,7 @@ pub struct Trainer<N> {
     group: Group,
 }
 
-impl<N: Network> Trainer<N> {
+impl<N: Trainable> Trainer<N> {
     pub fn new(run: &Run, build: impl FnOnce(&mut Init) -> N) -> Self {
         let mut params = Params::new();
         let group = params.group();

@@ -1,28 +1,19 @@
 //! NETTENTION: a walk autoencoder and an attribute autoencoder, tied by a Wasserstein critic.
 //!
-//! Both presets run Algorithm 1 in `trainer`. `paper` adds little to it; `tuned` builds a model around it.
+//! `network` is the paper, and all of its preset. The tuned preset (`tuned`) joins `parts` into an `assembly`, and
+//! `selection` chooses among them. One part comes from the paper's network, as `tied_network` changes it.
 
-mod crosses;
-mod encoders;
-mod head;
-mod metric;
+mod assembly;
 mod network;
-mod own_code;
-mod paper;
-mod search;
+mod parts;
+mod selection;
 mod settings;
-mod stages;
-mod structure;
-mod trainer;
-mod training;
+mod tied_network;
 mod tuned;
-mod validation;
-mod walker;
-mod walks;
 
+pub(crate) use assembly::Assembly;
 use nettention_graph::Graph;
 pub(crate) use settings::Nettention;
-pub(crate) use stages::NettentionStages;
 
 use crate::settings::Configure;
 use crate::{Error, Fitted, Method, Preset, Run, Settings};
@@ -37,7 +28,7 @@ impl Method for Nettention {
         // From inside the pool, each of the many small parallel loops starts without waking a thread.
         rayon::scope(|_| match self.preset {
             Preset::Tuned => tuned::fit(self, graph, run),
-            Preset::Paper => paper::fit(self, graph, run),
+            Preset::Paper => network::paper::fit(self, graph, run),
         })
     }
 

@@ -1,19 +1,12 @@
+use nettention_graph::Attributes;
 use serde::{Deserialize, Serialize};
 
+use super::network::encoders::{Shape, WalkEncoder};
 use crate::settings::{Configure, refusal, within};
 use crate::{Error, Preset};
 
 /// The most rounds of neighbour averages.
 pub(super) const MAX_DEPTH: usize = 64;
-
-/// What reads a walk.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum WalkEncoder {
-    Lstm,
-    /// The paper's ablation: an MLP on a weighted mean of the walk's nodes.
-    Mlp,
-}
 
 /// A setting that is `None` is chosen on held-out edges.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -64,6 +57,10 @@ impl Default for Nettention {
 }
 
 impl Nettention {
+    pub(super) fn shape(&self, attributes: &Attributes, width: usize) -> Shape {
+        Shape::new(attributes, width, self.attention, self.walk_encoder)
+    }
+
     /// The weights of the attribute, structure and degree parts.
     pub(super) fn weights(&self) -> [Option<f64>; 3] {
         [self.attribute_weight, self.structure_weight, self.degree_weight]

@@ -88,7 +88,10 @@ fn the_pretraining_finds_crossed_columns_and_the_locality_loss_does_not() {
             let fitted = try_fit("nettention", &settings, &graph, &Run::new(32, 0)).unwrap();
             accuracy(&fitted.vectors, &communities, 1800)
         });
-    assert!(without_locality > 0.9 && without_pretraining < 0.45, "{without_locality}, {without_pretraining}");
+    assert!(
+        without_locality > 0.9 && without_pretraining < 0.45,
+        "{without_locality}, {without_pretraining}"
+    );
 }
 
 #[test]

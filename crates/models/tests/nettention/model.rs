@@ -3,7 +3,7 @@
 use ndarray::{Array2, s};
 use nettention_graph::generate::Planted;
 use nettention_graph::{Attributes, Graph};
-use nettention_models::{Error, Fitted, Model, Run};
+use nettention_models::{Error, Fitted, Model, Run, Steps};
 use serde_json::json;
 
 use crate::{DIM, accuracy, fit, largest_gap, planted, try_fit};
@@ -30,17 +30,15 @@ fn a_stored_model_repeats_its_vectors_whole_and_in_rounds() {
         let model = Model::from_stored(fitted.model.unwrap().to_stored()).unwrap();
         assert_eq!(model.apply(&graph, None).unwrap(), fitted.vectors);
 
-        let mut rows = model.restricted_to(graph.ids()).start(graph.ids(), graph.attributes(), true).unwrap();
+        let (own, mut state) = Steps(&model.restricted_to(graph.ids())).start(&graph, true).unwrap();
+        let steps = Steps(&model);
         let adjacency = graph.adjacency().to_dense();
         let strengths = adjacency.dot(&Array2::ones((graph.node_count(), 1))).into_raw_vec_and_offset().0;
-        for round in 0..model.rounds() {
-            let sums = adjacency.dot(&rows.state);
-            rows.state =
-                model.advance(round, rows.own.view(), rows.state.view(), sums.view(), &strengths).unwrap();
+        for round in 0..steps.rounds() {
+            let sums = adjacency.dot(&state);
+            state = steps.advance(round, own.view(), state.view(), sums.view(), &strengths).unwrap();
         }
-        assert!(
-            largest_gap(&model.finish(rows.own.view(), rows.state.view()).unwrap(), &fitted.vectors) < 1e-5
-        );
+        assert!(largest_gap(&steps.finish(own.view(), state.view()).unwrap(), &fitted.vectors) < 1e-5);
     }
 }
 

@@ -7,6 +7,8 @@ use nettention_graph::Graph;
 use nettention_tensor::kernel::{vectorised, weighted_sum};
 use rayon::prelude::*;
 
+use crate::edges::strength;
+
 /// Rows in a block of a round: its LSTM gates stay in the second-level cache.
 const ROUND_BLOCK: usize = 96;
 /// Rows in a block of a map, which may lay its weights out anew for each.
@@ -14,6 +16,8 @@ const MAP_BLOCK: usize = 384;
 
 /// Some nodes in the middle of a round.
 pub(crate) struct Block<'a> {
+    /// Counted from 0.
+    pub round: usize,
     pub own: ArrayView2<'a, f32>,
     pub state: ArrayView2<'a, f32>,
     /// The edge-weighted sums of the neighbours' states, to be replaced by the next states.
@@ -25,6 +29,7 @@ impl Block<'_> {
     /// The same nodes, with some columns alone.
     pub fn columns(&mut self, own: Range<usize>, state: Range<usize>) -> Block<'_> {
         Block {
+            round: self.round,
             own: self.own.slice(s![.., own]),
             state: self.state.slice(s![.., state.clone()]),
             next: self.next.slice_mut(s![.., state]),
@@ -58,19 +63,6 @@ impl Block<'_> {
 #[inline(always)]
 pub(crate) fn cells(row: ArrayViewMut1<'_, f32>) -> &mut [f32] {
     row.into_slice().expect("rows are contiguous")
-}
-
-/// The sum of a node's edge weights.
-pub(crate) fn strength(graph: &Graph, node: u32) -> f32 {
-    graph.weights(node).iter().sum()
-}
-
-/// The mean weight of an edge, which a node gives itself in an average. 1 without edges.
-pub(crate) fn mean_weight(graph: &Graph) -> f32 {
-    if !graph.is_weighted() {
-        return 1.0;
-    }
-    (graph.weighted_edges().map(|edge| f64::from(edge.2)).sum::<f64>() / graph.edge_count() as f64) as f32
 }
 
 fn blocks(
@@ -109,15 +101,17 @@ pub(crate) struct Propagation<'a> {
     own: ArrayView2<'a, f32>,
     pub state: Array2<f32>,
     spare: Array2<f32>,
+    /// The rounds that have ended.
+    pub done: usize,
 }
 
 impl<'a> Propagation<'a> {
     pub fn new(graph: &'a Graph, own: ArrayView2<'a, f32>, state: Array2<f32>) -> Self {
-        Self { graph, own, spare: Array2::zeros(state.dim()), state }
+        Self { graph, own, spare: Array2::zeros(state.dim()), state, done: 0 }
     }
 
     pub fn round(&mut self, advance: impl Fn(Block) + Sync) {
-        let Self { graph, own, state, spare } = self;
+        let Self { graph, own, state, spare, done } = self;
         let states = state.as_slice().expect("states are row-major");
         blocks(spare, ROUND_BLOCK).for_each(|(rows, mut next)| {
             let nodes = rows.start as u32..rows.end as u32;
@@ -131,9 +125,10 @@ impl<'a> Propagation<'a> {
             );
             let strengths: Vec<f32> = nodes.map(|node| strength(graph, node)).collect();
             let (own, state) = (own.slice(s![rows.clone(), ..]), state.slice(s![rows, ..]));
-            advance(Block { own, state, next: next.view_mut(), strengths: &strengths });
+            advance(Block { round: *done, own, state, next: next.view_mut(), strengths: &strengths });
         });
         std::mem::swap(state, spare);
+        *done += 1;
     }
 
     /// The last state; the spare one is freed.
@@ -144,6 +139,7 @@ impl<'a> Propagation<'a> {
 
 /// The sum of [`Block::next`] given from outside, advanced in the same blocks as [`Propagation::round`].
 pub(crate) fn advance_rows(
+    round: usize,
     own: ArrayView2<f32>,
     state: ArrayView2<f32>,
     mut sums: Array2<f32>,
@@ -152,7 +148,7 @@ pub(crate) fn advance_rows(
 ) -> Array2<f32> {
     blocks(&mut sums, ROUND_BLOCK).for_each(|(rows, mut next)| {
         let (own, state) = (own.slice(s![rows.clone(), ..]), state.slice(s![rows.clone(), ..]));
-        advance(Block { own, state, next: next.view_mut(), strengths: &strengths[rows] });
+        advance(Block { round, own, state, next: next.view_mut(), strengths: &strengths[rows] });
     });
     sums
 }

@@ -12,10 +12,12 @@ use nettention_train::{Descent, Optimiser};
 use rand::Rng;
 use rand::seq::SliceRandom;
 
-use super::encoders::Encoders;
-use super::network::{Mix, centred, contrastive_loss};
-use super::validation::{affinity, is_evident, some_edges};
+use super::holdout::Affinity;
 use crate::dense::{mean_row, nodes};
+use crate::edges::some_edges;
+use crate::nettention::network::autoencoders::centred;
+use crate::nettention::network::encoders::Encoders;
+use crate::nettention::tied_network::{Mix, contrastive_loss};
 use crate::{Error, Run};
 
 const EDGES: usize = 200_000;
@@ -36,20 +38,20 @@ const MEMORISED: f32 = 0.7;
 const PROJECTED_SHARE: f32 = 0.2;
 
 /// An attribute encoder that predicts edges.
-pub(super) struct Crosses {
+pub(super) struct Pretrained {
     pub params: Params,
     pub mix: Mix,
     pub steps: usize,
 }
 
 /// `params` are the encoders' random weights, and `linear` is the affinity to beat.
-pub(super) fn find_crosses(
+pub(super) fn pretrain(
     graph: &Graph,
     weighted: &Attributes,
     (encoders, mut params): (&Encoders, Params),
     linear: f32,
     run: &Run,
-) -> Result<Option<Crosses>, Error> {
+) -> Result<Option<Pretrained>, Error> {
     let mut rng = stream(run.seed, "crosses", 0);
     let unseen: Vec<bool> = (0..graph.node_count()).map(|_| rng.gen_bool(UNSEEN)).collect();
     let (mut scored, trained): (Vec<Pair>, Vec<Pair>) = (some_edges(graph, EDGES, run.seed).into_iter())
@@ -64,7 +66,7 @@ pub(super) fn find_crosses(
 
     run.stage("looking for crossed fields", 0)?;
     let mut optimiser = Optimiser::adam(encoders.attribute_group, RATE).with_clipping(1.0);
-    let (mut found, mut best) = (None::<Crosses>, linear + MARGIN);
+    let (mut found, mut best) = (None::<Pretrained>, linear + MARGIN);
     for done in 1..=MAX_STEPS {
         let batch: Vec<Pair> = trained.choose_multiple(&mut rng, BATCH).copied().collect();
         let mut tape = Tape::new(&params, &[encoders.attribute_group]);
@@ -78,10 +80,10 @@ pub(super) fn find_crosses(
             continue;
         }
         let (codes, length) = unit_codes(encoders.attribute_values(&params, scored_rows.matrix()));
-        let score = affinity(codes.view(), &scored);
-        if score > best + 0.005 && is_evident(score - linear, scored.len()) {
+        let Affinity { value: score, edges } = Affinity::of(codes.view(), &scored);
+        if score > best + 0.005 && (Affinity { value: score - linear, edges }).is_evident() {
             let mix = Mix { projected: PROJECTED_SHARE, learned: length.recip() };
-            (found, best) = (Some(Crosses { params: params.clone(), mix, steps: done }), score);
+            (found, best) = (Some(Pretrained { params: params.clone(), mix, steps: done }), score);
         }
         // A loss that falls while unseen nodes gain nothing is no flat start.
         let memorising = loss < (BATCH as f32).ln() - MEMORISED;

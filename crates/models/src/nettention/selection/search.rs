@@ -6,15 +6,17 @@ use nettention_tensor::kernel::dot;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::head::{Weights, degree_coordinate};
-use super::settings::Nettention;
-use super::structure::mean_strength;
-use super::validation::{Validation, auc};
-use super::walker::Walker;
+use super::holdout::{Holdout, auc};
+use super::survey::Survey;
 use crate::Error;
-use crate::dense::{centre, mean_row, nodes, pick};
-use crate::model::has_room;
-use crate::rounds::{Propagation, map_row_pairs, strength};
+use crate::dense::{nodes, pick};
+use crate::edges::strength;
+use crate::model::passes::has_room;
+use crate::model::rounds::{Propagation, map_row_pairs};
+use crate::nettention::parts::degree::Degree;
+use crate::nettention::parts::part::Part;
+use crate::nettention::parts::walk_code::WalkCode;
+use crate::nettention::settings::Nettention;
 
 const DEPTHS: [usize; 5] = [2, 4, 6, 8, 10];
 const GRID: [f32; 12] = [0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.85, 1.0, 1.25, 1.5];
@@ -29,9 +31,29 @@ const DEGREE_PRICE: f32 = 0.01;
 /// The AUC that one more round must earn.
 const ROUND_PRICE: f32 = 0.0001;
 
+/// The weights of the parts that held-out edges can judge.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Weights {
+    pub walk: f32,
+    pub attribute: f32,
+    pub structure: f32,
+    pub degree: f32,
+}
+
+impl Weights {
+    fn in_order(self) -> [f32; 4] {
+        [self.walk, self.attribute, self.structure, self.degree]
+    }
+
+    /// All but the walk's, which sets the scale.
+    fn searched(&mut self) -> [&mut f32; 3] {
+        [&mut self.attribute, &mut self.structure, &mut self.degree]
+    }
+}
+
 /// How a vector is put together.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Choice {
+pub(crate) struct Choice {
     pub depth: usize,
     pub weights: Weights,
     /// The AUC on the held-out edges, less the price of leaving the usual weights.
@@ -84,14 +106,11 @@ pub(super) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(
-        settings: &'a Nettention,
-        validation: &Validation,
-        weighted: &Attributes,
-        own_codes: ArrayView2<f32>,
-        structure: ArrayView2<f32>,
-    ) -> Result<Self, Error> {
-        let (train, pairs) = (&validation.train, [&validation.edges[..], &validation.non_edges].concat());
+    /// `None` without held-out edges.
+    pub fn new(settings: &'a Nettention, survey: &Survey) -> Result<Option<Self>, Error> {
+        let Some(Holdout { train, edges, non_edges }) = &survey.holdout else { return Ok(None) };
+        let (own_codes, structure) = (survey.own_codes.view(), survey.structure.view());
+        let pairs = [&edges[..], non_edges].concat();
         let ends = distinct(pairs.iter().flat_map(|&(a, b)| [a, b]));
         let watched = if train.node_count() <= WATCHED_NODES {
             nodes(0..train.node_count())
@@ -103,13 +122,13 @@ impl<'a> Search<'a> {
             distinct(ends.iter().flat_map(around))
         };
         let position = |among: &[u32], node: u32| among.partition_point(|&other| other < node) as u32;
-        let typical = mean_strength(train);
-        let degree = |(node, _)| degree_coordinate(strength(train, node as u32), typical);
+        let part = Degree::fit(train);
+        let degree = |(node, _)| part.coordinate(strength(train, node as u32));
         let degrees = Array2::from_shape_fn((train.node_count(), 1), degree);
-        Ok(Self {
+        Ok(Some(Self {
             settings,
             graph: train.subgraph(&watched)?,
-            weighted: weighted.select(&watched),
+            weighted: survey.weighted.select(&watched),
             own_codes: pick(own_codes, &watched),
             fixed: [
                 products(own_codes, &pairs),
@@ -118,27 +137,24 @@ impl<'a> Search<'a> {
             ],
             pairs: pairs.iter().map(|&(a, b)| (position(&ends, a), position(&ends, b))).collect(),
             ends: ends.iter().map(|&end| position(&watched, end)).collect(),
-            edge_count: validation.edges.len(),
-        })
+            edge_count: edges.len(),
+        }))
     }
 
-    /// The best way to use `walker`, at `depth` if that is given.
-    pub fn choose(&self, walker: &Walker, depth: Option<usize>) -> Choice {
+    /// The best way to use `walk_code`, at `depth` if that is given.
+    pub fn choose(&self, walk_code: &WalkCode, depth: Option<usize>) -> Choice {
         let depths = depth.or(self.settings.depth).map_or(DEPTHS.to_vec(), |depth| vec![depth]);
         let count = self.graph.node_count();
-        let widths = [walker.own_width(has_room(count, walker.own_width(true))), walker.state_width()];
-        let [own, state] = map_row_pairs(count, widths, |rows, own, state| {
+        let widths = walk_code.widths(has_room(count, walk_code.widths(true).own));
+        let [own, state] = map_row_pairs(count, [widths.own, widths.state], |rows, own, state| {
             let weighted = self.weighted.select(&nodes(rows.clone()));
-            walker.start(weighted.matrix(), self.own_codes.slice(s![rows, ..]), own, state);
+            walk_code.start_walks(weighted.matrix(), self.own_codes.slice(s![rows, ..]), own, state);
         });
-        let (mut walks, mut done) = (Propagation::new(&self.graph, own.view(), state), 0);
+        let mut walks = Propagation::new(&self.graph, own.view(), state);
         let mut best: Option<Choice> = None;
         for depth in depths {
-            (std::mem::replace(&mut done, depth)..depth)
-                .for_each(|_| walks.round(|block| walker.advance(block)));
-            let mut codes = walker.codes(pick(walks.state.view(), &self.ends).view());
-            let mean = mean_row(&codes);
-            centre(&mut codes, &mean);
+            (walks.done..depth).for_each(|_| walks.round(|block| walk_code.advance(block)));
+            let codes = walk_code.centred_codes(walks.state.view(), &self.ends);
             let choice = self.climb(depth, &products(codes.view(), &self.pairs));
             // Past its best depth a graph only blurs.
             if best.is_some_and(|best| choice.merit <= best.merit) {
@@ -174,8 +190,8 @@ impl<'a> Search<'a> {
             let [across, first, second]: [f32; 3] = [0, 1, 2].map(joined);
             across / (first * second).sqrt().max(f32::MIN_POSITIVE)
         };
-        let mut scores: Vec<f32> = (0..self.pairs.len()).map(cosine).collect();
-        let (edges, non_edges) = scores.split_at_mut(self.edge_count);
+        let scores: Vec<f64> = (0..self.pairs.len()).map(cosine).map(f64::from).collect();
+        let (edges, non_edges) = scores.split_at(self.edge_count);
         Choice { merit: auc(edges, non_edges) - choice.price(), ..choice }
     }
 }

@@ -7,46 +7,98 @@ use nettention_random::stream;
 use nettention_tensor::{Group, Params, SparseOperand, States, Tape, Var};
 use serde::{Deserialize, Serialize};
 
-use super::settings::{Nettention, WalkEncoder};
+use crate::Error;
 
+/// Attention is quadratic in the fields, so adjacent ones are joined past this count.
+const MAX_FIELDS: usize = 64;
 const FIELD_WIDTH: usize = 16;
 const HEADS: usize = 4;
-/// Attention is quadratic in the fields, so adjacent ones are joined past this count.
-pub(super) const MAX_FIELDS: usize = 64;
-/// How much of a walk's mean survives one more node.
-pub(super) const DECAY: f32 = 0.9;
+const DECAY: f32 = 0.9;
 
-/// All that fixes the encoders' weights but their values.
+/// What reads a walk.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum WalkEncoder {
+    Lstm,
+    /// The paper's ablation: an MLP on a weighted mean of the walk's nodes.
+    Mlp,
+}
+
+/// All that fixes the encoders but their weights' values. The defaults are those of format 1, which stored none.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Shape {
+pub(crate) struct Shape {
     pub field_columns: Vec<usize>,
     pub width: usize,
     pub attention: bool,
     pub walk_encoder: WalkEncoder,
+    /// d_1 of Eq. 13.
+    #[serde(default = "format_1::<16>")]
+    pub field_width: usize,
+    /// h of Eq. 15, if there is attention.
+    #[serde(default = "format_1::<4>")]
+    pub heads: usize,
+    /// How much of a walk's mean survives one more node.
+    #[serde(default = "format_1_decay")]
+    pub decay: f32,
+}
+
+fn format_1<const VALUE: usize>() -> usize {
+    VALUE
+}
+
+fn format_1_decay() -> f32 {
+    0.9
 }
 
 impl Shape {
-    pub fn new(settings: &Nettention, attributes: &Attributes, width: usize) -> Self {
+    pub fn new(attributes: &Attributes, width: usize, attention: bool, walk_encoder: WalkEncoder) -> Self {
         let fields = attributes.fields();
         let joined = fields.chunks(fields.len().div_ceil(MAX_FIELDS).max(1));
         let field_columns = joined.map(|fields| fields.iter().map(|field| field.width).sum()).collect();
-        Self { field_columns, width, attention: settings.attention, walk_encoder: settings.walk_encoder }
+        Self {
+            field_columns,
+            width,
+            attention,
+            walk_encoder,
+            field_width: FIELD_WIDTH,
+            heads: HEADS,
+            decay: DECAY,
+        }
+    }
+
+    /// Refuses a stored shape that is not for `columns` attribute columns, or is far larger than any that is written.
+    pub fn check(&self, columns: usize) -> Result<(), Error> {
+        let covered = self.field_columns.iter().try_fold(0usize, |total, &field| total.checked_add(field));
+        let sizes =
+            [(self.width, 1024), (self.field_columns.len(), 128), (self.field_width, 64), (self.heads, 8)];
+        let sound =
+            sizes.iter().all(|&(size, most)| (1..=most).contains(&size)) && (0.0..1.0).contains(&self.decay);
+        if !sound || covered != Some(columns) {
+            return Err(Error::Damaged("the network's shape does not fit its attributes".into()));
+        }
+        Ok(())
+    }
+
+    /// The interaction layer: Eq. 13, Eq. 14 and Eq. 15.
+    pub fn interaction(&self, init: &mut Init) -> FieldAttention {
+        let heads = if self.attention { self.heads } else { 0 };
+        FieldAttention::new(init, "interaction", &self.field_columns, self.field_width, heads)
     }
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Reader {
+pub(crate) enum WalkReader {
     Lstm(Lstm),
     Mlp(Mlp),
 }
 
 /// Handles to the first weights of a [`Params`].
 #[derive(Clone, Debug)]
-pub(super) struct Encoders {
+pub(crate) struct Encoders {
     pub shape: Shape,
     pub interaction: FieldAttention,
     pub attribute_mlp: Mlp,
-    pub reader: Reader,
+    pub reader: WalkReader,
     /// θ and ξ of the paper.
     pub attribute_group: Group,
     /// φ and ψ of the paper.
@@ -59,15 +111,14 @@ impl Encoders {
         let (mut params, mut rng, width) = (Params::new(), stream(seed, "encoders", 0), shape.width);
         let (attribute_group, walk_group) = (params.group(), params.group());
         let init = &mut Init::new(&mut params, attribute_group, &mut rng);
-        let heads = if shape.attention { HEADS } else { 0 };
-        let interaction = FieldAttention::new(init, "interaction", &shape.field_columns, FIELD_WIDTH, heads);
+        let interaction = shape.interaction(init);
         let widths = [interaction.output_width(), width, width, width];
         let attribute_mlp = Mlp::new(init, "attribute_encoder", &widths, Activation::LeakyRelu);
         let init = &mut Init::new(&mut params, walk_group, &mut rng);
         let reader = match shape.walk_encoder {
-            WalkEncoder::Lstm => Reader::Lstm(Lstm::new(init, "walk_encoder", width, width)),
+            WalkEncoder::Lstm => WalkReader::Lstm(Lstm::new(init, "walk_encoder", width, width)),
             WalkEncoder::Mlp => {
-                Reader::Mlp(Mlp::new(init, "walk_encoder", &[width; 3], Activation::LeakyRelu))
+                WalkReader::Mlp(Mlp::new(init, "walk_encoder", &[width; 3], Activation::LeakyRelu))
             }
         };
         let weights = params.handles().count();
@@ -84,38 +135,13 @@ impl Encoders {
         kept
     }
 
-    /// Makes the walk encoder a moving average of its inputs, and the attribute encoder's output constant.
-    pub fn start_as_smoothing(&self, params: &mut Params) {
-        let silence = |mlp: &Mlp, params: &mut Params| {
-            for last in mlp.layers().last().into_iter().flat_map(|layer| [layer.weight, layer.bias]) {
-                params.get_mut(last).fill(0.0);
-            }
-        };
-        silence(&self.attribute_mlp, params);
-        match &self.reader {
-            Reader::Mlp(mlp) => silence(mlp, params),
-            Reader::Lstm(lstm) => {
-                let width = self.shape.width;
-                for param in [lstm.input.weight, lstm.input.bias, lstm.recurrent] {
-                    params.get_mut(param).fill(0.0);
-                }
-                // A small input gate and candidate keep the cell where tanh is nearly linear.
-                for unit in 0..width {
-                    params.get_mut(lstm.input.bias)[[0, unit]] = -1.0;
-                    params.get_mut(lstm.input.bias)[[0, width + unit]] = (DECAY / (1.0 - DECAY)).ln();
-                    params.get_mut(lstm.input.weight)[[unit, 2 * width + unit]] = 0.3;
-                }
-            }
-        }
-    }
-
     pub fn copy_attribute_encoder(&self, from: &Params, to: &mut Params) {
         for param in from.handles().filter(|&param| from.group_of(param) == self.attribute_group) {
             to.get_mut(param).assign(&from.get(param));
         }
     }
 
-    /// Eq. 13 to 15, then three layers: `[nodes, columns]` to `[nodes, width]`.
+    /// f_θ: Eq. 13 to 15, then three layers: `[nodes, columns]` to `[nodes, width]`.
     pub fn encode_attributes(&self, tape: &mut Tape, rows: &Sparse) -> Var {
         let interactions = self.interaction.forward(tape, rows);
         self.attribute_mlp.forward(tape, interactions)
@@ -128,14 +154,15 @@ impl Encoders {
         tape.value(encoded).to_owned()
     }
 
-    /// Unit codes of `batch` walks, where walk `b` reads row `index[t * batch + b]` of `table` at step `t`.
+    /// f_φ: unit codes of `batch` walks, where walk `b` reads row `index[t * batch + b]` of `table` at step `t`.
     pub fn encode_walks(&self, tape: &mut Tape, table: Var, index: &[u32], batch: usize) -> Var {
         let codes = match &self.reader {
-            Reader::Lstm(lstm) => lstm.forward(tape, table, index, batch, States::Last),
-            Reader::Mlp(mlp) => {
+            WalkReader::Lstm(lstm) => lstm.forward(tape, table, index, batch, States::Last),
+            WalkReader::Mlp(mlp) => {
                 let (steps, means) = (index.len() / batch, tape.gather(table, index));
                 let cells = (0..batch).flat_map(|walk| (0..steps).map(move |step| (step, walk)));
-                let share = |(step, _)| (1.0 - DECAY) * DECAY.powi((steps - 1 - step) as i32);
+                let decay = self.shape.decay;
+                let share = |(step, _)| (1.0 - decay) * decay.powi((steps - 1 - step) as i32);
                 let pooling = Sparse::new(
                     (batch, index.len()),
                     (0..=batch).map(|walk| walk * steps).collect(),
@@ -151,7 +178,7 @@ impl Encoders {
 }
 
 /// The MLP's code of walks, from the weighted means of their inputs.
-pub(super) fn read_means(tape: &mut Tape, mlp: &Mlp, means: Var) -> Var {
+pub(crate) fn read_means(tape: &mut Tape, mlp: &Mlp, means: Var) -> Var {
     let learned = mlp.forward(tape, means);
     tape.add(means, learned)
 }

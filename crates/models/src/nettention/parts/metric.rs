@@ -1,4 +1,4 @@
-//! A linear map under which linked nodes' codes lie close.
+//! The walk code's input: a linear map under which linked nodes' codes lie close.
 
 use ndarray::{Array2, ArrayView2};
 use nettention_graph::Graph;
@@ -7,7 +7,7 @@ use nettention_tensor::linalg::eigen;
 
 use crate::Error;
 use crate::dense::{pick, rotation, sample};
-use crate::rounds::strength;
+use crate::edges::strength;
 
 const SAMPLE: usize = 50_000;
 /// The weight left to a direction that says nothing of the edges, as a share of the best one's.
@@ -16,7 +16,7 @@ const FLOOR: f32 = 0.1;
 /// Solves `Z'N v = w (Z'Z + r I) v`, with `N` the neighbours' mean of the codes `Z` and `r` the mean eigenvalue of
 /// `Z'Z`, and scales each `v` by the root of its `w`. The result is `[rank, width]`, rotated so that no column is
 /// large enough to saturate an LSTM.
-pub(super) fn fit_metric(
+pub(crate) fn fit_metric(
     graph: &Graph,
     codes: &Array2<f32>,
     width: usize,
@@ -46,7 +46,7 @@ pub(super) fn fit_metric(
 }
 
 /// The codes under the metric, as unit rows.
-pub(super) fn measure(codes: ArrayView2<f32>, metric: &Array2<f32>) -> Array2<f32> {
+pub(crate) fn measure(codes: ArrayView2<f32>, metric: &Array2<f32>) -> Array2<f32> {
     let mut measured = product(codes, metric.view());
     normalise_rows(&mut measured);
     measured

@@ -2,23 +2,26 @@
 //!
 //! That stands in for the mean code of all a node's walks, at the cost of one walk a node.
 
+use std::ops::RangeInclusive;
+
 use ndarray::{Array2, ArrayView2, ArrayViewMut2, s};
 use nettention_graph::Sparse;
 use nettention_tensor::kernel::{Packed, lstm_cell, normalise_rows, vectorised};
 use nettention_tensor::{Params, Tape};
 
-use super::encoders::{DECAY, Encoders, MAX_FIELDS, Reader, Shape, read_means};
 use super::metric::measure;
-use super::network::Mix;
-use super::own_code::OwnCode;
-use super::tuned::WIDTHS;
-use crate::dense::mean_row;
-use crate::model::take_positive;
-use crate::rounds::{Block, cells};
+use super::part::{Frame, Nodes, Part, Restore, Widths};
+use crate::dense::{centre, mean_row, pick};
+use crate::model::rounds::{Block, cells};
+use crate::nettention::network::encoders::{Encoders, Shape, WalkReader, read_means};
+use crate::nettention::tied_network::Mix;
 use crate::{Error, Stored};
 
+/// The network is as wide as the vectors, within these bounds.
+pub(crate) const WIDTHS: RangeInclusive<usize> = 64..=512;
+
 #[derive(Debug)]
-pub(super) struct Walker {
+pub(crate) struct WalkCode {
     encoders: Encoders,
     params: Params,
     /// `[rank, width]`.
@@ -29,9 +32,11 @@ pub(super) struct Walker {
     stay: f32,
     /// The LSTM's input and recurrent weights, and its bias.
     lstm: Option<(Packed, Packed, Array2<f32>)>,
+    /// The training nodes' mean walk code.
+    mean: Array2<f32>,
 }
 
-impl Walker {
+impl WalkCode {
     /// `typical` is a sample of weighted rows.
     pub fn new(
         encoders: Encoders,
@@ -55,31 +60,23 @@ impl Walker {
         stay: f32,
     ) -> Self {
         let lstm = match &encoders.reader {
-            Reader::Mlp(_) => None,
-            Reader::Lstm(lstm) => {
+            WalkReader::Mlp(_) => None,
+            WalkReader::Lstm(lstm) => {
                 let [input, recurrent] =
                     [lstm.input.weight, lstm.recurrent].map(|param| Packed::new(params.get(param)));
                 Some((input, recurrent, params.get(lstm.input.bias).to_owned()))
             }
         };
-        Self { encoders, params, metric, mix, learned_mean, stay, lstm }
+        let mean = Array2::zeros((1, encoders.shape.width));
+        Self { encoders, params, metric, mix, learned_mean, stay, lstm, mean }
     }
 
-    pub fn width(&self) -> usize {
+    fn width(&self) -> usize {
         self.encoders.shape.width
     }
 
-    /// The columns that it keeps for a node: its input, or if `roomy` the LSTM's gates from that input.
-    pub fn own_width(&self, roomy: bool) -> usize {
-        self.width() * if roomy && self.lstm.is_some() { 4 } else { 1 }
-    }
-
-    pub fn state_width(&self) -> usize {
-        self.width() * if self.lstm.is_some() { 2 } else { 1 }
-    }
-
     /// The unit attribute codes of a block of nodes, from their weighted rows and own codes.
-    pub fn attribute_codes(&self, weighted: &Sparse, own_codes: ArrayView2<f32>) -> Array2<f32> {
+    fn attribute_codes(&self, weighted: &Sparse, own_codes: ArrayView2<f32>) -> Array2<f32> {
         let mut codes = measure(own_codes, &self.metric) * self.mix.projected;
         let learned = self.encoders.attribute_values(&self.params, weighted) - &self.learned_mean;
         codes.scaled_add(self.mix.learned, &learned);
@@ -88,7 +85,7 @@ impl Walker {
     }
 
     /// Reads each node as a walk of its own.
-    pub fn start(
+    pub fn start_walks(
         &self,
         weighted: &Sparse,
         own_codes: ArrayView2<f32>,
@@ -98,20 +95,10 @@ impl Walker {
         let inputs = self.attribute_codes(weighted, own_codes) * (self.width() as f32).sqrt();
         let Some(mut gates) = self.gates(inputs.view()) else {
             own.assign(&inputs);
-            return state.scaled_add(1.0 - DECAY, &inputs);
+            return state.scaled_add(1.0 - self.encoders.shape.decay, &inputs);
         };
         own.assign(if own.ncols() == inputs.ncols() { &inputs } else { &gates });
         self.step_cells(&mut gates, state);
-    }
-
-    /// Makes each walk one node longer.
-    pub fn advance(&self, mut block: Block) {
-        let (Some((_, recurrent, _)), Some(mut gates)) = (&self.lstm, self.gates(block.own)) else {
-            return block.diffuse(self.stay, 1.0 - DECAY);
-        };
-        block.average(self.stay, 1.0);
-        recurrent.add_product(block.next.slice(s![.., ..self.width()]), gates.view_mut());
-        self.step_cells(&mut gates, block.next);
     }
 
     /// The inputs' share of the LSTM's gates.
@@ -141,9 +128,9 @@ impl Walker {
     }
 
     /// The unit walk codes that states stand for.
-    pub fn codes(&self, states: ArrayView2<f32>) -> Array2<f32> {
+    fn unit_codes(&self, states: ArrayView2<f32>) -> Array2<f32> {
         let mut codes = states.slice(s![.., ..self.width()]).as_standard_layout().into_owned();
-        if let Reader::Mlp(mlp) = &self.encoders.reader {
+        if let WalkReader::Mlp(mlp) = &self.encoders.reader {
             let mut tape = Tape::new(&self.params, &[]);
             let means = tape.constant(codes);
             let read = read_means(&mut tape, mlp, means);
@@ -153,34 +140,83 @@ impl Walker {
         codes
     }
 
-    pub fn attention(&self, weighted: &Sparse) -> Option<Array2<f32>> {
-        self.encoders.interaction.map(&mut Tape::new(&self.params, &[]), weighted)
+    /// The code of some nodes, centred on themselves.
+    pub fn centred_codes(&self, states: ArrayView2<f32>, nodes: &[u32]) -> Array2<f32> {
+        let mut codes = self.unit_codes(pick(states, nodes).view());
+        let mean = mean_row(&codes);
+        centre(&mut codes, &mean);
+        codes
+    }
+}
+
+impl Part for WalkCode {
+    fn name(&self) -> &'static str {
+        "walk"
     }
 
-    pub fn store(&self, stored: &mut Stored) {
+    /// A node keeps its input, or if `roomy` the LSTM's gates from that input.
+    fn widths(&self, roomy: bool) -> Widths {
+        let (width, lstm) = (self.width(), self.lstm.is_some());
+        Widths {
+            own: if roomy && lstm { 4 * width } else { width },
+            state: if lstm { 2 * width } else { width },
+            code: width,
+        }
+    }
+
+    fn start(&self, nodes: &Nodes, own: ArrayViewMut2<f32>, state: ArrayViewMut2<f32>) {
+        self.start_walks(nodes.weighted, nodes.own_codes, own, state);
+    }
+
+    /// Makes each walk one node longer.
+    fn advance(&self, mut block: Block) {
+        let (Some((_, recurrent, _)), Some(mut gates)) = (&self.lstm, self.gates(block.own)) else {
+            return block.diffuse(self.stay, 1.0 - self.encoders.shape.decay);
+        };
+        block.average(self.stay, 1.0);
+        recurrent.add_product(block.next.slice(s![.., ..self.width()]), gates.view_mut());
+        self.step_cells(&mut gates, block.next);
+    }
+
+    fn settle(&mut self, state: ArrayView2<f32>, sample: &[u32]) -> Result<(), Error> {
+        self.mean = mean_row(&self.unit_codes(pick(state.slice(s![.., ..self.width()]), sample).view()));
+        Ok(())
+    }
+
+    fn code(&self, _own: ArrayView2<f32>, state: ArrayView2<f32>) -> Array2<f32> {
+        let mut codes = self.unit_codes(state);
+        centre(&mut codes, &self.mean);
+        codes
+    }
+
+    fn store(&self, stored: &mut Stored) {
         stored.put_value("walker.shape", &self.encoders.shape);
         stored.put_value("walker.mix", self.mix);
         stored.put_value("walker.stay", self.stay);
         stored.put_tensor("walker.metric", self.metric.clone());
         stored.put_tensor("walker.learned_mean", self.learned_mean.clone());
         stored.put_params("walker", &self.params);
+        stored.put_tensor("walk_mean", self.mean.clone());
     }
 
-    pub fn restore(stored: &mut Stored, own_code: &OwnCode) -> Result<Self, Error> {
-        let shape: Shape = stored.take_value("walker.shape")?;
-        let columns =
-            shape.field_columns.iter().try_fold(0usize, |total, &columns| total.checked_add(columns));
-        if !WIDTHS.contains(&shape.width)
-            || !(1..=MAX_FIELDS).contains(&shape.field_columns.len())
-            || columns != Some(own_code.projection.weighting.columns())
-        {
-            return Err(Error::Damaged("the network's shape does not fit its attributes".into()));
+    fn attention(&self, weighted: &Sparse) -> Option<Array2<f32>> {
+        self.encoders.interaction.map(&mut Tape::new(&self.params, &[]), weighted)
+    }
+}
+
+impl Restore for WalkCode {
+    fn restore(stored: &mut Stored, frame: Frame) -> Result<Option<Self>, Error> {
+        if !stored.values.contains_key("walker.shape") {
+            return stored.take_tensor("walk_mean", [Some(1), Some(0)]).map(|_| None);
         }
-        let metric = stored.take_tensor("walker.metric", [Some(own_code.rank()), Some(shape.width)])?;
+        let shape: Shape = stored.take_value("walker.shape")?;
+        shape.check(frame.columns)?;
+        let metric = stored.take_tensor("walker.metric", [Some(frame.rank), Some(shape.width)])?;
         let learned_mean = stored.take_tensor("walker.learned_mean", [Some(1), Some(shape.width)])?;
-        let (mix, stay) = (stored.take_value("walker.mix")?, take_positive(stored, "walker.stay")?);
+        let mean = stored.take_tensor("walk_mean", [Some(1), Some(shape.width)])?;
+        let (mix, stay) = (stored.take_value("walker.mix")?, stored.take_positive("walker.stay")?);
         let (encoders, mut params) = Encoders::new(shape, 0);
         stored.take_params("walker", &mut params)?;
-        Ok(Self::assemble(encoders, params, metric, mix, learned_mean, stay))
+        Ok(Some(Self { mean, ..Self::assemble(encoders, params, metric, mix, learned_mean, stay) }))
     }
 }

@@ -3,10 +3,10 @@
 use nettention_graph::Graph;
 use rand::Rng;
 
-use crate::rounds::{mean_weight, strength};
+use crate::edges::{mean_weight, strength};
 
 /// Walks that end at their roots, step by step: walk `b` is at `nodes[index[t * count + b]]` at step `t`.
-pub(super) struct Walks {
+pub(crate) struct Walks {
     /// Distinct and ascending.
     pub nodes: Vec<u32>,
     pub index: Vec<u32>,
@@ -20,7 +20,7 @@ impl Walks {
     }
 }
 
-pub(super) struct Sampler<'a> {
+pub(crate) struct Sampler<'a> {
     graph: &'a Graph,
     /// The running sum of the nodes' strengths.
     running: Vec<f64>,

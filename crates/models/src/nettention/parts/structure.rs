@@ -2,16 +2,21 @@
 
 use std::sync::Arc;
 
-use ndarray::{Array2, ArrayView1, ArrayView2};
+use ndarray::{Array2, ArrayView1, ArrayView2, ArrayViewMut2};
 use nettention_graph::{Graph, Ids};
 use nettention_tensor::kernel::{add_scaled, for_each_row, normalise, normalise_rows, sparse_product};
 use nettention_tensor::linalg::leading_eigen;
 
-use super::validation::some_edges;
+use super::part::{Frame, Nodes, Part, Restore, Widths};
 use crate::dense::{centre, mean_row, pick};
-use crate::rounds::{Propagation, mean_weight, strength};
+use crate::edges::{mean_strength, mean_weight, some_edges, strength};
+use crate::model::rounds::{Block, Propagation, cells};
+use crate::model::row_maps::Probes;
 use crate::{Error, Run, Stored};
 
+/// Coordinates beside useful attributes, and the most without them.
+pub(crate) const USUAL_COORDINATES: usize = 64;
+pub(crate) const MOST_COORDINATES: usize = 300;
 const ITERATIONS: usize = 6;
 /// Products between two orthogonalisations.
 const POWER: usize = 4;
@@ -22,10 +27,11 @@ const RESTART: f32 = 0.1;
 /// The eigenvector at this rank weighs half as much as the first.
 const HALF_RANK: f32 = 48.0;
 const PROBES: usize = 1000;
+const ONE_PROBE_IN: u8 = 3;
 
 /// Up to `count` leading eigenvectors of the regularised adjacency (Qin and Rohe, 2013), smoothed over the edges,
 /// as centred unit rows. An isolated node's row is zero.
-pub(super) fn coordinates(graph: &Graph, count: usize, run: &Run) -> Result<Array2<f32>, Error> {
+pub(crate) fn coordinates(graph: &Graph, count: usize, run: &Run) -> Result<Array2<f32>, Error> {
     if graph.edge_count() == 0 {
         return Ok(Array2::zeros((graph.node_count(), 0)));
     }
@@ -67,60 +73,94 @@ fn eigenvectors(graph: &Graph, count: usize, seed: u64) -> Result<Array2<f32>, E
     Ok(leading_eigen(size, count, ITERATIONS, seed, power)?.vectors)
 }
 
-/// The mean sum of a node's edge weights; 1 without edges.
-pub(super) fn mean_strength(graph: &Graph) -> f32 {
-    match graph.edge_count() {
-        0 => 1.0,
-        edges => mean_weight(graph) * (2.0 * edges as f32 / graph.node_count() as f32),
-    }
-}
-
-/// The coordinates of the nodes that `fit` saw.
+/// The coordinates of the nodes that `fit` saw. Any other node takes the direction of its neighbours' sum.
+///
+/// A node's `own` column is 1 if it is known.
 #[derive(Debug)]
-pub(super) struct KnownNodes {
+pub(crate) struct Structure {
     ids: Arc<Ids>,
     table: Array2<f32>,
-    /// Edges by which the training graph is recognised.
-    pub probes: Vec<(String, String)>,
+    probes: Probes,
 }
 
-impl KnownNodes {
+impl Structure {
+    /// `table` holds the [`coordinates`], or no columns.
     pub fn new(graph: &Graph, table: Array2<f32>, seed: u64) -> Self {
+        let mut probes = Probes { edges: Vec::new(), one_in: ONE_PROBE_IN };
         if table.ncols() == 0 {
-            return Self { ids: Arc::default(), table: Array2::zeros((0, 0)), probes: Vec::new() };
+            return Self { ids: Arc::default(), table: Array2::zeros((0, 0)), probes };
         }
         let name = |node| graph.ids().name(node).to_owned();
-        let probes = some_edges(graph, PROBES, seed).into_iter();
-        Self { ids: graph.shared_ids(), table, probes: probes.map(|(a, b)| (name(a), name(b))).collect() }
-    }
-
-    pub fn width(&self) -> usize {
-        self.table.ncols()
+        probes.edges.extend(some_edges(graph, PROBES, seed).into_iter().map(|(a, b)| (name(a), name(b))));
+        Self { ids: graph.shared_ids(), table, probes }
     }
 
     /// `None` for a node that was unseen or isolated.
-    pub fn get(&self, id: &str) -> Option<ArrayView1<'_, f32>> {
+    fn get(&self, id: &str) -> Option<ArrayView1<'_, f32>> {
         let row = self.table.row(self.ids.index(id)? as usize);
         row.iter().any(|&value| value != 0.0).then_some(row)
     }
+}
 
-    pub fn restricted_to(&self, wanted: &Ids) -> Self {
-        let rows: Vec<u32> = wanted.iter().filter_map(|id| self.ids.index(id)).collect();
-        let mut ids = Ids::new();
-        rows.iter().for_each(|&row| _ = ids.insert(self.ids.name(row)));
-        Self { ids: ids.into(), table: pick(self.table.view(), &rows), probes: self.probes.clone() }
+impl Part for Structure {
+    fn name(&self) -> &'static str {
+        "structure"
     }
 
-    pub fn store(&self, stored: &mut Stored) {
+    fn widths(&self, _roomy: bool) -> Widths {
+        Widths { own: 1, state: self.table.ncols(), code: self.table.ncols() }
+    }
+
+    fn start(&self, nodes: &Nodes, mut own: ArrayViewMut2<f32>, mut state: ArrayViewMut2<f32>) {
+        for (node, id) in nodes.ids.iter().enumerate() {
+            if let Some(coordinates) = id.and_then(|id| self.get(id)) {
+                state.row_mut(node).assign(&coordinates);
+                own[[node, 0]] = 1.0;
+            }
+        }
+    }
+
+    fn advance(&self, mut block: Block) {
+        for (node, mut next) in block.next.rows_mut().into_iter().enumerate() {
+            if block.own[[node, 0]] > 0.0 {
+                next.assign(&block.state.row(node));
+            } else {
+                normalise(cells(next));
+            }
+        }
+    }
+
+    fn code(&self, _own: ArrayView2<f32>, state: ArrayView2<f32>) -> Array2<f32> {
+        state.to_owned()
+    }
+
+    fn store(&self, stored: &mut Stored) {
         stored.put_value("known.ids", self.ids.iter().collect::<Vec<_>>());
-        stored.put_value("known.probes", &self.probes);
+        stored.put_value("known.probes", &self.probes.edges);
+        stored.put_value("known.one_probe_in", self.probes.one_in);
         stored.put_tensor("known.table", self.table.clone());
     }
 
-    pub fn restore(stored: &mut Stored) -> Result<Self, Error> {
+    fn probes(&self) -> Option<&Probes> {
+        Some(&self.probes).filter(|probes| !probes.edges.is_empty())
+    }
+
+    fn restricted_to(&self, wanted: &Ids) -> Option<Arc<dyn Part>> {
+        let rows: Vec<u32> = wanted.iter().filter_map(|id| self.ids.index(id)).collect();
+        let mut ids = Ids::new();
+        rows.iter().for_each(|&row| _ = ids.insert(self.ids.name(row)));
+        let table = pick(self.table.view(), &rows);
+        Some(Arc::new(Self { ids: ids.into(), table, probes: self.probes.clone() }))
+    }
+}
+
+impl Restore for Structure {
+    fn restore(stored: &mut Stored, _frame: Frame) -> Result<Option<Self>, Error> {
         let ids = Ids::from_distinct(stored.take_value::<Vec<String>>("known.ids")?);
         let ids = ids.map_err(|reason| Error::Damaged(reason.to_string()))?;
         let table = stored.take_tensor("known.table", [Some(ids.len()), None])?;
-        Ok(Self { ids: ids.into(), table, probes: stored.take_value("known.probes")? })
+        let (edges, one_in) =
+            (stored.take_value("known.probes")?, stored.take_value_or("known.one_probe_in", 3)?);
+        Ok(Some(Self { ids: ids.into(), table, probes: Probes { edges, one_in } }))
     }
 }

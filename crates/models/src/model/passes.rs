@@ -1,0 +1,59 @@
+//! A model's maps run over a whole graph.
+
+use ndarray::{Array2, ArrayView2, s};
+use nettention_graph::Graph;
+
+use super::rounds::{Propagation, map_row_pairs, map_rows};
+use super::row_maps::{Layout, RowMaps};
+use crate::dense::nodes;
+use crate::{Error, Run};
+
+/// The most values that a whole-graph pass keeps for its nodes to save arithmetic.
+const ROOM: usize = 1 << 25;
+
+/// Some nodes between two rounds; [`Layout`] tells what each matrix holds.
+pub(crate) struct Rows {
+    pub own: Array2<f32>,
+    pub state: Array2<f32>,
+}
+
+/// Whether `nodes` rows of `width` values are few enough to keep for speed.
+pub(crate) fn has_room(nodes: usize, width: usize) -> bool {
+    nodes * width <= ROOM
+}
+
+/// The rows before the first round. It reads no edges.
+pub(crate) fn start_rows(maps: &dyn RowMaps, layout: Layout, graph: &Graph, recognised: bool) -> Rows {
+    let [own, state] = map_row_pairs(graph.node_count(), [layout.own, layout.state], |rows, own, state| {
+        let nodes = nodes(rows);
+        let ids: Vec<_> = nodes.iter().map(|&node| recognised.then(|| graph.ids().name(node))).collect();
+        maps.start(&ids, &graph.attributes().select(&nodes), own, state);
+    });
+    Rows { own, state }
+}
+
+/// The rows after the last round.
+pub(crate) fn propagate(
+    maps: &dyn RowMaps,
+    graph: &Graph,
+    recognised: bool,
+    run: &Run,
+) -> Result<Rows, Error> {
+    let layout = maps.layout(has_room(graph.node_count(), maps.layout(true).own));
+    run.stage("embedding all nodes", layout.rounds)?;
+    let Rows { own, state } = start_rows(maps, layout, graph, recognised);
+    let mut propagation = Propagation::new(graph, own.view(), state);
+    for round in 0..layout.rounds {
+        propagation.round(|block| maps.advance(block));
+        run.step(round + 1, &[])?;
+    }
+    let state = propagation.end();
+    Ok(Rows { own, state })
+}
+
+/// The vectors.
+pub(crate) fn finish_rows(maps: &dyn RowMaps, own: ArrayView2<f32>, state: ArrayView2<f32>) -> Array2<f32> {
+    map_rows((own.nrows(), maps.layout(false).dim), |rows, vectors| {
+        maps.finish(own.slice(s![rows.clone(), ..]), state.slice(s![rows, ..]), vectors);
+    })
+}

@@ -1,0 +1,86 @@
+//! What the edges follow: the attributes, the other edges, both or neither.
+
+use ndarray::{Array2, s};
+use nettention_graph::{Attributes, Graph};
+
+use super::holdout::{Affinity, Holdout};
+use crate::dense::nodes;
+use crate::edges::some_edges;
+use crate::model::rounds::map_rows;
+use crate::nettention::parts::metric::{fit_metric, measure};
+use crate::nettention::parts::own_code::AttributeCoder;
+use crate::nettention::parts::structure::{USUAL_COORDINATES, coordinates};
+use crate::{Error, Run};
+
+/// Combinations of fields are sought if the structure shows this much more affinity than the attributes explain.
+const UNEXPLAINED: f32 = 0.1;
+const AFFINITY_EDGES: usize = 20_000;
+
+/// How well each view of the nodes tells the edges.
+#[derive(Clone, Copy)]
+pub(super) struct Evidence {
+    /// Of the own codes. It is negative where linked nodes differ.
+    pub plain: Affinity,
+    /// Of the own codes under the metric, on held-out edges.
+    pub linear: Affinity,
+    /// Of the structure coordinates, on held-out edges.
+    pub structural: Affinity,
+}
+
+impl Evidence {
+    pub fn leaves_edges_unexplained(&self) -> bool {
+        self.structural.value > self.linear.value + UNEXPLAINED
+    }
+
+    pub fn relates_attributes_to_edges(&self) -> bool {
+        Affinity { value: self.plain.value.abs(), ..self.plain }.is_evident() || self.linear.is_evident()
+    }
+}
+
+/// The closed-form views of a graph that has edges and attributes.
+pub(super) struct Survey<'a> {
+    pub graph: &'a Graph,
+    /// Absent if there are too few edges to hold any out.
+    pub holdout: Option<Holdout>,
+    pub weighted: Attributes,
+    pub own_codes: Array2<f32>,
+    /// This and `metric` come from [`Self::train`].
+    pub structure: Array2<f32>,
+    pub metric: Array2<f32>,
+    /// The own codes under the metric.
+    pub projected: Array2<f32>,
+}
+
+impl<'a> Survey<'a> {
+    pub fn of(graph: &'a Graph, coder: &AttributeCoder, width: usize, run: &Run) -> Result<Self, Error> {
+        let attributes = graph.attributes();
+        let weighted =
+            Attributes::new(coder.projection.weighting.apply(attributes), attributes.fields().to_vec())?;
+        let own_codes = map_rows((graph.node_count(), coder.rank()), |rows, mut codes| {
+            codes.assign(&coder.apply(weighted.select(&nodes(rows)).matrix()));
+        });
+        let holdout = Holdout::new(graph, run.seed);
+        let train = holdout.as_ref().map_or(graph, |holdout| &holdout.train);
+        let structure = coordinates(train, USUAL_COORDINATES, run)?;
+        let metric = fit_metric(train, &own_codes, width, run.seed)?;
+        let projected = map_rows((graph.node_count(), width), |rows, mut measured| {
+            measured.assign(&measure(own_codes.slice(s![rows, ..]), &metric));
+        });
+        Ok(Self { graph, holdout, weighted, own_codes, structure, metric, projected })
+    }
+
+    /// The graph without the held-out edges.
+    pub fn train(&self) -> &Graph {
+        self.holdout.as_ref().map_or(self.graph, |holdout| &holdout.train)
+    }
+
+    /// `None` without held-out edges.
+    pub fn evidence(&self, seed: u64) -> Option<Evidence> {
+        let held_out = &self.holdout.as_ref()?.edges;
+        Some(Evidence {
+            plain: Affinity::of(self.own_codes.view(), &some_edges(self.graph, AFFINITY_EDGES, seed)),
+            linear: Affinity::of(self.projected.view(), held_out),
+            structural: Affinity::of(self.structure.view(), held_out),
+        })
+    }
+}
