@@ -9,7 +9,7 @@ use crate::rows::{check_finite, distinct, unit_rows, unit_scale};
 
 /// The most classes that a [`Classifier`] takes.
 pub const MAX_CLASSES: usize = 1000;
-const C: f64 = 10.0;
+pub(crate) const C: f64 = 10.0;
 const BLOCK_ROWS: usize = 1024;
 
 /// The protocol's classifier: one-vs-rest logistic regression with C = 10, on rows that it scales to unit length.
@@ -33,7 +33,7 @@ impl Classifier {
         let classes = checked_classes(labels)?;
         let (weights, intercepts) = match classes.len() {
             1 => (Array2::zeros((1, unit.ncols())), Array1::zeros(1)),
-            _ => one_vs_rest(unit, labels, &classes, C)?,
+            _ => one_vs_rest(unit, &|row, class| labels[row] == class, &classes, C)?,
         };
         Ok(Self { classes, weights, intercepts })
     }

@@ -9,14 +9,18 @@ mod logistic;
 pub mod metrics;
 mod protocol;
 mod rows;
+mod tags;
 mod warm_start;
 
 pub use classifier::{Classifier, MAX_CLASSES};
 pub use clustering::{clustering, clustering_while};
 pub use error::Error;
 pub use k_means::{Centres, KMeans};
-pub use links::{Similarity, link_prediction};
+pub use links::{Similarity, link_prediction, matched_non_edges};
 pub use logistic::Logistic;
 pub use metrics::{F1, Ranking};
-pub use protocol::{MAX_SCORED, SHARES, TRIALS, classification, dataset, split};
+pub use protocol::{
+    MAX_SCORED, SHARES, TRIALS, chance_nmi, classification, classification_while, dataset, split,
+};
+pub use tags::{commonest_f1, tagging_while};
 pub use {linfa, ndarray};

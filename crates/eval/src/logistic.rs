@@ -24,17 +24,30 @@ impl Logistic {
     /// Fits the rows of `features` as they are, so give them like scales. `c` is the inverse of the penalty.
     /// Both kinds of target must occur.
     pub fn fit(features: ArrayView2<f32>, targets: &[bool], c: f64) -> Result<Self, Error> {
-        one_label_a_row(targets.len(), features.nrows())?;
+        Ok(Self::fit_each(features, ArrayView1::from(targets).insert_axis(Axis(1)), c)?.remove(0))
+    }
+
+    /// [`Self::fit`] for each column of `targets`, which is much faster than one at a time.
+    pub fn fit_each(
+        features: ArrayView2<f32>,
+        targets: ArrayView2<bool>,
+        c: f64,
+    ) -> Result<Vec<Self>, Error> {
+        one_label_a_row(targets.nrows(), features.nrows())?;
         check_finite(features)?;
         if !(c > 0.0 && c.is_finite()) {
             return Err(Error::Range { name: "C", value: c, range: "positive and finite" });
         }
-        let positives = targets.iter().filter(|&&target| target).count();
-        at_least(1, positives, "positive example")?;
-        at_least(1, targets.len() - positives, "negative example")?;
-        let labels: Vec<usize> = targets.iter().map(|&target| usize::from(target)).collect();
-        let (weights, intercepts) = one_vs_rest(features, &labels, &[1], c)?;
-        Ok(Self { weights: weights.row(0).to_owned(), intercept: intercepts[0] })
+        for column in targets.columns() {
+            let positives = column.iter().filter(|&&target| target).count();
+            at_least(1, positives, "positive example")?;
+            at_least(1, column.len() - positives, "negative example")?;
+        }
+        let columns = Vec::from_iter(0..targets.ncols());
+        let (weights, intercepts) =
+            one_vs_rest(features, &|row, column| targets[[row, column]], &columns, c)?;
+        let each = weights.rows().into_iter().zip(intercepts);
+        Ok(each.map(|(weights, intercept)| Self { weights: weights.to_owned(), intercept }).collect())
     }
 
     /// One weight per feature.
@@ -65,14 +78,17 @@ pub(crate) fn sigmoid(margin: f64) -> f64 {
     1.0 / (1.0 + (-margin).exp())
 }
 
+/// Whether a row belongs to a class.
+type Membership<'a> = &'a (dyn Fn(usize, usize) -> bool + Sync);
+
 /// A row of weights and an intercept for each of `classes`, each of which has members and non-members.
 pub(crate) fn one_vs_rest(
     features: ArrayView2<f32>,
-    labels: &[usize],
+    belongs: Membership,
     classes: &[usize],
     c: f64,
 ) -> Result<(Array2<f32>, Array1<f32>), Error> {
-    let problem = Problem::new(features, labels, c);
+    let problem = Problem::new(features, belongs, c);
     let groups: Result<Vec<_>, Error> =
         classes.par_chunks(CLASSES_AT_ONCE).map(|some| problem.solve(some)).collect();
     let groups = groups?;
@@ -97,18 +113,19 @@ struct Problem<'a> {
     single: warm_start::Features,
     /// The kept columns.
     double: Array2<f64>,
-    labels: &'a [usize],
+    belongs: Membership<'a>,
     penalty: f64,
     tolerance: f64,
 }
 
 impl<'a> Problem<'a> {
-    fn new(features: ArrayView2<f32>, labels: &'a [usize], c: f64) -> Self {
-        let means = features.sum_axis(Axis(0)) / labels.len() as f32;
+    fn new(features: ArrayView2<f32>, belongs: Membership<'a>, c: f64) -> Self {
+        let rows = features.nrows();
+        let means = features.sum_axis(Axis(0)) / rows as f32;
         let used = features.fold_axis(Axis(0), false, |used, &value| used | (value != 0.0));
         let columns: Vec<(usize, f32)> =
             means.into_iter().enumerate().filter(|&(column, _)| used[column]).collect();
-        let mut single = Array2::ones((labels.len(), columns.len() + 1));
+        let mut single = Array2::ones((rows, columns.len() + 1));
         for (mut to, from) in single.rows_mut().into_iter().zip(features.rows()) {
             to.iter_mut().zip(&columns).for_each(|(to, &(column, mean))| *to = from[column] - mean);
         }
@@ -117,17 +134,17 @@ impl<'a> Problem<'a> {
             columns,
             single: warm_start::Features::new(single.view()),
             double,
-            labels,
+            belongs,
             penalty: c.recip(),
-            tolerance: TOLERANCE * labels.len() as f64,
+            tolerance: TOLERANCE * rows as f64,
         }
     }
 
     /// For each class its weights, then its intercept.
     fn solve(&self, classes: &[usize]) -> Result<Array2<f64>, Error> {
-        let shape = (classes.len(), self.labels.len());
+        let shape = (classes.len(), self.double.nrows());
         let targets =
-            Array2::from_shape_fn(shape, |(class, row)| f32::from(self.labels[row] == classes[class]));
+            Array2::from_shape_fn(shape, |(class, row)| f32::from((self.belongs)(row, classes[class])));
         let mut penalties = Array1::from_elem(self.columns.len() + 1, self.penalty as f32);
         penalties[self.columns.len()] = 0.0;
         let start =
@@ -142,7 +159,7 @@ impl<'a> Problem<'a> {
 
     fn finish(&self, class: usize, start: ArrayView1<f64>) -> Result<Array1<f64>, Error> {
         let failure = |reason: String| Error::Solver { model: "logistic regression", reason };
-        let members: Array1<bool> = self.labels.iter().map(|&label| label == class).collect();
+        let members: Array1<bool> = (0..self.double.nrows()).map(|row| (self.belongs)(row, class)).collect();
         // linfa's positive class is the more frequent one, or on a tie the first.
         let count = members.iter().filter(|&&member| member).count();
         let is_positive = if 2 * count == members.len() { members[0] } else { 2 * count > members.len() };

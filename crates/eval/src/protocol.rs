@@ -1,3 +1,5 @@
+use std::ops::ControlFlow;
+
 use linfa::Dataset;
 use ndarray::{Array1, Array2, ArrayView2, Axis, Ix1};
 use nettention_random::stream;
@@ -24,19 +26,61 @@ pub fn classification(
     share: f64,
     seed: u64,
 ) -> Result<F1, Error> {
-    if !(share > 0.0 && share < 1.0) {
-        return Err(Error::Range { name: "the training share", value: share, range: "between 0 and 1" });
-    }
+    let f1 = classification_while(vectors, labels, share, seed, &|| ControlFlow::Continue(()))?;
+    Ok(f1.expect("nothing stops it"))
+}
+
+/// [`classification`] that asks `go_on` after each trial, and gives `None` if that breaks.
+pub fn classification_while(
+    vectors: ArrayView2<f32>,
+    labels: &[Option<usize>],
+    share: f64,
+    seed: u64,
+    go_on: &(dyn Fn() -> ControlFlow<()> + Sync),
+) -> Result<Option<F1>, Error> {
     let (unit, labels) = scored_nodes(vectors, labels, seed)?;
-    let trial = |trial: usize| {
-        let (train, test) = &split(labels.len(), share, seed, trial);
+    mean_of_trials(labels.len(), share, seed, go_on, |train, test| {
         let pick = |from: &[usize], nodes: &[usize]| nodes.iter().map(|&node| from[node]).collect::<Vec<_>>();
         let classifier = Classifier::fit_unit(unit.select(Axis(0), train).view(), &pick(&labels, train))?;
         metrics::f1(&pick(&labels, test), &pick(&classifier.predict_unit(unit.view()), test))
+    })
+}
+
+/// The mean of `score` over the [`split`]s of `count` nodes, or `None` if `go_on` breaks.
+pub(crate) fn mean_of_trials(
+    count: usize,
+    share: f64,
+    seed: u64,
+    go_on: &(dyn Fn() -> ControlFlow<()> + Sync),
+    score: impl Fn(&[usize], &[usize]) -> Result<F1, Error> + Sync,
+) -> Result<Option<F1>, Error> {
+    if !(share > 0.0 && share < 1.0) {
+        return Err(Error::Range { name: "the training share", value: share, range: "between 0 and 1" });
+    }
+    let trial = |trial: usize| {
+        let (train, test) = split(count, share, seed, trial);
+        let f1 = score(&train, &test);
+        go_on().is_continue().then_some(f1)
     };
-    let scores = (0..TRIALS).into_par_iter().map(trial).collect::<Result<Vec<F1>, Error>>()?;
+    let Some(scores) = (0..TRIALS).into_par_iter().map(trial).collect::<Option<Vec<_>>>() else {
+        return Ok(None);
+    };
+    let scores = scores.into_iter().collect::<Result<Vec<F1>, Error>>()?;
     let mean = |score: fn(&F1) -> f64| scores.iter().map(score).sum::<f64>() / TRIALS as f64;
-    Ok(F1 { micro: mean(|f1| f1.micro), macro_: mean(|f1| f1.macro_) })
+    Ok(Some(F1 { micro: mean(|f1| f1.micro), macro_: mean(|f1| f1.macro_) }))
+}
+
+/// The NMI that random clusters of the classes' sizes have with the labels, as the mean of [`TRIALS`] draws.
+pub fn chance_nmi(labels: &[Option<usize>], seed: u64) -> Result<f64, Error> {
+    let mut labels: Vec<usize> = labels.iter().flatten().copied().collect();
+    labels.shuffle(&mut stream(seed, "chance nodes", 0));
+    labels.truncate(MAX_SCORED);
+    let trial = |trial: usize| {
+        let mut clusters = labels.clone();
+        clusters.shuffle(&mut stream(seed, "chance clusters", trial as u64));
+        metrics::nmi(&labels, &clusters)
+    };
+    Ok((0..TRIALS).map(trial).sum::<Result<f64, Error>>()? / TRIALS as f64)
 }
 
 /// The training and test positions among `count` labelled nodes in one trial of [`classification`], for scoring
@@ -67,13 +111,22 @@ pub(crate) fn scored_nodes(
     labels: &[Option<usize>],
     seed: u64,
 ) -> Result<(Array2<f32>, Vec<usize>), Error> {
-    let mut nodes = labelled(vectors, labels)?;
+    let (unit, labels) = sampled_rows(vectors, labelled(vectors, labels)?, seed)?;
+    checked_classes(&labels)?;
+    Ok((unit, labels))
+}
+
+/// The unit rows and the labels of at most [`MAX_SCORED`] of `nodes`.
+pub(crate) fn sampled_rows<L: Clone>(
+    vectors: ArrayView2<f32>,
+    mut nodes: Vec<(usize, L)>,
+    seed: u64,
+) -> Result<(Array2<f32>, Vec<L>), Error> {
     at_least(2, nodes.len(), "labelled nodes")?;
     at_least(1, vectors.ncols(), "column")?;
     if nodes.len() > MAX_SCORED {
         nodes = nodes.partial_shuffle(&mut stream(seed, "scored nodes", 0), MAX_SCORED).0.to_vec();
     }
-    let (nodes, labels): (Vec<usize>, Vec<usize>) = nodes.into_iter().unzip();
-    checked_classes(&labels)?;
+    let (nodes, labels): (Vec<usize>, Vec<L>) = nodes.into_iter().unzip();
     Ok((unit_rows(vectors, nodes.into_iter())?, labels))
 }

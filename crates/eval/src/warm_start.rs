@@ -1,4 +1,5 @@
-//! A starting point for linfa's solver, so near the optimum that it seldom has a step left to take.
+//! Our own L-BFGS, which does most of a logistic regression's work. linfa's solver starts from its result, and
+//! seldom has a step left to take.
 //!
 //! linfa fits one class at a time and reads the features about eight times a step. This L-BFGS moves many
 //! classes at once in single precision, with two matrix products a step.
