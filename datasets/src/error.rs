@@ -13,7 +13,7 @@ pub enum Error {
     /// The data set is not on this machine, and the download failed.
     #[error(
         "{} is missing, and could not be downloaded ({reason}). Fetch {url} and put it there, or name its folder \
-         with --data-dir or NETTENTION_DATA",
+         in NETTENTION_DATA",
         path.display()
     )]
     Download { path: PathBuf, url: String, reason: String },
@@ -24,7 +24,7 @@ pub enum Error {
     #[error("{}: {reason}", path.display())]
     Open { path: PathBuf, reason: std::io::Error },
     /// No folder is named, and there is no home folder to keep a download in.
-    #[error("name a folder for the data set with --data-dir or NETTENTION_DATA")]
+    #[error("name a folder for the data set in NETTENTION_DATA")]
     NoFolder,
     /// Reading or storing failed.
     #[error(transparent)]

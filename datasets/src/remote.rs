@@ -22,16 +22,24 @@ pub(crate) const WIKI: Remote = Remote {
     sha256: "1b59b0b19cbf398bbc5c1c940f3c262300bcd56dae04890094666f9d220533b3",
 };
 
+#[derive(Clone, Copy, PartialEq)]
+enum Route {
+    /// Through the proxy that `HTTPS_PROXY`, `ALL_PROXY` and `NO_PROXY` ask for, if any.
+    Environment,
+    #[cfg(all(test, feature = "download"))]
+    Direct,
+}
+
 impl Remote<'_> {
     pub fn load(&self, options: &ReadOptions) -> Result<Loaded, Error> {
         let folder = options.data_dir.clone().or_else(default_folder).ok_or(Error::NoFolder)?;
-        let (path, bytes) = self.find_or_fetch(&folder)?;
+        let (path, bytes) = self.find_or_fetch(&folder, Route::Environment)?;
         let mut loaded = read_bytes(self.name, &bytes, options)?;
         loaded.files.push(path);
         Ok(loaded)
     }
 
-    fn find_or_fetch(&self, folder: &Path) -> Result<(PathBuf, Vec<u8>), Error> {
+    fn find_or_fetch(&self, folder: &Path, route: Route) -> Result<(PathBuf, Vec<u8>), Error> {
         let path = folder.join(self.file);
         if let Some(path) =
             [path.clone(), folder.join(self.name).join(self.file)].into_iter().find(|path| path.exists())
@@ -43,7 +51,7 @@ impl Remote<'_> {
             };
         }
         let failed = |reason: String| Error::Download { path: path.clone(), url: self.url.into(), reason };
-        let bytes = download(self.url).map_err(failed)?;
+        let bytes = download(self.url, route).map_err(failed)?;
         if !self.matches(&bytes) {
             return Err(failed("what arrived has another SHA-256".into()));
         }
@@ -64,24 +72,28 @@ fn default_folder() -> Option<PathBuf> {
 }
 
 #[cfg(feature = "download")]
-fn download(url: &str) -> Result<Vec<u8>, String> {
-    use std::io::Read;
+fn download(url: &str, route: Route) -> Result<Vec<u8>, String> {
     use std::time::Duration;
 
     const MOST_BYTES: u64 = 64 << 20;
-    let patience = Duration::from_secs(20);
-    let agent = ureq::builder().timeout_connect(patience).timeout_read(patience).build();
-    let response = agent.get(url).call().map_err(|error| match error {
-        ureq::Error::Status(status, _) => format!("status {status}"),
-        error => error.kind().to_string(),
-    })?;
-    let mut bytes = Vec::new();
-    response.into_reader().take(MOST_BYTES).read_to_end(&mut bytes).map_err(|error| error.to_string())?;
-    Ok(bytes)
+    let patience = Some(Duration::from_secs(20));
+    // It lacks post-quantum key exchange, which a public file that is checked by its hash does not need.
+    #[allow(deprecated)]
+    let ciphers = rustls::crypto::ring::default_provider().into();
+    let config = ureq::config::Config::builder()
+        .tls_config(ureq::tls::TlsConfig::builder().unversioned_rustls_crypto_provider(ciphers).build())
+        .proxy(ureq::Proxy::try_from_env().filter(|_| route == Route::Environment))
+        .timeout_connect(patience)
+        .timeout_recv_response(patience)
+        .timeout_recv_body(Some(Duration::from_secs(600)));
+    let response = config.build().new_agent().get(url).call();
+    let bytes =
+        response.and_then(|answer| answer.into_body().into_with_config().limit(MOST_BYTES).read_to_vec());
+    bytes.map_err(|error| error.to_string())
 }
 
 #[cfg(not(feature = "download"))]
-fn download(_: &str) -> Result<Vec<u8>, String> {
+fn download(_: &str, _: Route) -> Result<Vec<u8>, String> {
     Err("this build lacks the feature `download`".into())
 }
 
@@ -108,7 +120,9 @@ mod tests {
     }
 
     fn fetch(url: &str, folder: &Path) -> Result<Vec<u8>, Error> {
-        Ok(Remote { name: "toy", file: "toy.mat", url, sha256: SHA256 }.find_or_fetch(folder)?.1)
+        Ok(Remote { name: "toy", file: "toy.mat", url, sha256: SHA256 }
+            .find_or_fetch(folder, Route::Direct)?
+            .1)
     }
 
     #[test]

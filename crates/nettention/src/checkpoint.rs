@@ -1,5 +1,7 @@
 //! Keeping a run's state in a file, and handing it only to the same run.
 
+use std::fs::File;
+use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
@@ -15,6 +17,8 @@ use crate::training::{Recorder, tell};
 use crate::{Embedder, Error, LossCurve};
 
 const FORMAT: Format = Format { kind: "checkpoint", version: 1 };
+/// How a checkpoint's header starts, after its length. One that was cut short or changed later on still has it.
+const SIGNATURE: &[u8] = br#"{"__metadata__":{"nettention":"{\"kind\":\"checkpoint\""#;
 
 /// A file in which a fit keeps its state, and from which it resumes if the file is there.
 ///
@@ -37,14 +41,35 @@ impl Checkpoint {
         Self { path: path.into(), every: Duration::from_secs(Self::EVERY_SECONDS) }
     }
 
-    /// Deletes the file, if there is one.
+    /// Deletes the checkpoint, if there is one, damaged or not. Any other file at its path is refused, and stays.
     pub fn remove(&self) -> Result<(), Error> {
-        match std::fs::remove_file(&self.path) {
-            Err(reason) if reason.kind() != std::io::ErrorKind::NotFound => {
-                Err(Error::File { path: self.path.clone(), reason })
-            }
-            _ => Ok(()),
+        if !self.exists()? {
+            return Ok(());
         }
+        std::fs::remove_file(nettention_system::destination(&self.path))
+            .map_err(|reason| self.failure(reason))
+    }
+
+    /// Whether there is a checkpoint at its path. Anything else there is refused.
+    pub(crate) fn exists(&self) -> Result<bool, Error> {
+        let mut start = Vec::new();
+        match self.path.metadata() {
+            Err(reason) if reason.kind() == ErrorKind::NotFound => return Ok(false),
+            Ok(found) if !found.is_file() => {}
+            _ => {
+                let read = File::open(&self.path).and_then(|file| file.take(128).read_to_end(&mut start));
+                read.map_err(|reason| self.failure(reason))?;
+            }
+        }
+        if start.get(8..).is_some_and(|header| header.starts_with(SIGNATURE)) {
+            Ok(true)
+        } else {
+            Err(Error::NotACheckpoint { path: self.path.clone() })
+        }
+    }
+
+    fn failure(&self, reason: std::io::Error) -> Error {
+        Error::File { path: self.path.clone(), reason }
     }
 }
 
@@ -117,7 +142,25 @@ fn fingerprint(graph: &Graph) -> String {
         }
         hasher.update(&record);
     }
+    add_edge_table(graph, &mut hasher);
     archive::hexadecimal(hasher)
+}
+
+/// Adds nothing for a plain graph, whose fingerprint is thus the one in the checkpoints of release 0.1.0.
+fn add_edge_table(graph: &Graph, hasher: &mut Sha256) {
+    if let Some(kinds) = graph.kinds() {
+        hasher.update(serde_json::json!(kinds.names()).to_string());
+        hasher.update(kinds.of_nodes());
+    }
+    let types = graph.edge_types();
+    if graph.is_directed() || graph.is_signed() || graph.has_times() || !types.is_empty() {
+        hasher.update(serde_json::json!([graph.is_directed(), graph.repeats(), types]).to_string());
+        for edge in graph.rows() {
+            let words = [edge.source, edge.target, edge.weight.to_bits(), edge.edge_type.into()];
+            hasher.update(words.map(u32::to_le_bytes).as_flattened());
+            hasher.update(edge.time.unwrap_or(f64::INFINITY).to_le_bytes());
+        }
+    }
 }
 
 fn read(path: &Path) -> Result<(Description, Stored), Error> {
@@ -149,7 +192,8 @@ impl<'a> Keeper<'a> {
         recorder: &'a Recorder<'a>,
     ) -> Result<Self, Error> {
         let path = &checkpoint.path;
-        let (identity, resumes, last_save) = (OnceLock::new(), path.exists(), Mutex::new(Instant::now()));
+        let (identity, resumes, last_save) =
+            (OnceLock::new(), checkpoint.exists()?, Mutex::new(Instant::now()));
         let revision = embedder.configured()?.revision();
         let keeper =
             Self { checkpoint, embedder, settings, revision, graph, recorder, identity, resumes, last_save };
@@ -190,6 +234,7 @@ impl Checkpoints for Keeper<'_> {
 
     fn save(&self, state: &Stored) -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
         let description = Description { run: self.identity().clone(), losses: self.recorder.curves() };
+        self.checkpoint.exists()?;
         archive::write(&self.checkpoint.path, &FORMAT.encode(&description, state))?;
         *self.last_save.lock().unwrap_or_else(PoisonError::into_inner) = Instant::now();
         Ok(())

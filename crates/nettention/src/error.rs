@@ -1,8 +1,10 @@
 use std::path::PathBuf;
 
+use nettention_encoding::notes::{Choice, Message, Wording};
+
 use crate::FormatError;
 
-/// Why something could not be done. Each message is whole, and is the one that the command line prints.
+/// Why something could not be done. Each message is whole; [`Error::worded`] adds the options that would help.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs)]
@@ -29,7 +31,7 @@ pub enum Error {
     #[error(transparent)]
     Report(#[from] nettention_report::Error),
     /// There are no labels to fill in.
-    #[error("the nodes have no label; name the partly filled column with --label")]
+    #[error("the nodes have no label")]
     NoLabels,
     /// The name is neither a file nor a bundled data set.
     #[error("{}: no such file, and no such data set (those are {known})", .name.display())]
@@ -41,8 +43,11 @@ pub enum Error {
     #[error("{}{reason}", .path.as_ref().map(|path| format!("{}: ", path.display())).unwrap_or_default())]
     Model { path: Option<PathBuf>, reason: FormatError },
     /// A checkpoint is damaged, or belongs to another run.
-    #[error("{}: {reason}; delete it or add --restart to start afresh", .path.display())]
+    #[error("{}: {reason}; delete it to start afresh", .path.display())]
     Checkpoint { path: PathBuf, reason: String },
+    /// Some other file lies where the checkpoint would.
+    #[error("{}: this is no nettention checkpoint, so it is left as it is; give the checkpoint another path", .path.display())]
+    NotACheckpoint { path: PathBuf },
     /// A model was asked of a method that has none.
     #[error("{method} cannot place new nodes, so it has no model to save; by default these can: {able}")]
     NoModel { method: String, able: String },
@@ -61,12 +66,12 @@ pub enum Error {
     NothingToScore(String),
     /// The run would not fit in memory; both sizes are in GiB.
     #[error(
-        "{nodes} nodes at dim {dim} need at least {needed:.1} GiB of memory, and this machine has {available:.1} GiB; \
+        "{nodes} nodes at dim {dim} need at least {needed:.2} GiB of memory, and this process may use {available:.2} GiB; \
          choose a smaller dim"
     )]
     Memory { nodes: usize, dim: usize, needed: f64, available: f64 },
     /// The system refused to start threads.
-    #[error("cannot start the threads: {0}")]
+    #[error("cannot start the threads: {0}; fewer threads need less memory")]
     Threads(String),
     /// The observer asked to stop.
     #[error("interrupted")]
@@ -74,6 +79,18 @@ pub enum Error {
 }
 
 impl Error {
+    /// The message, with the options that would help spelled for one front end.
+    pub fn worded(&self, wording: Wording) -> String {
+        use nettention_datasets::Error::{Download, Io, NoFolder};
+        let (option, effect) = match self {
+            Self::Io(reason) | Self::DataSet(Io(reason)) => return reason.worded(wording),
+            Self::DataSet(Download { .. } | NoFolder) => ("data_dir", "names a folder too"),
+            Self::NoLabels => ("label", "names the partly filled column"),
+            _ => return self.to_string(),
+        };
+        Message::new(self).advise([Choice::Any(option)], effect).worded(wording)
+    }
+
     /// Whether the fault lies in a method's name or settings, and not in the data.
     pub fn is_usage(&self) -> bool {
         use nettention_models::Error::{Setting, UnknownMethod, UnknownSetting};

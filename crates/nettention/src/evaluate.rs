@@ -1,54 +1,19 @@
 //! Scoring a method, or vectors from anywhere, on a network.
 
+use std::ops::ControlFlow;
+use std::sync::{Mutex, PoisonError};
+
 use ndarray::{ArrayView2, Axis};
-use nettention_eval::{MAX_CLASSES, MAX_SCORED, SHARES, Similarity};
+use nettention_encoding::notes::{Choice, Message};
+use nettention_eval::{MAX_CLASSES, MAX_SCORED, SHARES, Similarity, TRIALS};
 use nettention_graph::{EdgeSplit, Graph, Vectors};
 use nettention_models::{Event, Observer};
-use serde::Serialize;
 
 use crate::training::tell;
-use crate::{Embedder, Error, Network, with_threads};
+use crate::{Chance, ClassificationScore, Embedder, Error, LinkScore, Network, Scores, with_threads};
 
 /// The share of the edges that link prediction holds out.
 const HELD_OUT: f64 = 0.2;
-
-/// How good some vectors are. What the network does not allow is empty, and a note says why.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Scores {
-    /// Node classification, training on 10, 30 and 50% of the labelled nodes.
-    pub classification: Vec<ClassificationScore>,
-    /// The normalised mutual information between k-means clusters and the labels.
-    pub nmi: Option<f64>,
-    /// Link prediction.
-    pub links: Option<LinkScore>,
-    /// What a reader of the scores must know.
-    pub notes: Vec<String>,
-}
-
-/// One-vs-rest logistic regression on unit rows, as the mean of ten random splits.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct ClassificationScore {
-    /// The share of the labelled nodes that it trained on.
-    pub share: f64,
-    /// F1 over all test nodes.
-    pub micro_f1: f64,
-    /// The mean of the classes' F1.
-    pub macro_f1: f64,
-}
-
-/// How well the distance of unit rows ranks a fifth of the edges above as many non-edges.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct LinkScore {
-    /// The area under the ROC curve.
-    pub auc: f64,
-    /// Average precision.
-    pub ap: f64,
-    /// Whether the vectors may have been trained on the edges that they are tested on.
-    pub inflated: bool,
-}
 
 /// Scores a method. It is fitted on the whole graph to predict labels, if there are any, and again from nothing
 /// without a fifth of the edges to predict those. Its seed also draws the splits.
@@ -83,7 +48,13 @@ pub(crate) fn evaluate_fitted(
         if let Some(split) = split {
             let note = format!("training {} without a fifth of the edges, to predict them", embedder.method);
             tell(observer, Event::Note(&note))?;
-            scores.add_links(embedder.fit_graph(&split.train, observer)?.view(), &split, false)?;
+            scores.add_links(
+                embedder.fit_graph(&split.train, observer)?.view(),
+                graph,
+                &split,
+                seed,
+                false,
+            )?;
         }
         Ok(scores)
     })?
@@ -108,9 +79,9 @@ pub fn evaluate_vectors(
             return Err(Error::Unmatched { matched: nodes.len(), nodes: ids.len(), missing: missing.into() });
         }
         let count = ids.len() - nodes.len();
-        scores
-            .notes
-            .push(format!("no vector for {count} of the nodes, such as {missing:?}: they are left out"));
+        scores.note(Message::new(format_args!(
+            "no vector for {count} of the nodes, such as {missing:?}: they are left out"
+        )));
         graph = graph.subgraph(&nodes)?;
     }
     let reordered = (*vectors.ids() != *graph.ids()).then(|| vectors.values().select(Axis(0), &rows));
@@ -122,10 +93,9 @@ pub fn evaluate_vectors(
         scores.add_labels(values, classes, seed, observer)?;
     }
     if let Some(split) = split {
-        scores.add_links(values, &split, true)?;
-        let warning =
-            "link AUC and AP are inflated: ready-made vectors saw every edge, the tested ones included";
-        scores.notes.push(warning.into());
+        scores.add_links(values, &graph, &split, seed, true)?;
+        let warning = "link scores are inflated: ready-made vectors saw every edge, the tested ones included";
+        scores.note(Message::new(warning));
     }
     Ok(scores)
 }
@@ -141,11 +111,11 @@ impl Scores {
         seed: u64,
     ) -> Result<(Option<Classes<'a>>, Option<EdgeSplit>), Error> {
         let classes = usable(classes)
-            .map_err(|reason| self.notes.push(format!("no classification or clustering: {reason}")))
+            .map_err(|reason| self.note(reason.after("no classification or clustering: ")))
             .ok();
         let split = graph
             .split_edges(HELD_OUT, seed)
-            .map_err(|reason| self.notes.push(format!("no link prediction: {reason}")))
+            .map_err(|reason| self.note(Message::new(reason).after("no link prediction: ")))
             .ok();
         if classes.is_none() && split.is_none() {
             return Err(Error::NothingToScore(self.notes.join("; ")));
@@ -160,19 +130,23 @@ impl Scores {
         seed: u64,
         observer: Option<&dyn Observer>,
     ) -> Result<(), Error> {
-        tell(observer, Event::Stage { name: "scoring", steps: SHARES.len() + 1 })?;
+        let go_on = begin(observer, "scoring the labels", SHARES.len() * TRIALS)?;
         for share in SHARES {
-            let f1 = nettention_eval::classification(vectors, classes, share, seed)?;
+            let f1 = nettention_eval::classification_while(vectors, classes, share, seed, &go_on)?;
+            let f1 = f1.ok_or(Error::Interrupted)?;
             self.classification.push(ClassificationScore { share, micro_f1: f1.micro, macro_f1: f1.macro_ });
-            tell(observer, Event::Step { done: self.classification.len(), losses: &[] })?;
         }
-        match nettention_eval::clustering(vectors, classes, seed) {
-            Ok(nmi) => self.nmi = Some(nmi),
-            Err(reason) => self.notes.push(format!("no clustering: {reason}")),
+        match nettention_eval::clustering_while(vectors, classes, seed, &begin(observer, "clustering", 0)?) {
+            Ok(nmi) => self.nmi = Some(nmi.ok_or(Error::Interrupted)?),
+            Err(reason) => self.note(Message::new(reason).after("no clustering: ")),
         }
+        let nmi = self.nmi.map(|_| nettention_eval::chance_nmi(classes, seed)).transpose()?;
+        let commonest = nettention_eval::commonest_f1(&Vec::from_iter(classes.iter().map(Option::as_slice)));
+        self.chance = commonest.map(|f1| Chance { micro_f1: f1.micro, macro_f1: f1.macro_, nmi });
         if classes.iter().flatten().count() > MAX_SCORED {
-            self.notes
-                .push(format!("classification and clustering use a sample of {MAX_SCORED} labelled nodes"));
+            self.note(Message::new(format_args!(
+                "classification and clustering use a sample of {MAX_SCORED} labelled nodes"
+            )));
         }
         Ok(())
     }
@@ -180,25 +154,51 @@ impl Scores {
     fn add_links(
         &mut self,
         vectors: ArrayView2<f32>,
+        whole: &Graph,
         split: &EdgeSplit,
+        seed: u64,
         inflated: bool,
     ) -> Result<(), Error> {
-        let ranking = nettention_eval::link_prediction(
-            vectors,
-            &split.positives,
-            &split.negatives,
-            Similarity::Distance,
-        )?;
-        self.links = Some(LinkScore { auc: ranking.auc, ap: ranking.ap, inflated });
+        let against = |non_edges: &[_]| {
+            nettention_eval::link_prediction(vectors, &split.positives, non_edges, Similarity::Distance)
+        };
+        let kind = |node: u32| whole.kinds().map_or(0, |kinds| kinds.of_nodes()[node as usize]);
+        let matched =
+            nettention_eval::matched_non_edges(&split.positives, |a, b| whole.has_edge(a, b), kind, seed);
+        let matched_auc =
+            (!matched.is_empty()).then(|| against(&matched)).transpose()?.map(|ranking| ranking.auc);
+        let (ranking, held_out) = (against(&split.negatives)?, split.positives.len());
+        self.links = Some(LinkScore { auc: ranking.auc, ap: ranking.ap, matched_auc, held_out, inflated });
         Ok(())
     }
 }
 
-fn usable(classes: Option<Classes<'_>>) -> Result<Classes<'_>, String> {
-    let classes = classes.ok_or("the nodes have no label; name a column with --label")?;
+/// Announces a stage, and gives what counts its steps from any thread.
+fn begin<'a>(
+    observer: Option<&'a dyn Observer>,
+    name: &str,
+    steps: usize,
+) -> Result<impl Fn() -> ControlFlow<()> + Sync + use<'a>, Error> {
+    tell(observer, Event::Stage { name, steps })?;
+    let done = Mutex::new(0);
+    Ok(move || {
+        let mut done = done.lock().unwrap_or_else(PoisonError::into_inner);
+        *done += 1;
+        observer.map_or(ControlFlow::Continue(()), |observer| {
+            observer.observe(Event::Step { done: *done, losses: &[] })
+        })
+    })
+}
+
+fn usable(classes: Option<Classes<'_>>) -> Result<Classes<'_>, Message> {
+    let unlabelled =
+        || Message::new("the nodes have no label").advise([Choice::Any("label")], "names a column");
+    let classes = classes.ok_or_else(unlabelled)?;
     match classes.iter().flatten().collect::<std::collections::HashSet<_>>().len() {
-        0 | 1 => Err("the label has fewer than two different values".into()),
+        0 | 1 => Err(Message::new("the label has fewer than two different values")),
         2..=MAX_CLASSES => Ok(classes),
-        count => Err(format!("the label has {count} different values, and the limit is {MAX_CLASSES}")),
+        count => Err(Message::new(format_args!(
+            "the label has {count} different values, and the limit is {MAX_CLASSES}"
+        ))),
     }
 }

@@ -14,6 +14,7 @@ mod model;
 mod network;
 mod report;
 mod resources;
+mod scores;
 mod similar;
 mod training;
 
@@ -22,12 +23,13 @@ pub use checkpoint::Checkpoint;
 pub use classify::{Classification, classify, classify_vectors};
 pub use embedder::{Embedder, Embedding};
 pub use error::Error;
-pub use evaluate::{ClassificationScore, LinkScore, Scores, evaluate, evaluate_vectors};
+pub use evaluate::{evaluate, evaluate_vectors};
 pub use links::links;
 pub use model::Model;
 pub use network::Network;
 pub use report::{ReportOptions, report, report_model};
 pub use resources::with_threads;
+pub use scores::{Chance, ClassificationScore, LinkScore, Scores};
 pub use similar::similar;
 pub use training::{LossCurve, Training};
 

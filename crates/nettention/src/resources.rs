@@ -1,7 +1,5 @@
 //! Threads and memory.
 
-use sysinfo::{MemoryRefreshKind, RefreshKind, System};
-
 use crate::Error;
 
 const MOST_THREADS: usize = 1024;
@@ -9,9 +7,16 @@ const GIB: f64 = (1u64 << 30) as f64;
 
 /// Runs `work` on a pool of `threads` threads, or on the current pool (one thread a core) for `None`.
 pub fn with_threads<T: Send>(threads: Option<usize>, work: impl FnOnce() -> T + Send) -> Result<T, Error> {
-    let Some(threads) = threads else { return Ok(work()) };
-    Error::unless_within("threads", threads, MOST_THREADS)?;
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    if threads.is_none() { Ok(work()) } else { with_own_threads(threads, work) }
+}
+
+/// [`with_threads`] on a new pool even for `None`, since the shared one panics if its threads cannot start.
+pub(crate) fn with_own_threads<T: Send>(
+    threads: Option<usize>,
+    work: impl FnOnce() -> T + Send,
+) -> Result<T, Error> {
+    threads.map(|threads| Error::unless_within("threads", threads, MOST_THREADS)).transpose()?;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build();
     Ok(pool.map_err(|reason| Error::Threads(reason.to_string()))?.install(work))
 }
 
@@ -19,19 +24,14 @@ pub fn with_threads<T: Send>(threads: Option<usize>, work: impl FnOnce() -> T + 
 pub(crate) fn check_memory(nodes: usize, dim: usize) -> Result<(), Error> {
     // A floor for every method, so that nothing that would fit is refused: the vectors and two working copies.
     let needed = 3.0 * nodes as f64 * dim as f64 * size_of::<f32>() as f64 / GIB;
-    match (needed > 0.25).then(memory).flatten() {
+    match (needed > 0.01)
+        .then(nettention_system::memory_limit)
+        .flatten()
+        .map(|limit| limit.bytes as f64 / GIB)
+    {
         Some(available) if needed > available => Err(Error::Memory { nodes, dim, needed, available }),
         _ => Ok(()),
     }
-}
-
-/// In GiB: memory and swap, or a container's limit, where the system tells.
-fn memory() -> Option<f64> {
-    let system =
-        System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::everything()))
-            .ok()?;
-    let memory = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
-    (memory > 0).then(|| (memory + system.total_swap()) as f64 / GIB)
 }
 
 #[cfg(test)]

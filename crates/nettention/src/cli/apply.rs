@@ -29,5 +29,5 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     let model = Model::load(&args.model)?;
     let network = args.graph.load_with(&model.read_options(args.graph.options()), console)?;
     format.check_ids(network.graph().ids())?;
-    embed::write(&args.out, &model.apply(&network, Some(console))?, console)
+    embed::write(&args.out, &model.apply(&network, Some(console))?, None, console)
 }

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::{heap, interrupt};
+use super::{interrupt, memory};
 use crate::{Event, Observer};
 
 /// The time between two lines of progress in a log.
@@ -141,7 +141,7 @@ impl Observer for Console {
     fn observe(&self, event: Event) -> ControlFlow<()> {
         match event {
             Event::Stage { name, steps } => {
-                heap::trim();
+                memory::trim();
                 self.begin(name, steps);
             }
             Event::Step { done, losses } => {

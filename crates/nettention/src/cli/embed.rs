@@ -8,7 +8,7 @@ use nettention_io::VectorFormat;
 
 use super::console::Resumable;
 use super::{Console, GraphArgs, TrainArgs};
-use crate::{Checkpoint, Error, Vectors};
+use crate::{Checkpoint, Error, Model, Vectors};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -54,6 +54,7 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     let outputs: Vec<&Path> =
         [&args.out, &checkpoint.path].into_iter().chain(&args.model).map(AsRef::as_ref).collect();
     args.graph.check_outputs(&outputs, &args.train.inputs())?;
+    checkpoint.exists()?;
     let network = args.graph.load(console)?;
     format.check_ids(network.graph().ids())?;
     if args.restart {
@@ -64,22 +65,33 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
         Err(Error::Interrupted) if checkpoint.path.exists() => {
             bail!("interrupted; the same command resumes from {}", checkpoint.path.display())
         }
+        Err(Error::Checkpoint { path, reason }) => {
+            bail!("{}: {reason}; delete it or add --restart to start afresh", path.display())
+        }
         outcome => outcome?,
     };
     drop(network);
-    write(&args.out, &embedding.vectors, console)?;
-    if let Some((path, model)) = args.model.zip(embedding.model) {
-        model.save(&path)?;
-        console.note(format_args!("wrote the model to {}", path.display()));
-    }
+    write(&args.out, &embedding.vectors, args.model.as_deref().zip(embedding.model.as_ref()), console)?;
     Ok(checkpoint.remove()?)
 }
 
-pub fn write(path: &Path, vectors: &Vectors, console: &Console) -> anyhow::Result<()> {
+/// Vectors and their model share a space, so both files are replaced or neither.
+pub fn write(
+    path: &Path,
+    vectors: &Vectors,
+    model: Option<(&Path, &Model)>,
+    console: &Console,
+) -> anyhow::Result<()> {
     console.stage("writing");
-    crate::write_vectors(path, vectors)?;
+    nettention_system::together(|| {
+        crate::write_vectors(path, vectors)?;
+        anyhow::Ok(model.map(|(path, model)| model.save(path)).transpose()?)
+    })?;
     console.clear();
     let (nodes, dim) = vectors.values().dim();
     console.note(format_args!("wrote {nodes} vectors of {dim} numbers to {}", path.display()));
+    if let Some((path, _)) = model {
+        console.note(format_args!("wrote the model to {}", path.display()));
+    }
     Ok(())
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
+use nettention_encoding::notes::Wording;
 use serde::Serialize;
 
 use super::train::{SettingsArgs, method_name};
@@ -61,10 +62,13 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
                     rows.push(Row { name: embedder.method, dim: embedder.dim, seed: embedder.seed, scores })
                 }
                 Err(error @ crate::Error::NothingToScore(_)) => return Err(error.into()),
-                Err(error) => failures.push(format!("{}: {error}", embedder.method)),
+                Err(error) => {
+                    failures.push(format!("{}: {}", embedder.method, error.worded(Wording::CommandLine)))
+                }
             }
         }
     }
+    rows.iter_mut().for_each(|row| row.scores.word_notes(Wording::CommandLine));
     let notes: Vec<&String> = rows.iter().flat_map(|row| &row.scores.notes).collect();
     for (_, note) in notes.iter().enumerate().filter(|(index, note)| !notes[..*index].contains(note)) {
         console.warn(format_args!("warning: {note}"));
@@ -78,29 +82,35 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// One line for each row, under headings that span the columns of a kind.
+/// One line for each row and one for chance, under headings that span the columns of a kind.
 fn as_table(rows: &[Row]) -> String {
     let mut lines = vec![vec![String::new()], vec![String::new()]];
     lines.extend(rows.iter().map(|row| vec![row.name.clone()]));
-    let mut column = |above: &str, heading: &str, cell: &dyn Fn(&Scores) -> Option<String>| {
-        let cells: Vec<_> = rows.iter().map(|row| cell(&row.scores)).collect();
-        if cells.iter().any(Option::is_some) {
-            let cells = cells.into_iter().map(|cell| cell.unwrap_or("-".into()));
-            lines
-                .iter_mut()
-                .zip([above.into(), heading.into()].into_iter().chain(cells))
-                .for_each(|(line, cell)| line.push(cell));
-        }
-    };
+    lines.push(vec!["by chance".into()]);
+    let mut column =
+        |above: &str, heading: &str, chance: Option<String>, cell: &dyn Fn(&Scores) -> Option<String>| {
+            let cells: Vec<_> = rows.iter().map(|row| cell(&row.scores)).collect();
+            if cells.iter().any(Option::is_some) {
+                let cells = cells.into_iter().chain([chance]).map(|cell| cell.unwrap_or("-".into()));
+                lines
+                    .iter_mut()
+                    .zip([above.into(), heading.into()].into_iter().chain(cells))
+                    .for_each(|(line, cell)| line.push(cell));
+            }
+        };
+    let (one, two) = (|a: f64| format!("{a:.3}"), |a: f64, b: f64| format!("{a:.3} / {b:.3}"));
+    let chance = rows.iter().find_map(|row| row.scores.chance);
     for (index, share) in nettention_eval::SHARES.iter().enumerate() {
-        column(&format!("F1 at {:.0}%", share * 100.0), "micro / macro", &|scores| {
-            scores.classification.get(index).map(|f1| format!("{:.3} / {:.3}", f1.micro_f1, f1.macro_f1))
+        let commonest = chance.map(|chance| two(chance.micro_f1, chance.macro_f1));
+        column(&format!("F1 at {:.0}%", share * 100.0), "micro / macro", commonest, &|scores| {
+            scores.classification.get(index).map(|f1| two(f1.micro_f1, f1.macro_f1))
         });
     }
-    column("clusters", "NMI", &|scores| scores.nmi.map(|nmi| format!("{nmi:.3}")));
-    column("links", "AUC / AP", &|scores| {
+    column("clusters", "NMI", chance.and_then(|chance| chance.nmi).map(one), &|scores| scores.nmi.map(one));
+    column("links", "AUC / AP", Some(two(0.5, 0.5)), &|scores| {
         let links = scores.links?;
-        Some(format!("{:.3} / {:.3}{}", links.auc, links.ap, if links.inflated { " (inflated)" } else { "" }))
+        Some(two(links.auc, links.ap) + if links.inflated { " (inflated)" } else { "" })
     });
+    column("matched", "AUC", Some(one(0.5)), &|scores| scores.links?.matched_auc.map(one));
     table::aligned(&lines)
 }

@@ -7,10 +7,10 @@ mod embed;
 mod evaluate;
 mod extension;
 mod graph;
-mod heap;
 mod inspect;
 mod interrupt;
 mod links;
+mod memory;
 mod methods;
 mod report;
 mod similar;
@@ -23,6 +23,8 @@ use clap::{CommandFactory, Parser};
 use console::Console;
 use graph::GraphArgs;
 pub use graph::{field_kind, separator};
+pub use memory::Allocator;
+use nettention_encoding::notes::Wording;
 use train::TrainArgs;
 
 use crate::Error;
@@ -103,7 +105,7 @@ impl Command {
 
 /// Runs the command line `args`, whose first item is the program's name, and returns the exit status.
 ///
-/// It takes over the process's handling of SIGINT and SIGTERM, and ends the process on either.
+/// It takes over the process's handling of signals and of a lack of memory, and ends the process on those.
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
     let Arguments { command, threads, quiet } =
         match Arguments::try_parse_from(args.into_iter().map(Into::into)) {
@@ -114,10 +116,11 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
             }
         };
     interrupt::listen();
+    memory::watch();
     hush_decoders();
     let console = Console::new(quiet);
-    let outcome =
-        crate::with_threads(threads, || command.run(&console)).unwrap_or_else(|error| Err(error.into()));
+    let outcome = crate::resources::with_own_threads(threads, || command.run(&console))
+        .unwrap_or_else(|error| Err(error.into()));
     console.clear();
     let status = outcome.map_or_else(|error| report_failure(&error, &console), |()| 0);
     interrupt::end_if_requested();
@@ -138,11 +141,18 @@ fn hush_decoders() {
 
 fn report_failure(error: &anyhow::Error, console: &Console) -> u8 {
     // The libraries' messages already hold their causes.
-    let causes = error.chain().skip(1).map(ToString::to_string);
+    let worded = |cause: &(dyn std::error::Error + 'static)| match (
+        cause.downcast_ref::<Error>(),
+        cause.downcast_ref::<nettention_io::Error>(),
+    ) {
+        (Some(error), _) => error.worded(Wording::CommandLine),
+        (_, Some(error)) => error.worded(Wording::CommandLine),
+        _ => cause.to_string(),
+    };
     let add = |message: String, cause: String| {
         if message.contains(&cause) { message } else { message + ": " + &cause }
     };
-    console.warn(format_args!("error: {}", causes.fold(error.to_string(), add)));
+    console.warn(format_args!("error: {}", error.chain().map(worded).reduce(add).unwrap_or_default()));
     if error.downcast_ref().is_some_and(Error::is_usage) { 2 } else { 1 }
 }
 

@@ -95,13 +95,36 @@ fn an_id_that_the_format_cannot_hold_is_refused_before_training() {
 
 #[cfg(unix)]
 #[test]
-fn a_failed_write_leaves_the_old_file_whole() {
+fn outputs_that_are_links_to_new_files_stay_links() {
     let folder = Folder::new();
-    folder.write("v.csv", "old");
-    let limited = format!("ulimit -f 1; exec \"$0\" embed {PEOPLE} --method smoothed --out v.csv");
-    let mut shell = std::process::Command::new("sh");
-    let output =
-        shell.current_dir(folder.path(".")).args(["-c", &limited, env!("CARGO_BIN_EXE_nettention")]).output();
-    assert_eq!(output.unwrap().status.code(), Some(1));
-    assert_eq!((folder.text("v.csv"), folder.new_files()), ("old".into(), vec!["v.csv".into()]));
+    for (link, file) in [("v.csv", "today.csv"), ("m", "today.safetensors")] {
+        std::os::unix::fs::symlink(file, folder.path(link)).unwrap();
+    }
+    folder.ok(&format!("embed {PEOPLE} {QUICK} --out v.csv --model m"));
+    assert!(folder.path("v.csv").is_symlink() && folder.path("m").is_symlink());
+    assert_eq!(folder.vectors("today.csv").values().dim(), (12, 4));
+}
+
+#[test]
+fn a_download_goes_through_the_proxy() {
+    use std::io::{BufRead, BufReader, Write};
+
+    let proxy = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = format!("http://{}", proxy.local_addr().unwrap());
+    let (tell, heard) = std::sync::mpsc::channel();
+    std::thread::spawn(move || {
+        let (client, _) = proxy.accept().unwrap();
+        let mut reader = BufReader::new(&client);
+        let request =
+            Vec::from_iter((&mut reader).lines().map(Result::unwrap).take_while(|line| !line.is_empty()));
+        write!(&client, "HTTP/1.1 200 OK\r\n\r\n").unwrap();
+        tell.send((request[0].clone(), reader.fill_buf().unwrap()[0])).unwrap();
+    });
+    let folder = Folder::new();
+    let mut command = folder.command("inspect wiki --data-dir cache");
+    let output = command.env_clear().env("HTTPS_PROXY", address).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    let (request, first_byte) = heard.try_recv().unwrap();
+    assert!(request.starts_with("CONNECT raw.githubusercontent.com:443"), "{request}");
+    assert_eq!(first_byte, 22, "a TLS handshake follows");
 }

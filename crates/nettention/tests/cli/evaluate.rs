@@ -82,3 +82,53 @@ fn a_graph_with_nothing_to_score_is_refused() {
     folder.write("edges.csv", "source,target\na,b\n");
     folder.refuses("evaluate edges.csv", 1, "nothing to score");
 }
+
+#[test]
+fn where_nothing_can_be_learned_the_matched_auc_is_at_chance() {
+    let folder = Folder::new();
+    folder.write("edges.csv", String::from_iter((0..1000).map(|pair| format!("a{pair},b{pair}\n"))));
+    let results = folder.json("evaluate edges.csv --dim 16 --json");
+    assert!((score(&results, "/results/0/links/matched_auc") - 0.5).abs() < 0.05, "{results}");
+}
+
+#[test]
+fn every_score_stands_above_its_chance_level() {
+    let folder = Folder::planted();
+    folder.write("people.csv", folder.text("people.csv").replace(",team2,", ",team1,"));
+    let evaluate = format!("evaluate {PEOPLE} --label team --method smoothed --dim 8");
+    let result = folder.json(&format!("{evaluate} --json"))["results"][0].take();
+    assert_eq!(folder.text("people.csv").matches(",team1,").count(), 93);
+    assert!((score(&result, "/chance/micro_f1") - 93.0 / 150.0).abs() < 1e-9, "{result}");
+    assert!(score(&result, "/chance/nmi") < 0.05 && score(&result, "/links/matched_auc") > 0.65, "{result}");
+    let table = folder.ok(&evaluate).out;
+    let last = table.lines().last().unwrap();
+    assert!(
+        last.starts_with("by chance") && last.contains("0.620 / 0.383") && last.ends_with("0.500"),
+        "{table}"
+    );
+}
+
+#[test]
+fn scoring_reports_each_trial_and_can_be_stopped() {
+    use std::ops::ControlFlow;
+    use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+
+    let (graph, teams) = nettention::graph::generate::Planted::default().generate(100);
+    let vectors =
+        nettention::ndarray::Array2::from_shape_fn((teams.len(), 2), |(node, axis)| (node * axis) as f32);
+    let vectors = nettention::Vectors::new(graph.ids().clone(), vectors).unwrap();
+    let labels = nettention::Labels::new(
+        (0..teams.len() as u32).map(|node| Some(node % 2)).collect(),
+        vec!["a".into(), "b".into()],
+    );
+    let network = nettention::Network::from_graph(graph, Some(labels)).unwrap();
+    let (stages, furthest) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let observer = |event: nettention::Event| match event {
+        nettention::Event::Step { .. } if stages.load(SeqCst) == 2 => ControlFlow::Break(()),
+        nettention::Event::Step { done, .. } => ControlFlow::Continue(_ = furthest.fetch_max(done, SeqCst)),
+        _ => ControlFlow::Continue(_ = stages.fetch_add(1, SeqCst)),
+    };
+    let outcome = nettention::evaluate_vectors(&network, &vectors, 0, Some(&observer));
+    assert!(matches!(outcome, Err(nettention::Error::Interrupted)));
+    assert_eq!(furthest.into_inner(), 30);
+}

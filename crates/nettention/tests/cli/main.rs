@@ -3,7 +3,10 @@
 mod embed;
 mod evaluate;
 mod fixtures;
+#[cfg(unix)]
+mod limits;
 mod models;
+mod released;
 mod resume;
 mod support;
 mod usage;

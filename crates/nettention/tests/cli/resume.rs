@@ -74,26 +74,73 @@ fn a_checkpoint_of_another_run_is_refused_until_restart() {
     assert_eq!(folder.new_files(), ["m.safetensors", "v.csv"]);
 }
 
-#[cfg(unix)]
 #[test]
-fn a_signal_leaves_the_old_output_and_a_checkpoint_that_resumes() {
+fn a_file_that_is_no_checkpoint_is_never_discarded() {
+    let folder = Folder::new();
+    folder.ok(EMBED);
+    for contents in [&b"my notes"[..], b"", &folder.bytes("m.safetensors")] {
+        folder.write("notes.txt", contents);
+        for restart in ["", "--restart"] {
+            folder.refuses(
+                &format!("{EMBED} --checkpoint notes.txt {restart}"),
+                1,
+                "no nettention checkpoint",
+            );
+        }
+        assert!(matches!(
+            Checkpoint::new(folder.path("notes.txt")).remove(),
+            Err(Error::NotACheckpoint { .. })
+        ));
+        assert!(folder.bytes("notes.txt") == contents);
+    }
+}
+
+/// Sends `signals` to a run once it trains, and gives the one that ended it.
+#[cfg(unix)]
+fn signalled(folder: &Folder, first: &str, signals: &[&str]) -> Option<i32> {
     use std::os::unix::process::ExitStatusExt;
     use std::process::{Command, Stdio};
 
-    for (name, number) in [("INT", 2), ("TERM", 15), ("KILL", 9)] {
+    let mut endless =
+        folder.command_after(first, &format!("{EMBED} --set steps=1000000 --checkpoint-every 0"));
+    let mut child = endless.stderr(Stdio::piped()).spawn().unwrap();
+    while !folder.path("v.csv.checkpoint").exists() && child.try_wait().unwrap().is_none() {
+        std::thread::sleep(std::time::Duration::from_millis(2));
+    }
+    let kills = Vec::from_iter(signals.iter().map(|name| format!("kill -s {name} {}", child.id())));
+    Command::new("sh").args(["-c", &kills.join("; sleep 0.3; ")]).status().unwrap();
+    let output = child.wait_with_output().unwrap();
+    let saved = String::from_utf8(output.stderr).unwrap().contains("the same command resumes");
+    assert_eq!(saved, signals != ["KILL"], "{signals:?}");
+    output.status.signal()
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_leaves_the_old_output_and_a_checkpoint_that_resumes() {
+    for (name, number) in [("HUP", 1), ("INT", 2), ("TERM", 15), ("KILL", 9)] {
         let folder = Folder::new();
         folder.write("v.csv", "old");
-        let mut endless = folder.command(&format!("{EMBED} --set steps=1000000 --checkpoint-every 0"));
-        let mut child = endless.stderr(Stdio::null()).spawn().unwrap();
-        while !folder.path("v.csv.checkpoint").exists() && child.try_wait().unwrap().is_none() {
-            std::thread::sleep(std::time::Duration::from_millis(2));
+        if name == "HUP" && hangups_are_ignored() {
+            continue;
         }
-        Command::new("sh").args(["-c", &format!("kill -s {name} {}", child.id())]).status().unwrap();
-        assert_eq!(child.wait().unwrap().signal(), Some(number));
+        assert_eq!(signalled(&folder, ":", &[name]), Some(number));
         assert_eq!(folder.text("v.csv"), "old");
         if name != "KILL" {
             assert_eq!(folder.new_files(), ["v.csv", "v.csv.checkpoint"]);
         }
         interrupt(&folder, &embedder().set("steps", 1_000_000), 1);
     }
+}
+
+/// Whether the tests themselves run under `nohup`, which their children inherit.
+#[cfg(unix)]
+fn hangups_are_ignored() -> bool {
+    std::process::Command::new("sh").args(["-c", "kill -s HUP $$"]).status().unwrap().success()
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_under_nohup_outlives_its_terminal() {
+    assert_eq!(signalled(&Folder::new(), "trap '' HUP", &["HUP", "TERM"]), Some(15));
 }

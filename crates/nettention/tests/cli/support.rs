@@ -93,6 +93,15 @@ impl Folder {
         command
     }
 
+    /// The binary, started by a shell after `first`, such as a `ulimit`.
+    #[cfg(unix)]
+    pub fn command_after(&self, first: &str, arguments: &str) -> Command {
+        let script = format!("{first}; exec \"$0\" {arguments}");
+        let mut shell = Command::new("sh");
+        shell.current_dir(self.0.path()).args(["-c", &script, env!("CARGO_BIN_EXE_nettention")]);
+        shell
+    }
+
     #[track_caller]
     pub fn run(&self, arguments: &str, expected: i32) -> Printed {
         let Output { status, stdout, stderr } = self.command(arguments).output().unwrap();
