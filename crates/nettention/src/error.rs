@@ -33,6 +33,12 @@ pub enum Error {
     /// There are no labels to fill in.
     #[error("the nodes have no label")]
     NoLabels,
+    /// The column to show is not among the `known` ones of the node tables.
+    #[error("there is no column {name:?} to show; {}", match known.as_slice() {
+        [] => "no node table was read".into(),
+        known => format!("the columns are {}", known.join(", ")),
+    })]
+    NoColumn { name: String, known: Vec<String> },
     /// The name is neither a file nor a bundled data set.
     #[error("{}: no such file, and no such data set (those are {known})", .name.display())]
     UnknownGraph { name: PathBuf, known: String },
