@@ -73,7 +73,8 @@ fn a_script_keeps_its_flags_columns_and_keys() {
     folder.ok(&format!("report {graph} --model m --title Teams --no-scores --out page.html"));
     assert!(folder.text("page.html").contains("Teams"));
     assert!(
-        folder.ok("methods").out.contains("deepwalk") && folder.ok("methods nettention").out.contains("steps")
+        folder.ok("methods").out.contains("deepwalk")
+            && folder.ok("methods nettention").out.contains("steps")
     );
     assert!(folder.ok("completions bash").out.contains("nettention"));
     folder.run("embed absent.csv --out v.csv", 1);
