@@ -36,17 +36,18 @@ pub fn is_date(cell: &str) -> bool {
     Date::parse(cell).is_some()
 }
 
-/// Days since the start of 1970, under each order.
+/// A date read from text. `01/02/2024` has one value for each [`DateOrder`].
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Date {
+pub struct Date {
     day_first: f64,
     month_first: f64,
-    pub shown: Option<DateOrder>,
+    pub(crate) shown: Option<DateOrder>,
 }
 
 impl Date {
-    pub const DOUBT: &str = "could have the day or the month first";
+    pub(crate) const DOUBT: &str = "could have the day or the month first";
 
+    /// Reads ISO and numeric dates and English month names, with or without a time.
     pub fn parse(cell: &str) -> Option<Self> {
         if !(6..=48).contains(&cell.len()) {
             return None;
@@ -97,6 +98,12 @@ impl Date {
         }
     }
 
+    /// The order that the spelling proves, if any.
+    pub fn order(self) -> Option<DateOrder> {
+        self.shown
+    }
+
+    /// The days since the start of 1970. Where they depend on the order, there are none without it.
     pub fn value(self, order: Option<DateOrder>) -> Option<f64> {
         match order {
             Some(DateOrder::DayFirst) => Some(self.day_first),

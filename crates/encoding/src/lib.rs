@@ -11,12 +11,13 @@ pub mod notes;
 mod number;
 mod rows;
 mod scan;
+mod stack;
 mod table;
 mod vocabulary;
 mod words;
 
 pub use apply::{Encoded, Unseen};
-pub use date::{DateOrder, is_date};
+pub use date::{Date, DateOrder, is_date};
 pub use encoding::Encoding;
 pub use error::Error;
 pub use fit::{Dropped, FitOptions, Fitted};

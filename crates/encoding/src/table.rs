@@ -126,6 +126,11 @@ impl Column {
         if let Values::Matrix(matrix) = &self.values { Some(matrix) } else { None }
     }
 
+    /// The names and the matrix of a column made by [`Self::features`].
+    pub fn as_features(&self) -> Option<(&[String], &Sparse)> {
+        if let Values::Features { names, matrix } = &self.values { Some((names, matrix)) } else { None }
+    }
+
     /// A cell as text: whole numbers have no fraction, and blanks and lists are empty.
     ///
     /// # Panics
@@ -203,6 +208,28 @@ impl Table {
     /// If there is no such position.
     pub fn remove(&mut self, position: usize) -> Column {
         self.columns.remove(position)
+    }
+
+    /// Adds a last column.
+    pub fn push(&mut self, column: Column) -> Result<(), Error> {
+        self.check_length(&column).map(|()| self.columns.push(column))
+    }
+
+    /// Puts `column` in the place of another.
+    ///
+    /// # Panics
+    /// If there is no such position.
+    pub fn replace(&mut self, position: usize, column: Column) -> Result<(), Error> {
+        self.check_length(&column).map(|()| self.columns[position] = column)
+    }
+
+    fn check_length(&self, column: &Column) -> Result<(), Error> {
+        let (found, expected) = (column.rows(), self.rows);
+        if found == expected {
+            Ok(())
+        } else {
+            Err(Error::Length { column: column.name.clone(), found, expected })
+        }
     }
 
     /// Gives a column another name.

@@ -13,12 +13,43 @@ pub struct Labels {
     pub names: Vec<String>,
     /// For each node, its class as a position in `names`.
     pub classes: Vec<Option<u32>>,
+    /// For each node all its classes in ascending order, if any node has more than one. `classes` then holds the first.
+    pub several: Option<Vec<Vec<u32>>>,
 }
 
 impl Labels {
     /// Labels called `label`.
     pub fn new(classes: Vec<Option<u32>>, names: Vec<String>) -> Self {
-        Self { name: "label".into(), names, classes }
+        Self { name: "label".into(), names, classes, several: None }
+    }
+
+    /// Any number of labels for each node, ordered and compared as by [`Self::from_column`].
+    pub fn from_lists(name: impl Into<String>, lists: &[Vec<String>]) -> Self {
+        let flat = Self::from_column(&Column::text(name, lists.iter().flatten()));
+        let mut classes = flat.classes.iter();
+        let of_node = |list: &Vec<String>| {
+            let mut own: Vec<u32> = classes.by_ref().take(list.len()).flatten().copied().collect();
+            own.sort_unstable();
+            own.dedup();
+            own
+        };
+        let all: Vec<Vec<u32>> = lists.iter().map(of_node).collect();
+        let classes = all.iter().map(|own| own.first().copied()).collect();
+        Self { classes, several: all.iter().any(|own| own.len() > 1).then_some(all), ..flat }
+    }
+
+    /// All classes of a node, in ascending order.
+    ///
+    /// # Panics
+    /// If there is no such node.
+    pub fn of(&self, node: u32) -> &[u32] {
+        self.several.as_ref().map_or(self.classes[node as usize].as_slice(), |all| &all[node as usize])
+    }
+
+    /// Later nodes have no label.
+    pub(crate) fn resize(&mut self, nodes: usize) {
+        self.classes.resize(nodes, None);
+        self.several.iter_mut().for_each(|all| all.resize(nodes, Vec::new()));
     }
 
     /// One label per row, with the classes in numeric or else alphabetical order. Letter case does not count. A
@@ -47,6 +78,7 @@ impl Labels {
             name: column.name.clone(),
             names: kept.iter().map(|&(_, code)| names[code].clone()).collect(),
             classes: codes.into_iter().map(|code| class_of[code]).collect(),
+            several: None,
         }
     }
 }

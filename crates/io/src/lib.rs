@@ -2,11 +2,13 @@
 
 mod assemble;
 mod error;
+mod files;
 mod formats;
 mod input;
 mod labels;
 mod limits;
 mod loaded;
+mod memory;
 mod named_table;
 mod names;
 mod node_finder;
@@ -14,25 +16,29 @@ mod options;
 mod output;
 mod parts;
 mod read;
+mod reading;
 mod roles;
 mod spreadsheet;
+mod times;
 mod vectors;
 
 use error::Result;
 pub use error::{Error, Place};
 pub use formats::npz::write_graph;
 pub use labels::Labels;
-pub use loaded::{LabelSummary, Loaded, Summary};
+pub use loaded::{KindSummary, LabelSummary, Loaded, Summary};
 pub use nettention_encoding::{Column, Table, notes};
 pub use options::ReadOptions;
 #[doc(hidden)]
 pub use output::{check_output, remove_unfinished, write_whole};
-pub use read::{read, read_bytes};
+pub use read::{read, read_all, read_bytes, read_table};
+pub use reading::{EdgeColumnNames, Layout, Reading};
 pub use spreadsheet::{write_rows, write_table};
 pub use vectors::{VectorFormat, read_vectors, write_vectors};
-// For a job that reads its files in parts, on many machines.
+// For the Python package, and its job that reads files in parts.
 #[doc(hidden)]
 pub use {
+    memory::GraphInMemory,
     parts::Part,
     roles::{EdgeColumns, key_column},
 };

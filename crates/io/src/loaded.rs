@@ -2,12 +2,12 @@ use std::path::PathBuf;
 
 use nettention_encoding::notes::{Level, Note, Wording};
 use nettention_encoding::{Column, Dropped, Encoding, FitOptions, Table, Unseen};
-use nettention_graph::{EdgeCounts, Field, Graph, Sparse};
+use nettention_graph::{Direction, EdgeCounts, Field, Graph, Relation, Sparse};
 use serde::Serialize;
 
 use crate::error::refuse;
 use crate::named_table::ATTRIBUTES;
-use crate::{Labels, Result};
+use crate::{EdgeColumnNames, Labels, Reading, Result};
 
 /// A graph with everything that was read beside it.
 #[derive(Clone, Debug)]
@@ -21,9 +21,13 @@ pub struct Loaded {
     pub summary: Summary,
     /// How columns became attributes.
     pub encoding: Encoding,
+    /// How rows became edges.
+    pub reading: Reading,
     /// The plain columns of the attribute tables, with one row per node, if [`ReadOptions::keep_table`] asked.
     /// Keys, labels and ignored columns are not among them.
     pub table: Table,
+    /// Likewise, the ignored columns.
+    pub ignored: Table,
     /// Every file that was read.
     pub files: Vec<PathBuf>,
 }
@@ -36,7 +40,7 @@ pub struct Summary {
     pub format: String,
     /// The number of nodes.
     pub nodes: usize,
-    /// The number of distinct undirected edges, without loops.
+    /// The number of distinct unordered pairs with a positive tie.
     pub edges: usize,
     /// The nodes that have no edge.
     pub isolated: usize,
@@ -44,13 +48,27 @@ pub struct Summary {
     pub nodes_without_attributes: usize,
     /// Whether any weight differs from 1.
     pub weighted: bool,
+    /// The sum of the weights of those pairs.
+    pub total_weight: f64,
+    /// Whether edges have a direction.
+    pub directed: bool,
+    /// The number of kinds of node, each of which has its own ids.
+    pub node_types: usize,
+    /// Those kinds, if there are several.
+    pub node_kinds: Vec<KindSummary>,
+    /// The number of edge types: 1 for plain edges.
+    pub edge_types: usize,
+    /// The number of distinct negative edges. In a directed graph each direction counts.
+    pub negative_edges: usize,
+    /// The columns that the edges were read from.
+    pub edge_columns: EdgeColumnNames,
     /// Edges from a node to itself, which were dropped.
     pub self_loops: usize,
     /// Edges of weight zero, which were dropped.
     pub zero_weights: usize,
-    /// Edges given again in the same direction. The largest weight stands.
+    /// Edges given again in the same direction. They are merged as the options say.
     pub repeated_edges: usize,
-    /// Edges given in both directions. The largest weight stands.
+    /// Edges given in both directions. They are one pair.
     pub reversed_edges: usize,
     /// The labels, if there are any.
     pub label: Option<LabelSummary>,
@@ -70,6 +88,16 @@ pub struct Summary {
     pub unseen: Vec<Unseen>,
 }
 
+/// One kind of node.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct KindSummary {
+    /// Its name.
+    pub name: String,
+    /// The number of its nodes.
+    pub nodes: usize,
+}
+
 /// The size of the [`Labels`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
@@ -85,11 +113,18 @@ pub struct LabelSummary {
 impl Loaded {
     /// A graph that was built in memory, with the attributes that it has.
     pub fn from_graph(graph: Graph, labels: Option<Labels>) -> Result<Self> {
-        if let Some(Labels { classes, names, .. }) = &labels {
-            if classes.len() != graph.node_count() {
+        if let Some(Labels { classes, names, several, .. }) = &labels {
+            if classes.len() != graph.node_count()
+                || several.as_ref().is_some_and(|all| all.len() != classes.len())
+            {
                 refuse!("{} labels do not match {} nodes", classes.len(), graph.node_count());
             }
-            if let Some(class) = classes.iter().flatten().find(|&&class| class as usize >= names.len()) {
+            if let Some(class) = classes
+                .iter()
+                .flatten()
+                .chain(several.iter().flatten().flatten())
+                .find(|&&class| class as usize >= names.len())
+            {
                 refuse!("class {class} is not among the {} that have names", names.len());
             }
         }
@@ -101,7 +136,16 @@ impl Loaded {
             }
         };
         let summary = Summary::new("graph in memory", &graph, EdgeCounts::default(), labels.as_ref());
-        Ok(Self { graph, labels, summary, encoding, table: Table::default(), files: Vec::new() })
+        Ok(Self {
+            reading: Reading::of(&graph),
+            graph,
+            labels,
+            summary,
+            encoding,
+            table: Table::default(),
+            ignored: Table::default(),
+            files: Vec::new(),
+        })
     }
 }
 
@@ -127,6 +171,17 @@ impl Summary {
             isolated: (0..graph.node_count() as u32).filter(|&node| graph.degree(node) == 0).count(),
             nodes_without_attributes: rows.filter(|row| row.nnz() == 0).count(),
             weighted: graph.is_weighted(),
+            total_weight: if graph.is_weighted() {
+                graph.weighted_edges().map(|edge| f64::from(edge.2)).sum()
+            } else {
+                graph.edge_count() as f64
+            },
+            directed: graph.is_directed(),
+            node_types: graph.kinds().map_or(1, |kinds| kinds.names().len()),
+            node_kinds: kind_summaries(graph),
+            edge_types: graph.edge_types().len().max(1),
+            negative_edges: negative_edges(graph),
+            edge_columns: EdgeColumnNames::default(),
             self_loops: counts.self_loops,
             zero_weights: counts.zero_weights,
             repeated_edges: counts.repeated,
@@ -140,4 +195,21 @@ impl Summary {
             unseen: Vec::new(),
         }
     }
+}
+
+fn kind_summaries(graph: &Graph) -> Vec<KindSummary> {
+    let Some(kinds) = graph.kinds() else { return Vec::new() };
+    let mut summaries =
+        Vec::from_iter(kinds.names().iter().map(|name| KindSummary { name: name.clone(), nodes: 0 }));
+    kinds.of_nodes().iter().for_each(|&kind| summaries[usize::from(kind)].nodes += 1);
+    summaries
+}
+
+fn negative_edges(graph: &Graph) -> usize {
+    let arcs = if graph.is_signed() {
+        graph.relation_matrix(Relation::new(None, true, Direction::Out)).nnz()
+    } else {
+        0
+    };
+    if graph.is_directed() { arcs } else { arcs / 2 }
 }

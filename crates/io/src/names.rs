@@ -2,6 +2,11 @@
 
 use nettention_encoding::fold;
 
+/// How databases write a blank.
+pub(crate) const NULL: &str = "\\N";
+/// The name of the type or kind that a blank cell gives.
+pub(crate) const BLANK: &str = "(blank)";
+
 const END_NAMES: [(&str, &str); 24] = [
     ("source", "target"),
     ("source", "destination"),
@@ -103,4 +108,22 @@ pub(crate) fn is_total(cell: &str) -> bool {
     const WORDS: [&str; 9] =
         ["total", "totals", "grand total", "sum", "summe", "gesamt", "totale", "合計", "合计"];
     WORDS.contains(&fold(cell).trim_end_matches(':'))
+}
+
+/// A cell that says yes or no.
+pub(crate) fn truth(cell: &str) -> Option<bool> {
+    match &*fold(cell) {
+        "1" | "1.0" | "true" | "yes" => Some(true),
+        "0" | "0.0" | "-1" | "-1.0" | "false" | "no" => Some(false),
+        _ => None,
+    }
+}
+
+/// A cell that gives a sign in words.
+pub(crate) fn is_negative_word(cell: &str) -> Option<bool> {
+    match &*fold(cell) {
+        "-" | "−" | "negative" | "neg" | "foe" | "enemy" | "distrust" => Some(true),
+        "+" | "positive" | "pos" | "friend" | "ally" | "trust" | "neutral" => Some(false),
+        _ => None,
+    }
 }

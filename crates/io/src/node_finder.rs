@@ -43,7 +43,7 @@ impl<'a> NodeFinder<'a> {
         self.find(cell, true).is_some()
     }
 
-    fn find(&self, cell: &str, is_float: bool) -> Option<u32> {
+    pub fn find(&self, cell: &str, is_float: bool) -> Option<u32> {
         self.ids.index(cell).or_else(|| match &self.whole {
             _ if !cell.is_ascii() => {
                 let cell: String = cell.nfc().collect();

@@ -6,12 +6,16 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use nettention_encoding::Table;
-use nettention_graph::{Graph, Ids};
+use nettention_encoding::notes::Note;
+use nettention_graph::{Graph, GraphBuilder, Ids};
 
-use crate::assemble::{self, Assembly};
-use crate::formats::text::{Purpose, Records, SAMPLE_BYTES, TextTable};
+use crate::assemble;
+use crate::error::refuse;
+use crate::formats::text::{self, Purpose, SAMPLE_BYTES, TextTable};
 use crate::input::Input;
-use crate::{Error, ReadOptions, Result};
+use crate::read::Reader;
+use crate::roles::{Circumstances, TextLayout, text_layout};
+use crate::{Error, Loaded, ReadOptions, Result};
 
 /// Whole rows of a delimited text file. The layout comes from the start of the file, so all parts are read alike.
 #[derive(Clone, Debug)]
@@ -34,15 +38,45 @@ impl Part {
 
     /// The rows as edges.
     pub fn edges(&self, options: &ReadOptions) -> Result<Graph> {
-        let mut assembly = Assembly::default();
-        self.read(Purpose::Edges, options, |shape| assemble::add_text(&mut assembly, shape, options))?;
-        Ok(assembly.builder.build().0)
+        Ok(self.read_edges(options)?.map_or_else(|| GraphBuilder::new().build().0, |loaded| loaded.graph))
+    }
+
+    /// The rows as a graph without node tables, with its notes. `None` if they name no node.
+    pub fn read_edges(&self, options: &ReadOptions) -> Result<Option<Loaded>> {
+        let of_edges = ReadOptions {
+            nodes: Vec::new(),
+            tables: Vec::new(),
+            id: None,
+            label: None,
+            ignore: Vec::new(),
+            types: Vec::new(),
+            saved_encoding: None,
+            ..options.clone()
+        };
+        let mut reader = Reader::new("edge list", &self.path.display().to_string(), &of_edges)?;
+
+        self.read(Purpose::Edges, options, |text| {
+            if text_layout(text, &crate::input::extension(&self.path), &reader.options, &mut Vec::new())?
+                != TextLayout::Edges
+            {
+                refuse!("only a list with one edge a row can be read in parts");
+            }
+            assemble::add_text(&mut reader.assembly, text, Circumstances::default(), &reader.options)
+        })?;
+        (!reader.assembly.builder.ids().is_empty()).then(|| reader.finish()).transpose()
     }
 
     /// The rows as a table, and its separator. Some `ids` of the graph help to tell a header from data.
     pub fn table(&self, ids: &Ids, options: &ReadOptions) -> Result<(Table, char)> {
-        self.read(Purpose::Nodes(ids), options, |shape| {
-            Ok((shape.named_table("")?.table, shape.separator.into()))
+        self.read_table(ids, options).map(|(table, separator, _)| (table, separator))
+    }
+
+    /// [`Self::table`] with its notes.
+    pub fn read_table(&self, ids: &Ids, options: &ReadOptions) -> Result<(Table, char, Vec<Note>)> {
+        self.read(Purpose::Nodes(ids), options, |text| {
+            let input = text.named_table("")?;
+            let notes = input.notes.into_iter().map(|note| note.about(self.path.display())).collect();
+            Ok((input.table, text.separator.into(), notes))
         })
     }
 
@@ -52,9 +86,17 @@ impl Part {
         options: &ReadOptions,
         read: impl FnOnce(&TextTable) -> Result<T>,
     ) -> Result<T> {
+        let is_edge_list = matches!(purpose, Purpose::Edges);
         let attempt = || {
             let Some((bytes, line)) = &self.span else {
-                return read(&TextTable::of(&Input::open(&self.path)?.text(options)?, purpose, options)?);
+                let input = Input::open(&self.path)?;
+                let whole = input.text(options)?;
+                let has_colons = text::has_double_colons(&whole, is_edge_list, options);
+                return read(&TextTable::of(
+                    &text::without_double_colons(whole, has_colons),
+                    purpose,
+                    options,
+                )?);
             };
             let (mut start, own) = (self.bytes(0..4 * SAMPLE_BYTES as u64)?, self.bytes(bytes.clone())?);
             if start.bytes.len() == 4 * SAMPLE_BYTES
@@ -66,9 +108,10 @@ impl Part {
                 start.text(options)?,
                 own.text(options).map_err(|error| error.after_line(line.saturating_sub(1)))?,
             );
+            let has_colons = text::has_double_colons(&start, is_edge_list, options);
+            let [start, own] = [start, own].map(|text| text::without_double_colons(text, has_colons));
             let mut shape = TextTable::of(&start, purpose, options)?;
-            let mut body = Records::new(&own, shape.separator).starting_at(0, *line);
-            body.is_edge_list = shape.body.is_edge_list;
+            let mut body = shape.body.over(&own, *line);
             while body.position().1 < shape.body.position().1 && body.next_line().is_some() {}
             shape.body = body;
             read(&shape)

@@ -1,88 +1,262 @@
 //! The way from files to a graph: formats, then roles, then assembly.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use nettention_encoding::Table;
-use nettention_encoding::notes::Note;
-use nettention_graph::GraphBuilder;
+use nettention_encoding::notes::{Choice, Note};
+use nettention_encoding::{Column, Table};
+use nettention_graph::Ids;
 
 use crate::assemble::{self, Assembly};
-use crate::formats::text::{Purpose, TextTable};
-use crate::formats::{self, Content, linqs};
+use crate::error::{listed, refusal, refuse};
+use crate::files::{self, File};
+use crate::formats::text::{self, Grid, Purpose, TextTable};
+use crate::formats::{self, Content, Naming, StatedGraph, linqs};
 use crate::input::Input;
-use crate::{Loaded, ReadOptions, Result};
+use crate::named_table::{NamedTable, names};
+use crate::roles::{Circumstances, TextLayout, text_layout};
+use crate::{Layout, Loaded, ReadOptions, Result};
 
-/// Reads a graph from a file or a LINQS folder, with the attribute tables that `options` name.
+/// Reads a graph from a file or a folder, with the attribute tables that `options` name.
 pub fn read(path: &Path, options: &ReadOptions) -> Result<Loaded> {
-    let mut assembly = Assembly::new("LINQS", &path.display().to_string());
-    if let Some(files) = linqs::files(path)? {
-        let graph = linqs::read(&assembly.name, &files, options)?;
-        assemble::add_graph(&mut assembly, graph, options)?;
-        assembly.files.extend(files);
-    } else {
-        add_input(&mut assembly, &Input::open(path)?, options)?;
-        assembly.files.push(path.into());
+    read_all(&[path.into()], options)
+}
+
+/// Like [`read`], for several files or folders that make one graph.
+pub fn read_all(paths: &[PathBuf], options: &ReadOptions) -> Result<Loaded> {
+    let Some(first) = paths.first() else { refuse!("no graph is named") };
+    let mut reader = Reader::new("LINQS", &first.display().to_string(), options)?;
+    match if paths.len() == 1 { linqs::files(first)? } else { None } {
+        Some(files) => {
+            let graph = linqs::read(&reader.assembly.name, &files, &reader.options)?;
+            reader.add_graph(graph)?;
+            reader.assembly.files.extend(files);
+        }
+        None => {
+            let files =
+                paths.iter().map(|path| files::expand(path, &options.nodes)).collect::<Result<Vec<_>>>()?;
+            reader.add_files(Vec::from_iter(files.into_iter().flatten()))?;
+        }
     }
-    finish(assembly, options)
+    reader.finish()
 }
 
 /// Like [`read`], for the content of a file called `name`.
 pub fn read_bytes(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Loaded> {
-    let mut assembly = Assembly::default();
-    add_input(&mut assembly, &Input::new(name, bytes.into())?, options)?;
-    finish(assembly, options)
+    let mut reader = Reader::new("", name, options)?;
+    reader.add_input(&Input::new(name, bytes.into())?, &[])?;
+    reader.finish()
 }
 
-impl Loaded {
-    /// What [`read`] makes of the same edge list and attribute tables in files. A table that holds
-    /// only matrices has no key: its rows are the first nodes, in order.
-    pub fn from_tables(edges: Table, nodes: Vec<Table>, options: &ReadOptions) -> Result<Self> {
-        let mut assembly = Assembly::new("table in memory", "the edge table");
-        assemble::add_table(&mut assembly, &edges, options).map_err(|error| error.within(&assembly.name))?;
-        assembly.add_tables(nodes);
-        finish(assembly, options)
-    }
-
-    /// Like [`Self::from_tables`], for nodes and edges that are already collected.
-    pub fn from_builder(builder: GraphBuilder, nodes: Vec<Table>, options: &ReadOptions) -> Result<Self> {
-        let mut assembly = Assembly::new("graph in memory", "the graph");
-        (assembly.builder, assembly.is_undirected) = (builder, true);
-        assembly.add_tables(nodes);
-        finish(assembly, options)
-    }
+/// Reads one table, or a folder of its parts, with its cells as they are. Some `ids` that it may hold help to tell a
+/// header from data.
+pub fn read_table(path: &Path, ids: &Ids, options: &ReadOptions) -> Result<Table> {
+    Ok(node_table(path, ids, options)?.table)
 }
 
-fn add_input(assembly: &mut Assembly, input: &Input, options: &ReadOptions) -> Result<()> {
-    assembly.name.clone_from(&input.name);
-    let added = formats::graph(input, options).and_then(|(format, content)| {
-        assembly.format = format;
-        add_content(assembly, content, options)
-    });
-    added.map_err(|error| error.within(&input.name))
+/// Adds inputs to an assembly.
+pub(crate) struct Reader {
+    pub assembly: Assembly,
+    pub options: ReadOptions,
+    /// The tables of `options.nodes`, once they are read.
+    node_tables: Option<Vec<NamedTable>>,
 }
 
-fn add_content(assembly: &mut Assembly, content: Content, options: &ReadOptions) -> Result<()> {
-    match content {
-        Content::Text { text, separator, notes } => {
-            notes.into_iter().for_each(|note| assembly.note(note));
-            let options = &ReadOptions { separator: separator.or(options.separator), ..options.clone() };
-            assemble::add_text(assembly, &TextTable::of(&text, Purpose::Edges, options)?, options)
+impl Reader {
+    pub fn new(format: &'static str, name: &str, options: &ReadOptions) -> Result<Self> {
+        if options.count_from.is_some_and(|first| first > 1) {
+            return Err(refusal!("nodes count from 0 or 1")
+                .advise([Choice::Any("count_from")], "takes no other number"));
         }
-        Content::Table(edges) => assemble::add_table(assembly, &edges.table, options),
-        Content::Graph(graph) => assemble::add_graph(assembly, graph, options),
+        let (mut assembly, (options, notes)) = (Assembly::new(format, name), options.settled());
+        assembly.notes = notes;
+        Ok(Self { assembly, options, node_tables: None })
+    }
+
+    fn add_files(&mut self, files: Vec<File>) -> Result<()> {
+        if let Some(file) = files.iter().find(|file| file.is_stray_node_table()) {
+            let problem = refusal!("this seems to be a node table, in a folder that is read as edges");
+            return Err(problem
+                .advise([Choice::Any("nodes")], "reads it as one")
+                .within(file.path.display()));
+        }
+        let types = files::types(&files, &self.options);
+        if let Some(types) = types.as_ref().filter(|_| self.options.edge_type.is_none()) {
+            let note = Note::statement(format_args!(
+                "each file without a column of types is an edge type: {}",
+                listed(types)
+            ));
+            self.assembly
+                .notes
+                .push(note.advise([Choice::Text("edge_type", "none".into())], "makes them one"));
+        }
+        self.assembly.is_revised |= files.len() > 1;
+        for (at, file) in files.iter().enumerate() {
+            let of_folder = file.partition_type(&self.options).filter(|_| !self.options.is_plain());
+            self.assembly.file_type = of_folder.or(types.as_ref().map(|types| types[at].clone()));
+            let input = Input::open(&file.path)?;
+            if files.len() == 1 || !input.bytes.is_empty() {
+                self.add_input(&input, &file.partition)?;
+            }
+            self.assembly.files.push(file.path.clone());
+        }
+        Ok(())
+    }
+
+    fn add_input(&mut self, input: &Input, partition: &[(String, String)]) -> Result<()> {
+        self.assembly.name.clone_from(&input.name);
+        let added = formats::graph(input, &self.options).and_then(|(format, content)| {
+            self.assembly.format = format;
+            match content {
+                Content::Text { text, separator, notes } => {
+                    self.assembly.note_all(notes);
+                    let options = &ReadOptions {
+                        separator: separator.or(self.options.separator),
+                        ..self.options.clone()
+                    };
+                    let has_colons = text::has_double_colons(&text, true, options);
+                    self.add_text(&text::without_double_colons(text, has_colons), &input.extension, options)
+                }
+                Content::Table(mut edges) => {
+                    self.assembly.is_revised |= edges.is_revised;
+                    self.assembly.note_all(edges.notes);
+                    add_partition(&mut edges.table, partition)?;
+                    self.add_table(&edges.table)
+                }
+                Content::Graph(graph) => self.add_graph(graph),
+            }
+        });
+        added.map_err(|error| error.within(&input.name))
+    }
+
+    fn add_text(&mut self, text: &str, extension: &str, options: &ReadOptions) -> Result<()> {
+        let (mut text, mut notes) = (TextTable::of(text, Purpose::Edges, options)?, Vec::new());
+        if options.skip_rows.is_none() && options.header.is_none() && !options.is_plain() {
+            text.skip_counts();
+        }
+        let layout = text_layout(&text, extension, options, &mut notes)?;
+        self.assembly.note_all(notes);
+        let graph = match layout {
+            TextLayout::Edges => {
+                let glimpse = glimpse(&self.assembly, options);
+                let circumstances = Circumstances { node_tables: Some(&glimpse), ..Circumstances::default() };
+                return assemble::add_text(&mut self.assembly, &text, circumstances, options);
+            }
+            TextLayout::AdjacencyList => {
+                (self.assembly.format, self.assembly.layout) =
+                    ("adjacency list", Some(Layout::AdjacencyList));
+                text.adjacency_list()?
+            }
+            TextLayout::Matrix => {
+                self.assembly.format = "matrix in text";
+                Grid::of(&text).graph(options)?
+            }
+            TextLayout::TwoRows => text.two_rows(),
+        };
+        self.add_graph(StatedGraph { is_revised: true, ..graph })
+    }
+
+    pub fn add_table(&mut self, edges: &Table) -> Result<()> {
+        let glimpse = glimpse(&self.assembly, &self.options);
+        let circumstances =
+            Circumstances { has_header: true, node_tables: Some(&glimpse), ..Circumstances::default() };
+        assemble::add_table(&mut self.assembly, edges, circumstances, &self.options)
+            .map_err(|error| error.within(&self.assembly.name))
+    }
+
+    pub fn add_graph(&mut self, graph: StatedGraph) -> Result<()> {
+        let mut tables = Vec::new();
+        if graph.naming != Naming::Given || !graph.other_ids.is_empty() {
+            // With every id that a table may use, its first row is not taken for a header.
+            let (mut ids, last) = (graph.nodes.clone(), graph.nodes.len().to_string());
+            graph.other_ids.iter().flat_map(Ids::iter).chain([&*last]).for_each(|id| _ = ids.insert(id));
+            tables = self.take_node_tables(&ids)?;
+            let plain =
+                self.options.tables.iter().filter(|table| table.columns().iter().any(Column::is_scalar));
+            tables.extend(plain.map(|table| NamedTable::new("", table.clone())));
+            self.node_tables = Some(Vec::new());
+        }
+        let added = assemble::add_graph(&mut self.assembly, graph, &tables, &self.options);
+        tables.truncate(self.options.nodes.len());
+        self.node_tables.iter_mut().for_each(|read| read.append(&mut tables));
+        added.map_err(|error| error.within(&self.assembly.name))
+    }
+
+    fn take_node_tables(&mut self, ids: &Ids) -> Result<Vec<NamedTable>> {
+        let read = || self.options.nodes.iter().map(|path| node_table(path, ids, &self.options)).collect();
+        self.node_tables.take().map_or_else(read, Ok)
+    }
+
+    pub fn finish(mut self) -> Result<Loaded> {
+        let (ids, kinds) = (self.assembly.builder.ids(), &self.assembly.kinds);
+        let tables = match self.node_tables.take() {
+            Some(tables) => tables,
+            None if self.options.nodes.is_empty() => Vec::new(),
+            None => {
+                let given = (!kinds.names.is_empty()).then(|| assemble::given_ids(ids, kinds));
+                let read = |path: &PathBuf| node_table(path, given.as_ref().unwrap_or(ids), &self.options);
+                self.options.nodes.iter().map(read).collect::<Result<_>>()?
+            }
+        };
+        self.assembly.tables.extend(tables);
+        for path in &self.options.nodes {
+            self.assembly.files.extend(files::expand(path, &[])?.into_iter().map(|file| file.path));
+        }
+        self.assembly.add_tables(std::mem::take(&mut self.options.tables));
+        self.assembly.finish(&self.options)
     }
 }
 
-fn finish(mut assembly: Assembly, options: &ReadOptions) -> Result<Loaded> {
-    if assembly.builder.ids().is_empty() {
-        assembly.note(Note::warning("it holds no edges, so no node has a neighbour"));
+/// The node tables as far as they can be read before the graph, if there are several. A pipe can be read only once.
+fn glimpse<'a>(assembly: &Assembly, options: &'a ReadOptions) -> impl Fn() -> Vec<NamedTable> + use<'a> {
+    let keys = |name: &str, table: &Table| {
+        let columns = table.columns().iter().filter(|column| column.is_scalar()).take(3).cloned();
+        Some(NamedTable::new(name, Table::new(columns.collect()).ok()?))
+    };
+    let are_several = assembly.tables.len() + options.nodes.len() + options.tables.len() > 1;
+    let own: Vec<NamedTable> = assembly
+        .tables
+        .iter()
+        .filter(|_| are_several)
+        .filter_map(|input| keys(&input.name, &input.table))
+        .collect();
+    move || {
+        let files = options.nodes.iter().filter(|path| are_several && (path.is_file() || path.is_dir()));
+        let in_memory = own
+            .iter()
+            .map(|input| (&*input.name, &input.table))
+            .chain(options.tables.iter().map(|table| ("", table)));
+        let read = files.filter_map(|path| node_table(path, &Ids::new(), options).ok());
+        in_memory.filter_map(|(name, table)| keys(name, table)).chain(read).collect()
     }
-    for path in &options.nodes {
-        let input = Input::open(path)?;
-        let table = formats::node_table(&input, assembly.builder.ids(), options);
-        assembly.tables.push(table.map_err(|error| error.within(&input.name))?);
-        assembly.files.push(path.clone());
+}
+
+/// Adds the columns that a part's folders hold.
+fn add_partition(table: &mut Table, partition: &[(String, String)]) -> Result<()> {
+    for (name, value) in partition {
+        if table.position(name).is_none() {
+            table.push(Column::text(name, std::iter::repeat_n(value, table.rows())))?;
+        }
     }
-    assembly.add_tables(options.tables.clone());
-    assembly.finish(options)
+    Ok(())
+}
+
+fn node_table(path: &Path, ids: &Ids, options: &ReadOptions) -> Result<NamedTable> {
+    let read = |file: File| {
+        let input = Input::open(&file.path)?;
+        let mut part =
+            formats::node_table(&input, ids, options).map_err(|error| error.within(&input.name))?;
+        add_partition(&mut part.table, &file.partition)?;
+        Ok(part)
+    };
+    let mut parts: Vec<NamedTable> =
+        files::expand(path, &[])?.into_iter().map(read).collect::<Result<_>>()?;
+    if parts.len() == 1 {
+        return Ok(parts.remove(0));
+    }
+    if let Some(odd) = parts.iter().find(|part| !names(&part.table).eq(names(&parts[0].table))) {
+        return Err(refusal!("its columns differ from those of {}", parts[0].name).within(&odd.name));
+    }
+    let table = Table::stack(&Vec::from_iter(parts.iter().map(|part| &part.table)));
+    let table = table.map_err(|error| crate::Error::from(error).within(path.display()))?;
+    Ok(NamedTable::new(path.display().to_string(), table).keyed(parts[0].key))
 }

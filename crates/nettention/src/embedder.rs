@@ -115,7 +115,7 @@ impl Embedder {
             choices: fitted.choices,
             losses: recorder.curves(),
         };
-        let model = fitted.model.map(|core| Model::new(core, network.encoding().clone(), training.clone()));
+        let model = fitted.model.map(|core| Model::new(core, network, training.clone()));
         Ok(Embedding { vectors: Vectors::new(graph.ids().clone(), fitted.vectors)?, model, training })
     }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use ndarray::Array2;
 use nettention_encoding::Encoding;
 use nettention_graph::{Ids, Vectors};
-use nettention_io::ReadOptions;
+use nettention_io::{ReadOptions, Reading};
 use nettention_models::Observer;
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +13,8 @@ use crate::archive::{self, Format};
 use crate::resources::check_memory;
 use crate::{Embedder, Error, FormatError, Network, Training};
 
-const FORMAT: Format = Format { kind: "model", version: 1 };
+/// Format 2 adds how the edges were read, and parts of a vector that format 1 lacks.
+const FORMAT: Format = Format { kind: "model", version: 2 };
 
 /// What embeds a changed or different network without training: weights, settings and the attribute encoding.
 #[derive(Clone, Debug)]
@@ -26,11 +27,14 @@ pub struct Model {
 struct Description {
     training: Training,
     encoding: Encoding,
+    #[serde(default, skip_serializing_if = "Reading::is_plain")]
+    reading: Reading,
 }
 
 impl Model {
-    pub(crate) fn new(core: nettention_models::Model, encoding: Encoding, training: Training) -> Self {
-        Self { core, description: Description { training, encoding } }
+    pub(crate) fn new(core: nettention_models::Model, network: &Network, training: Training) -> Self {
+        let (encoding, reading) = (network.encoding().clone(), network.loaded.reading.clone());
+        Self { core, description: Description { training, encoding, reading } }
     }
 
     /// Reads a file that [`save`](Self::save) wrote, in this release or an earlier one.
@@ -44,9 +48,10 @@ impl Model {
         archive::write(path.as_ref(), &self.to_bytes())
     }
 
-    /// The bytes of its file.
+    /// The bytes of its file, in the oldest format that holds it.
     pub fn to_bytes(&self) -> Vec<u8> {
-        FORMAT.encode(&self.description, &self.core.to_stored())
+        let version = self.core.format().max(if self.description.reading.is_plain() { 1 } else { 2 });
+        Format { version, ..FORMAT }.encode(&self.description, &self.core.to_stored())
     }
 
     /// A model from the bytes of its file.
@@ -63,10 +68,11 @@ impl Model {
         Ok(Self { core, description })
     }
 
-    /// `options`, changed so that [`Network::load`] encodes attributes as they were encoded for training.
+    /// `options`, changed so that [`Network::load`] reads edges and encodes attributes as for training.
     /// Unseen values then count as blank, extra columns are ignored, and a missing column is refused.
     pub fn read_options(&self, mut options: ReadOptions) -> ReadOptions {
         options.saved_encoding = Some(self.encoding().clone());
+        options.saved_reading = Some(self.description.reading.clone());
         options
     }
 

@@ -1,6 +1,6 @@
 //! A graph with everything that was read beside it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use nettention_encoding::Encoding;
 use nettention_encoding::notes::Wording;
@@ -31,6 +31,14 @@ impl Network {
             });
         }
         Ok(nettention_io::read(path, options)?.into())
+    }
+
+    /// Like [`Self::load`], for several files or folders that make one graph.
+    pub fn load_all(graphs: &[PathBuf], options: &ReadOptions) -> Result<Self, Error> {
+        match graphs {
+            [graph] => Self::load(graph, options),
+            _ => Ok(nettention_io::read_all(graphs, options)?.into()),
+        }
     }
 
     /// A graph that was built in memory, with the attributes that it has, and one label or none for each node.

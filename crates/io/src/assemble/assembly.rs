@@ -6,22 +6,38 @@ use nettention_encoding::Table;
 use nettention_encoding::notes::Note;
 use nettention_graph::GraphBuilder;
 
-use crate::Labels;
+use super::kinds::Kinds;
 use crate::named_table::NamedTable;
+use crate::names::BLANK;
+use crate::roles::{Circumstances, EdgeColumns};
+use crate::{EdgeColumnNames, Labels, Layout, ReadOptions, Result};
 
 #[derive(Default)]
 pub(crate) struct Assembly {
     pub format: &'static str,
     /// The input that is being added, for messages.
     pub name: String,
+    /// The type of its edges, if its name gives one.
+    pub file_type: Option<String>,
     pub builder: GraphBuilder,
-    /// Whether the input says so, or is a symmetric matrix.
-    pub is_undirected: bool,
+    pub kinds: Kinds,
+    /// What the inputs say. One that is directed makes the graph so.
+    pub directed: Option<bool>,
     pub tables: Vec<NamedTable>,
     /// Those of the graph's own file, for its first nodes.
     pub labels: Option<Labels>,
     pub notes: Vec<Note>,
     pub files: Vec<PathBuf>,
+    /// Whether the plain reading would give other nodes, edges or attributes.
+    pub is_revised: bool,
+    pub layout: Option<Layout>,
+    pub count_from: Option<usize>,
+    /// Those of the first input, and whether they are headers.
+    pub column_names: Option<(EdgeColumnNames, bool)>,
+    /// The header and the roles of the table before.
+    earlier: Option<(Vec<String>, EdgeColumns)>,
+    has_untyped_edges: bool,
+    has_typed_edges: bool,
 }
 
 impl Assembly {
@@ -34,10 +50,51 @@ impl Assembly {
         self.notes.push(note.about(&self.name));
     }
 
+    pub fn note_all(&mut self, notes: impl IntoIterator<Item = Note>) {
+        notes.into_iter().for_each(|note| self.note(note));
+    }
+
     pub fn add_tables(&mut self, tables: Vec<Table>) {
         let several = tables.len() > 1;
         let name = |number| if several { format!("node table {number}") } else { "the node table".into() };
         self.tables
             .extend(tables.into_iter().zip(1..).map(|(table, number)| NamedTable::new(name(number), table)));
+    }
+
+    pub fn state_direction(&mut self, directed: Option<bool>) {
+        self.directed = self.directed.max(directed);
+    }
+
+    /// The roles of a table's columns. One that goes on where the last ended, with its header or none, keeps its roles.
+    pub(super) fn roles(
+        &mut self,
+        sample: &Table,
+        circumstances: Circumstances,
+        options: &ReadOptions,
+    ) -> Result<EdgeColumns> {
+        let names = Vec::from_iter(sample.columns().iter().map(|column| column.name.clone()));
+        if let Some((earlier, columns)) = &self.earlier
+            && (*earlier == names || !circumstances.has_header && earlier.len() == names.len())
+        {
+            return Ok(columns.clone());
+        }
+        let mut notes = Vec::new();
+        let columns = EdgeColumns::choose(sample, circumstances, options, &mut notes)?;
+        self.note_all(notes);
+        self.earlier = Some((names, columns.clone()));
+        Ok(columns)
+    }
+
+    /// The type of this input's edges where no column gives one. Beside typed edges, untyped ones are a type too.
+    pub(super) fn usual_type(&mut self, has_column: bool) -> Result<u16> {
+        let is_typed = has_column || self.file_type.is_some();
+        let meets_others = if is_typed { self.has_untyped_edges } else { self.has_typed_edges };
+        let blank = if meets_others { self.builder.edge_type(BLANK)? } else { 0 };
+        self.has_typed_edges |= is_typed;
+        self.has_untyped_edges |= !is_typed;
+        match &self.file_type {
+            Some(name) if !has_column => Ok(self.builder.edge_type(name)?),
+            _ => Ok(blank),
+        }
     }
 }

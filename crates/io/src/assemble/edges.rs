@@ -3,17 +3,18 @@
 use std::borrow::Cow;
 
 use nettention_encoding::notes::Note;
-use nettention_encoding::{Cells, Column, DecimalMark, Number, Table, is_missing};
+use nettention_encoding::{Cells, Number, Table};
 use nettention_graph::GraphBuilder;
 
 use super::assembly::Assembly;
-use super::weights::{checked_weight, unusable};
+use super::values::{ValueReader, Values, first_cells};
 use crate::error::{counted, refuse, shown};
 use crate::formats::text::leading_number;
 use crate::named_table::SAMPLE;
+use crate::names::{BLANK, NULL};
 use crate::node_finder::whole_number;
-use crate::roles::EdgeColumns;
-use crate::{Error, Place, ReadOptions, Result};
+use crate::roles::{Circumstances, EdgeColumns, EndKinds};
+use crate::{Place, ReadOptions, Result};
 
 /// Numeric ids below this are looked up by value, which is several times faster than hashing.
 const SMALL_IDS: usize = 1 << 25;
@@ -27,91 +28,128 @@ const BATCH: usize = 512;
 /// Adds rows to a graph, and counts the odd ones.
 pub(crate) struct EdgeReader {
     /// What goes before the ids of each end, where the two are numbered apart.
-    pub prefixes: Option<[&'static str; 2]>,
+    prefixes: Option<[String; 2]>,
+    columns: EdgeColumns,
+    value_reader: ValueReader,
+    /// Whether `\N` is a blank, and whether one was met.
+    knows_null: bool,
+    has_null: bool,
     /// Whether each end holds whole numbers written as floats, while the other holds integers.
     floats: [bool; 2],
     /// An id among the first that a spreadsheet seems to have rounded.
     rounded: Option<String>,
-    weight_name: String,
-    mark: Option<DecimalMark>,
-    separator: Option<u8>,
+
     /// One more than the node of each small numeric id, or zero.
     by_value: Vec<u32>,
-    /// The edges that are not yet added: the value of each end, the ids of those that are [`TEXT`], the weights.
+    /// The edges that are not yet added: the value of each end, the ids of those that are [`TEXT`], the rest.
     values: Vec<usize>,
     texts: Cells,
-    weights: Vec<f32>,
+    rest: Vec<Values>,
     lone_nodes: usize,
-    blank_weights: usize,
 }
 
 impl EdgeReader {
     /// `sample` holds the first rows.
-    pub fn new(sample: &Table, columns: EdgeColumns, separator: Option<u8>, options: &ReadOptions) -> Self {
+    pub fn new(
+        assembly: &mut Assembly,
+        sample: &Table,
+        mut columns: EdgeColumns,
+        (has_header, separator): (bool, Option<u8>),
+        options: &ReadOptions,
+    ) -> Result<Self> {
         let ends = [columns.source, columns.target].map(|at| &sample.columns()[at]);
         let all = |end: usize, test: fn(&str) -> bool| {
             first_cells(ends[end]).all(|cell| cell.is_empty() || test(&cell))
         };
         let is_float =
             |end| all(end, |id| whole_number(id) != id) && all(1 - end, |id| id.parse::<i64>().is_ok());
-        let weights = columns.weight.map(|at| &sample.columns()[at]);
-        let proven = || first_cells(weights?).find_map(|cell| Number::parse(&cell)?.mark());
-        Self {
-            prefixes: None,
+        let edge_type = assembly.usual_type(columns.values.edge_type.is_some())?;
+        let value_reader = ValueReader::new(sample, &mut columns.values, separator, edge_type, options)?;
+        assembly.column_names.get_or_insert_with(|| (columns.names(sample, has_header), has_header));
+        assembly.state_direction(columns.values.direction.map(|_| columns.values.is_directed));
+        assembly.is_revised |= columns.is_revised;
+        Ok(Self {
+            prefixes: assembly.kinds.enter(&columns.kinds, &mut assembly.builder)?,
             floats: [0, 1].map(is_float),
             rounded: ends.into_iter().flat_map(first_cells).find(|id| is_rounded(id)).map(|id| shown(&id)),
-            weight_name: weights.map(|column| shown(&column.name)).unwrap_or_default(),
-            mark: if weights.is_some_and(|column| column.as_numbers().is_some()) {
-                Some(DecimalMark::Point)
-            } else {
-                options.decimal.or_else(proven)
-            },
-            separator,
+            columns,
+            value_reader,
+            knows_null: !options.is_plain(),
+            has_null: false,
             // Zeroed pages cost nothing until they are touched.
             by_value: vec![0; if sample.rows() < SAMPLE { 0 } else { SMALL_IDS }],
             values: Vec::new(),
             texts: Cells::default(),
-            weights: Vec::new(),
+            rest: Vec::new(),
             lone_nodes: 0,
-            blank_weights: 0,
-        }
+        })
+    }
+
+    /// Whether rows of two numbers may go to [`Self::add_numbers`].
+    pub fn takes_numbers(&self) -> bool {
+        (self.columns.source, self.columns.target) == (0, 1) && self.prefixes.is_none()
     }
 
     #[inline]
-    pub fn add(
-        &mut self,
-        builder: &mut GraphBuilder,
-        source: &str,
-        target: &str,
-        weight: Option<&str>,
-    ) -> Result<()> {
-        match [source, target] {
-            ["", ""] => {}
-            [id, ""] | ["", id] => {
-                self.flush(builder)?;
-                builder.node(&self.spelled(id, usize::from(source.is_empty())));
-                self.lone_nodes += 1;
+    pub fn add<'a>(&mut self, assembly: &mut Assembly, cell: impl Fn(usize) -> Cow<'a, str>) -> Result<()> {
+        let cells = [cell(self.columns.source), cell(self.columns.target)];
+        let mut ends = [&*cells[0], &*cells[1]];
+        if ends.contains(&NULL) && self.knows_null {
+            (ends, self.has_null) = (ends.map(|id| if id == NULL { "" } else { id }), true);
+        }
+        if let EndKinds::Columns(kinds) = self.columns.kinds {
+            let mut prefix = |end: usize| match &*cell(kinds[end]) {
+                _ if ends[end].is_empty() => Ok(String::new()),
+                "" => assembly.kinds.prefix(BLANK),
+                kind => assembly.kinds.prefix(kind),
+            };
+            self.prefixes = Some([prefix(0)?, prefix(1)?]);
+        }
+        let builder = &mut assembly.builder;
+        match (ends, self.columns.list) {
+            (["", ""], _) => Ok(()),
+            ([source, ""], list) => {
+                self.add_lone(builder, source, 0).map(|()| self.lone_nodes += usize::from(list.is_none()))
             }
-            _ => {
-                let weight = weight.map_or(Ok(1.0), |cell| self.weight(cell))?;
+            (["", target], None) => self.add_lone(builder, target, 1).map(|()| self.lone_nodes += 1),
+            (["", targets], Some(list)) => {
+                list.items(targets).try_for_each(|target| self.add_lone(builder, target, 1))
+            }
+            ([source, target], None) => {
+                let rest = self.value_reader.read(builder, &cell)?;
                 let values = [self.value(source, 0), self.value(target, 1)];
-                self.push(builder, values, weight)?;
+                self.push(builder, values, rest)
+            }
+            ([source, targets], Some(list)) if list.items(targets).next().is_none() => {
+                self.add_lone(builder, source, 0)
+            }
+            ([source, targets], Some(list)) => {
+                let rest = self.value_reader.read(builder, &cell)?;
+                list.items(targets).try_for_each(|target| {
+                    let values = [self.value(source, 0), self.value(target, 1)];
+                    self.push(builder, values, rest)
+                })
             }
         }
+    }
+
+    fn add_lone(&mut self, builder: &mut GraphBuilder, id: &str, end: usize) -> Result<()> {
+        self.flush(builder)?;
+        builder.node(&self.spelled(id, end));
         Ok(())
     }
 
     /// [`Self::add`] for two ids that [`leading_number`] has read.
     #[inline]
     pub fn add_numbers(&mut self, builder: &mut GraphBuilder, values: [usize; 2]) -> Result<()> {
-        self.push(builder, values, 1.0)
+        self.push(builder, values, self.value_reader.usual)
     }
 
     #[inline]
-    fn push(&mut self, builder: &mut GraphBuilder, values: [usize; 2], weight: f32) -> Result<()> {
+    fn push(&mut self, builder: &mut GraphBuilder, values: [usize; 2], rest: Values) -> Result<()> {
         self.values.extend_from_slice(&values);
-        self.weights.push(weight);
-        if self.weights.len() == BATCH { self.flush(builder) } else { Ok(()) }
+        self.rest.push(rest);
+        if self.rest.len() == BATCH { self.flush(builder) } else { Ok(()) }
     }
 
     /// The value of a small numeric id. Any other id is kept as text.
@@ -129,10 +167,10 @@ impl EdgeReader {
 
     #[inline]
     fn spelled<'a>(&self, id: &'a str, end: usize) -> Cow<'a, str> {
-        match self.prefixes {
-            Some(prefixes) => format!("{}{id}", prefixes[end]).into(),
-            None if self.floats[end] => whole_number(id),
-            None => id.into(),
+        let id = if self.floats[end] { whole_number(id) } else { id.into() };
+        match &self.prefixes {
+            Some(prefixes) => [&*prefixes[end], &id].concat().into(),
+            None => id,
         }
     }
 
@@ -155,28 +193,10 @@ impl EdgeReader {
         }
         self.values.clear();
         self.texts.clear();
-        for (&[from, to], weight) in nodes.as_chunks().0.iter().zip(self.weights.drain(..)) {
-            builder.edge(from, to, weight)?;
+        for (&[from, to], rest) in nodes.as_chunks().0.iter().zip(self.rest.drain(..)) {
+            rest.add(builder, from, to)?;
         }
         Ok(())
-    }
-
-    fn weight(&mut self, cell: &str) -> Result<f32> {
-        let spelled = if cell.starts_with('{') { weight_in_dictionary(cell).unwrap_or("1") } else { cell };
-        let refusal = |problem: Error| {
-            problem.after(format_args!("column {}: weight {} ", self.weight_name, shown(spelled)))
-        };
-        match Number::parse(spelled) {
-            Some(number) => match number.value(self.mark.or(number.usual_mark(self.separator))) {
-                Some(value) => checked_weight(value).map_err(refusal),
-                None => Err(refusal(Error::new(number.doubt()).settling(spelled))),
-            },
-            None if is_missing(spelled) => {
-                self.blank_weights += 1;
-                Ok(1.0)
-            }
-            None => Err(refusal(unusable("is not a number"))),
-        }
     }
 
     pub fn finish(mut self, assembly: &mut Assembly) -> Result<()> {
@@ -197,18 +217,10 @@ impl EdgeReader {
                 counted(self.lone_nodes, "row")
             )));
         }
-        if self.blank_weights > 0 {
-            assembly.note(Note::statement(format_args!(
-                "{} without a weight got the weight 1",
-                counted(self.blank_weights, "edge")
-            )));
-        }
+        assembly.is_revised |= self.has_null || self.value_reader.has_dropped_rows();
+        assembly.note_all(self.value_reader.into_notes());
         Ok(())
     }
-}
-
-fn first_cells(column: &Column) -> impl Iterator<Item = Cow<'_, str>> {
-    (0..column.rows().min(SAMPLE)).map(|row| column.cell(row))
 }
 
 /// `1.23457E+14`, as Excel saves a long number.
@@ -216,31 +228,20 @@ fn is_rounded(id: &str) -> bool {
     id.contains("E+") && Number::parse(id).is_some()
 }
 
-/// NetworkX writes `{'weight': 2.5}`, or `{'weight': np.float64(2.5)}`.
-fn weight_in_dictionary(cell: &str) -> Option<&str> {
-    let (_, rest) = cell.split_once("'weight':").or_else(|| cell.split_once("\"weight\":"))?;
-    let value = rest.split([',', '}', ')']).next()?;
-    Some(value.rsplit('(').next()?.trim_matches([' ', '\'', '"']))
-}
-
 /// Reads an edge list whose columns have names.
-pub(crate) fn add_table(assembly: &mut Assembly, table: &Table, options: &ReadOptions) -> Result<()> {
-    let (columns, mut notes) = (table.columns(), Vec::new());
-    if columns.len() < 2 {
+pub(crate) fn add_table(
+    assembly: &mut Assembly,
+    table: &Table,
+    circumstances: Circumstances,
+    options: &ReadOptions,
+) -> Result<()> {
+    if table.columns().len() < 2 {
         refuse!("an edge list needs two columns");
     }
-    let chosen @ EdgeColumns { source, target, weight } =
-        EdgeColumns::choose(table, true, options, &mut notes)?;
-    notes.iter().for_each(|note| assembly.note(note.clone()));
-    let mut reader = EdgeReader::new(table, chosen, None, options);
+    let columns = assembly.roles(table, circumstances, options)?;
+    let mut reader = EdgeReader::new(assembly, table, columns, (true, None), options)?;
     for row in 0..table.rows() {
-        let weight = weight.map(|at| columns[at].cell(row));
-        let added = reader.add(
-            &mut assembly.builder,
-            &columns[source].cell(row),
-            &columns[target].cell(row),
-            weight.as_deref(),
-        );
+        let added = reader.add(assembly, |at| table.columns()[at].cell(row));
         added.map_err(|error| error.placed(Place::Row(row + 1)))?;
     }
     reader.finish(assembly)

@@ -2,15 +2,17 @@
 
 use std::borrow::Cow;
 
+use nettention_encoding::Column;
 use nettention_encoding::notes::Note;
-use nettention_encoding::{Column, Table};
 use nettention_graph::{GraphBuilder, Ids};
 
+use super::keys::take_key;
+use super::kinds::Kinds;
 use crate::error::{counted, refusal, refuse, shown};
 use crate::named_table::{Key, NamedTable};
 use crate::names::{is_index_name, is_total};
 use crate::node_finder::{NodeFinder, are_floats, whole_number};
-use crate::roles::choose_key;
+
 use crate::{ReadOptions, Result};
 
 /// For each node, its row.
@@ -20,6 +22,7 @@ pub(crate) type Join = Vec<Option<u32>>;
 pub(crate) fn join_all(
     inputs: &mut [NamedTable],
     builder: &mut GraphBuilder,
+    kinds: &Kinds,
     options: &ReadOptions,
 ) -> Result<Vec<Join>> {
     let in_graph = builder.ids().len();
@@ -29,21 +32,27 @@ pub(crate) fn join_all(
             Key::Position if rows != in_graph => refuse!("its {rows} rows do not match {in_graph} nodes"),
             Key::Position | Key::Leading => Ok((0..rows as u32).map(Some).collect()),
             _ if rows == 0 => refuse!("the table has no rows"),
-            _ => join(input, builder, options),
+            _ => join(input, builder, kinds, options),
         }
     };
 
     inputs.iter_mut().map(|input| join_one(input).map_err(|error| error.within(&input.name))).collect()
 }
 
-fn join(input: &mut NamedTable, builder: &mut GraphBuilder, options: &ReadOptions) -> Result<Join> {
+fn join(
+    input: &mut NamedTable,
+    builder: &mut GraphBuilder,
+    kinds: &Kinds,
+    options: &ReadOptions,
+) -> Result<Join> {
     let (nodes, known) = (NodeFinder::new(builder.ids()), builder.ids().len());
-    let (position, note) = match input.key {
-        Key::First => choose_key(&Table::new(vec![input.table.columns()[0].clone()])?, &nodes, options)?,
-        _ => choose_key(&input.table, &nodes, options)?,
-    };
-    input.notes.extend(note);
-    let key = input.table.remove(position);
+    let key = take_key(input, builder.ids(), kinds, options)?;
+    input.key_name.clone_from(&key.name);
+    let label = options
+        .label
+        .as_ref()
+        .and_then(|label| input.table.position(label))
+        .filter(|&at| input.table.columns()[at].is_scalar());
     let (found, strip) = (nodes.of_rows(&key), nodes.whole.is_none() && are_floats(&key));
     let (mut join, mut kept): (Join, Vec<u32>) = (vec![None; known], Vec::new());
     let (mut keyless, mut repeated) = (Vec::new(), 0);
@@ -68,17 +77,28 @@ fn join(input: &mut NamedTable, builder: &mut GraphBuilder, options: &ReadOption
             kept.push(row as u32);
             continue;
         };
-        let differs = |column: &&Column| !column.same_in(earlier, row) && !is_index_name(&column.name);
-        if let Some(column) = input.table.columns().iter().find(differs) {
+        let differs = |&(at, column): &(usize, &Column)| {
+            Some(at) != label && !column.same_in(earlier, row) && !is_index_name(&column.name)
+        };
+        if let Some((_, column)) = input.table.columns().iter().enumerate().find(differs) {
             let (id, name) = (shown(&id), shown(&column.name));
             let problem = refusal!("the id {id} comes again with another {name}; a node has one row");
             return Err(input.blame(row, problem).clashing_with(input.place(earlier)));
         }
-        repeated += 1;
+        match label.map(|at| &input.table.columns()[at]).filter(|label| !label.same_in(earlier, row)) {
+            Some(label) => input.more_labels.push((node, label.cell(row).into())),
+            None => repeated += 1,
+        }
     }
     if let Some(&row) = keyless.first() {
         let (rows, place) = (counted(keyless.len(), "row"), input.place(row));
         input.notes.push(Note::warning(format_args!("left out {rows} without an id, first in {place}")));
+    }
+    if !input.more_labels.is_empty() {
+        let rows = counted(input.more_labels.len(), "row");
+        input.notes.push(Note::statement(format_args!(
+            "an id comes again with another label in {rows}, so a node may have several"
+        )));
     }
     if repeated > 0 {
         input.notes.push(Note::statement(format_args!("left out {}", counted(repeated, "repeated row"))));

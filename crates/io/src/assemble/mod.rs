@@ -1,14 +1,22 @@
-//! Ids, edges, joins and labels, to a graph. It opens no file, and guesses no role.
+//! Ids, edges, joins and labels, to a graph. It opens no file, and knows no format but rows of text.
 
 mod assembly;
 mod attributes;
+mod cells;
 mod edges;
+mod finish;
 mod join;
+mod keys;
+mod kinds;
+mod labels;
+mod numbering;
 mod stated;
 mod text_edges;
+mod values;
 mod weights;
 
 pub(crate) use assembly::Assembly;
 pub(crate) use edges::add_table;
+pub(crate) use keys::given_ids;
 pub(crate) use stated::add_graph;
 pub(crate) use text_edges::add_text;

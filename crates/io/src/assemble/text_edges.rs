@@ -1,53 +1,62 @@
 //! The edges of delimited text, which go into the graph row by row.
 
-use nettention_encoding::Number;
-use nettention_encoding::notes::{Choice, Note};
+use nettention_encoding::notes::Note;
 
 use super::assembly::Assembly;
 use super::edges::EdgeReader;
-use crate::error::refusal;
 use crate::formats::text::{Record, Rows, TextTable, too_many_cells};
-use crate::roles::EdgeColumns;
+use crate::roles::{Circumstances, EndKinds};
 use crate::{ReadOptions, Result};
 
-pub(crate) fn add_text(assembly: &mut Assembly, text: &TextTable, options: &ReadOptions) -> Result<()> {
-    text.notes.iter().for_each(|note| assembly.note(note.clone()));
+pub(crate) fn add_text(
+    assembly: &mut Assembly,
+    text: &TextTable,
+    circumstances: Circumstances,
+    options: &ReadOptions,
+) -> Result<()> {
+    assembly.note_all(text.notes.iter().cloned());
     if text.sample.is_empty() {
         return Ok(());
     }
-    let is_number = |cell: &str| Number::parse(cell).is_some();
-    let is_square = text.names.len() > 4 && text.names.len() == text.sample.len() && !text.has_header;
-    if options.source.is_none()
-        && (is_adjacency_matrix(text) || is_square && text.sample[0].cells.iter().all(|cell| is_number(cell)))
-    {
-        return Err(refusal!("this looks like an adjacency matrix; save it as an edge list")
-            .advise(["source", "target"].map(Choice::Any), "name the two ends of one"));
-    }
-    let (sample, mut notes) = (text.sample_table()?, Vec::new());
-    let columns = EdgeColumns::choose(&sample, text.has_header, options, &mut notes)?;
-    let mut reader = EdgeReader::new(&sample, columns, Some(text.separator), options);
-    let declares = |word: &str| {
-        text.comments
-            .first()
-            .is_some_and(|line| line.split([' ', '%', '#']).any(|found| found.eq_ignore_ascii_case(word)))
+    // KONECT and SNAP describe the graph in their first comment.
+    let words = text.comments.first().into_iter().flat_map(|line| line.split([' ', '\t', '%', '#']));
+    let declares = |wanted: &[&str]| {
+        words.clone().any(|word| wanted.iter().any(|wanted| word.eq_ignore_ascii_case(wanted)))
     };
-    assembly.is_undirected = declares("sym") || declares("undirected") || declares("bip");
-    if declares("bip") {
-        reader.prefixes = Some(["left:", "right:"]);
-        notes.push(Note::statement(
+    let directed = if declares(&["sym", "undirected", "bip"]) {
+        Some(false)
+    } else {
+        declares(&["asym", "directed"]).then_some(true)
+    };
+    let circumstances = Circumstances {
+        has_header: text.has_header,
+        is_counted: text.is_counted,
+        is_signed: declares(&["signed", "multisigned"]),
+        two_mode: declares(&["bip", "sym", "asym"]).then(|| declares(&["bip"])),
+        ..circumstances
+    };
+    let sample = text.sample_table()?;
+    let mut columns = assembly.roles(&sample, circumstances, options)?;
+    if declares(&["bip"]) && options.two_mode != Some(false) {
+        (columns.kinds, assembly.kinds.keeps_prefixes) =
+            (EndKinds::Two(["left", "right"].map(String::from)), true);
+        assembly.note(Note::statement(
             "its two sides are numbered apart, so their ids start with left: and right:",
         ));
     }
-    // Without a header, a rare third cell that is no weight is a piece of an id.
-    let is_rare =
-        |at: usize| text.sample.iter().filter(|row| row.used() > at).count() * 2 <= text.sample.len();
+    assembly.state_direction(directed);
+    assembly.is_revised |= text.is_counted || text.body.dialect.has_tuples;
+    // Without a header, a rare third cell that has no role is a piece of an id.
+    let is_rare = text.sample.iter().filter(|row| row.used() > 2).count() * 2 <= text.sample.len();
     let is_pairs = !text.has_header
         && text.names.len() == 3
-        && columns.weight.is_none()
+        && columns.values.columns().is_empty()
         && !options.unweighted
-        && is_rare(2);
-    let EdgeColumns { source, target, weight } = columns;
-    let is_plain = (text.names.len(), source, target) == (2, 0, 1) && reader.prefixes.is_none();
+        && options.layout.is_none()
+        && is_rare;
+    let mut reader =
+        EdgeReader::new(assembly, &sample, columns, (text.has_header, Some(text.separator)), options)?;
+    let is_plain = text.names.len() == 2 && reader.takes_numbers();
     let (mut rows, mut row) = (Rows::of(text), Record::default());
     loop {
         while is_plain && let Some(pair) = rows.records.read_numbers() {
@@ -59,22 +68,8 @@ pub(crate) fn add_text(assembly: &mut Assembly, text: &TextTable, options: &Read
         if is_pairs && row.used() > 2 {
             return Err(too_many_cells(&row, 2).at(row.line));
         }
-        let weight = weight.map(|at| row.cell(at));
-        let added = reader.add(&mut assembly.builder, row.cell(source), row.cell(target), weight);
-        added.map_err(|error| error.at(row.line))?;
+        reader.add(assembly, |at| row.cell(at).into()).map_err(|error| error.at(row.line))?;
     }
-    notes.extend(rows.finish());
-    notes.iter().for_each(|note| assembly.note(note.clone()));
+    assembly.note_all(rows.finish());
     reader.finish(assembly)
-}
-
-/// Whether it is a square table whose rows and columns name the same nodes.
-fn is_adjacency_matrix(text: &TextTable) -> bool {
-    let mut rows = text.header.iter().chain(&text.sample);
-    let Some(top) = rows.next() else { return false };
-    let holds_numbers =
-        |row: &Record| row.cells[1..].iter().all(|cell| cell.is_empty() || Number::parse(cell).is_some());
-    top.cells.len() > 3
-        && rows.clone().count() >= 3
-        && rows.zip(1..).all(|(row, at)| row.cell(0) == top.cell(at) && holds_numbers(row))
 }

@@ -26,12 +26,14 @@ pub(crate) enum Content<'a> {
 /// A graph whose format says what its nodes and edges are. The options about weights, direction, types, signs, times
 /// and repeats are applied later, alike for all formats.
 #[derive(Default)]
-#[allow(dead_code)]
 pub(crate) struct StatedGraph {
     pub nodes: Ids,
     pub naming: Naming,
-    /// Each node's kind, or nothing. The ids are then `KIND:ID`, and lose that start if no two kinds share an id.
-    pub kinds: Vec<u8>,
+    /// Other spellings of `nodes`, in their order. The one that the node tables match best is taken.
+    pub other_ids: Vec<Ids>,
+    /// Whether the plain reading would give other nodes, edges or attributes.
+    pub is_revised: bool,
+    /// The kinds of node, if there are several. The ids are then `KIND:ID`, and lose that start if no two kinds share an id.
     pub kind_names: Ids,
     /// Two positions in `nodes`, and a weight: 1 where the format has none, NaN for a blank, and perhaps negative.
     pub edges: Vec<(u32, u32, f32)>,
@@ -59,7 +61,6 @@ pub(crate) enum Naming {
     UpToLargest,
 }
 
-#[allow(dead_code)]
 impl StatedGraph {
     /// The position of the node `id` of `kind`, which is added if it is new. All nodes have a kind, or none has.
     pub fn node_of_kind(&mut self, kind: &str, id: &str) -> crate::Result<u32> {
@@ -67,8 +68,6 @@ impl StatedGraph {
         if number >= nettention_graph::MOST_NODE_KINDS {
             return Err(nettention_graph::Error::NodeKinds { most: number }.into());
         }
-        let node = self.nodes.insert(&format!("{kind}:{id}"));
-        self.kinds.resize(self.nodes.len(), number as u8);
-        Ok(node)
+        Ok(self.nodes.insert(&format!("{kind}:{id}")))
     }
 }

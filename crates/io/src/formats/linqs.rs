@@ -23,10 +23,7 @@ pub(crate) fn files(path: &Path) -> Result<Option<[PathBuf; 2]>> {
             [content, cites] if content.len() == 1 && cites.len() == 1 => {
                 Ok(Some([content[0].clone(), cites[0].clone()]))
             }
-            _ => Err(Error::new(
-                "a folder must hold one .cites and one .content file; otherwise name the graph's file",
-            )
-            .within(path.display())),
+            _ => Ok(None),
         };
     }
     if !KINDS.contains(&extension(path).as_str()) || !path.exists() {

@@ -8,7 +8,7 @@ use crate::Result;
 
 /// Collects one list per row.
 #[derive(Default)]
-pub(super) struct Lists {
+pub(crate) struct Lists {
     /// The distinct items.
     items: Ids,
     codes: Vec<u32>,

@@ -8,7 +8,7 @@ mod graphml;
 mod guard;
 mod json;
 pub(crate) mod linqs;
-mod lists;
+pub(crate) mod lists;
 mod market;
 mod mat;
 pub(crate) mod matrix;
@@ -21,7 +21,7 @@ pub(crate) mod text;
 #[cfg(feature = "xlsx")]
 mod xlsx;
 
-pub(crate) use content::{Content, StatedGraph};
+pub(crate) use content::{Content, Naming, StatedGraph};
 pub(crate) use detect::Format;
 use nettention_encoding::notes::Choice;
 use nettention_graph::Ids;

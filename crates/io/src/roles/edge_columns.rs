@@ -1,213 +1,286 @@
-//! Telling which columns of an edge list hold the two ends and the weight.
+//! The one account of a table of edges: what the options ask, then the ends, the values and the kinds.
 
-use std::collections::HashSet;
-
+use nettention_encoding::Table;
 use nettention_encoding::notes::{Choice, Note};
-use nettention_encoding::{Column, Number, Table, is_date, is_key_name, is_missing};
-use serde::Serialize;
 
+use super::asked::Asked;
+use super::ends::{self, Ends};
+use super::evidence::{Circumstances, Evidence};
+use super::kinds::{self, EndKinds};
+use super::lists::{Delimiter, Proof};
+use super::plain::{self, ENDS};
+use super::values::ValueColumns;
 use crate::error::{listed, refusal, shown};
-use crate::named_table::{SAMPLE, find_column, names};
-use crate::names::{WEIGHT_NAMES, bare, is_index_name, named_ends, without_unit};
-use crate::node_finder::whole_number;
-use crate::{ReadOptions, Result};
-
-const ENDS: [Choice; 2] = [Choice::Any("source"), Choice::Any("target")];
+use crate::named_table::names;
+use crate::names::{bare, is_index_name, named_ends};
+use crate::{EdgeColumnNames, Layout, ReadOptions, Result};
 
 /// The positions, from 0, of the columns of an edge list.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct EdgeColumns {
     /// The first nodes.
     pub source: usize,
     /// The second nodes.
     pub target: usize,
-    /// The weights, if there are any.
-    pub weight: Option<usize>,
-}
-
-/// The filled cells among the first rows of a column.
-struct Sample(Vec<String>);
-
-impl Sample {
-    fn of(column: &Column) -> Self {
-        let cells = (0..column.rows().min(SAMPLE)).map(|row| whole_number(&column.cell(row)).into_owned());
-        Self(cells.filter(|cell| !cell.is_empty()).collect())
-    }
-
-    fn all(&self, test: impl Fn(&str) -> bool) -> bool {
-        !self.0.is_empty() && self.0.iter().all(|cell| test(cell))
-    }
-
-    fn counts_rows(&self) -> bool {
-        (0..2)
-            .any(|start| self.0.iter().zip(start..).all(|(cell, number)| cell.parse() == Ok(number as usize)))
-    }
-
-    fn holds_measures(&self) -> bool {
-        let are_numbers = self.all(|cell| Number::parse(cell).is_some());
-        self.all(is_date) || are_numbers && self.0.iter().any(|cell| cell.contains(['.', ',']))
-    }
-
-    /// The number of distinct values that both have.
-    fn shared_with(&self, other: &Self) -> usize {
-        let mut mine: HashSet<&String> = self.0.iter().collect();
-        other.0.iter().filter(|cell| mine.remove(cell)).count()
-    }
+    pub(crate) values: ValueColumns,
+    pub(crate) kinds: EndKinds,
+    /// What separates the targets, if a cell holds several.
+    pub(crate) list: Option<Delimiter>,
+    /// Whether the plain rules would take other ends or weights.
+    pub(crate) is_revised: bool,
 }
 
 impl EdgeColumns {
-    /// The columns of `table` that the options name, or else those that its names and first rows point to.
+    /// The columns of `table` that the options name, or else those that its names and rows point to.
     pub fn of(table: &Table, options: &ReadOptions) -> Result<Self> {
-        Self::choose(table, true, options, &mut Vec::new())
+        let circumstances = Circumstances { has_header: true, ..Circumstances::default() };
+        Self::choose(table, circumstances, &options.settled().0, &mut Vec::new())
     }
 
     pub(crate) fn choose(
         table: &Table,
-        has_header: bool,
+        circumstances: Circumstances,
         options: &ReadOptions,
         notes: &mut Vec<Note>,
     ) -> Result<Self> {
-        let columns = table.columns();
-        let asked = |option, wanted: &Option<String>| match wanted
-            .as_ref()
-            .map(|name| (name, find_column(table, name)))
-        {
-            Some((name, None)) => {
-                Err(refusal!("there is no column {}; the columns are {}", shown(name), listed(names(table)))
-                    .advise([Choice::Any(option)], "names one of them"))
-            }
-            found => Ok(found.and_then(|found| found.1)),
+        let has_header = circumstances.has_header;
+        let asked = Asked::of(table, has_header, options)?;
+        let (columns, are_named) = if options.is_plain() {
+            (
+                Self::plain(table, has_header, &asked, options)?,
+                has_header && named_ends(names(table)).is_some(),
+            )
+        } else {
+            Self::from_evidence(table, circumstances, &asked, options, notes)?
         };
-        let weight = asked("weight", &options.weight)?;
-        let (source, target) = match (asked("source", &options.source)?, asked("target", &options.target)?) {
-            (Some(source), Some(target)) => (source, target),
-            (None, None) => guess_ends(table, has_header, weight, notes)?,
-            (source, target) => {
-                let (given, guessed) =
-                    (source.or(target), guess_ends(table, has_header, weight, &mut Vec::new()));
-                let other = match guessed {
-                    Ok((first, other) | (other, first)) if Some(first) == given => other,
-                    _ => {
-                        return Err(refusal!("one end is unclear; the columns are {}", listed(names(table)))
-                            .advise(ENDS, "name both"));
-                    }
-                };
-                (source.unwrap_or(other), target.unwrap_or(other))
-            }
-        };
-        if source == target || weight == Some(source) || weight == Some(target) {
-            return Err(refusal!("one column has two roles")
-                .advise(["source", "target", "weight"].map(Choice::Any), "must name different columns"));
+        let is_evident = are_named || asked.source.or(asked.target).is_some() || table.columns().len() == 2;
+        columns.describe(table, has_header, is_evident, options, notes);
+        Ok(columns)
+    }
+
+    fn plain(table: &Table, has_header: bool, asked: &Asked, options: &ReadOptions) -> Result<Self> {
+        let others = Asked { source: None, target: None, ..*asked }.columns();
+        let [source, target] = with_asked(table, asked, || plain::ends(table, has_header, &others))?;
+        let guessed = || plain::weight(table, has_header, target, &[&others[..], &[source, target]].concat());
+        let weight = asked.weight.unwrap_or_else(guessed).filter(|_| !options.unweighted);
+        let values = ValueColumns { weight, ..ValueColumns::default() };
+        Ok(Self {
+            source,
+            target,
+            values,
+            kinds: EndKinds::One(String::new()),
+            list: None,
+            is_revised: false,
+        })
+    }
+
+    fn from_evidence(
+        table: &Table,
+        circumstances: Circumstances,
+        asked: &Asked,
+        options: &ReadOptions,
+        notes: &mut Vec<Note>,
+    ) -> Result<(Self, bool)> {
+        let has_header = circumstances.has_header;
+        let named = named_ends(names(table)).filter(|_| has_header);
+        let last = asked.columns().into_iter().chain(named.map(|(a, b)| a.max(b))).max();
+        let evidence = Evidence::of(table, has_header, last.map_or(0, |at| at + 1));
+        let others = Asked { source: None, target: None, ..*asked }.columns();
+        let (mut edge_type, mut are_named) = (None, false);
+        let ends @ [source, target] = with_asked(table, asked, || {
+            let likely = ValueColumns::named(&evidence, asked, &[], options).columns();
+            let found: Ends = ends::guess(table, &evidence, has_header, [&others, &likely], notes)?;
+            (edge_type, are_named) = (found.edge_type, found.are_named);
+            Ok(found.columns)
+        })?;
+        let mut values = ValueColumns::named(&evidence, asked, &ends, options);
+        values.allows_negative |= circumstances.is_signed;
+        if asked.edge_type.is_none() {
+            let is_verb = |at: &usize| evidence.columns[*at].is_text() && evidence.columns[*at].holds_codes();
+            let between =
+                (evidence.columns.len() == 3 && ends == [0, 2] && values.columns().is_empty()).then_some(1);
+            values.edge_type = values.edge_type.or(edge_type).or(between.filter(is_verb));
         }
-        let others = || (0..columns.len()).filter(|&at| at != source && at != target);
-        let named = || {
-            WEIGHT_NAMES
-                .iter()
-                .find_map(|name| others().find(|&at| bare(without_unit(&columns[at].name)) == *name))
-        };
-        let third = || others().find(|&at| at > target).filter(|&at| holds_weights(&columns[at]));
-        let weight = match weight {
-            _ if options.unweighted => None,
-            Some(weight) => Some(weight),
-            None if has_header => named()
-                .filter(|&at| bare(&columns[at].name).contains("weight") || holds_weights(&columns[at]))
-                .or_else(|| third().filter(|&at| is_third_by_default(&columns[at].name))),
-            None => third(),
-        };
-        if let Some(at) =
-            weight.filter(|&at| options.weight.is_none() && has_header && bare(&columns[at].name) != "weight")
-        {
-            notes.push(
-                Note::statement(format_args!("the weights are the column {}", shown(&columns[at].name)))
-                    .advise([Choice::Switch("unweighted", true)], "leaves them out"),
-            );
+        let taken = [&others[..], &ends, values.edge_type.as_slice()].concat();
+        let third = plain::weight(table, has_header && evidence.is_named, target, &taken);
+        if !evidence.is_named {
+            let third = third.filter(|&at| at < evidence.columns.len());
+            values.add_unnamed(&evidence, (asked, circumstances), (ends, third), options, notes)?;
+        } else if values.weight.is_none() && asked.weight.is_none() && !options.unweighted {
+            values.weight =
+                third.filter(|at| evidence.columns.get(*at).is_none_or(|column| !column.holds_times()));
         }
-        let is_unused = |&at: &usize| Some(at) != weight && !is_index_name(&columns[at].name);
-        let unused: Vec<&str> = others().filter(is_unused).map(|at| columns[at].name.as_str()).collect();
+        let list = list_of_targets(&evidence, ends, options, notes);
+        let kinds = kinds::choose(&evidence, ends, circumstances, options, notes);
+        let is_same = |plain: Self| {
+            (plain.source, plain.target, plain.values.weight) == (source, target, values.weight)
+        };
+        let by_options = Asked { time: None, edge_type: None, ..*asked };
+        let is_revised =
+            list.is_some() || !Self::plain(table, has_header, &by_options, options).is_ok_and(is_same);
+        Ok((Self { source, target, values, kinds, list, is_revised }, are_named))
+    }
+
+    /// States each guess, and the columns that have no role.
+    fn describe(
+        &self,
+        table: &Table,
+        has_header: bool,
+        are_ends_evident: bool,
+        options: &ReadOptions,
+        notes: &mut Vec<Note>,
+    ) {
+        let name = |at: usize| shown(&table.columns()[at].name);
+        if !are_ends_evident && (has_header || (self.source, self.target) != (0, 1)) {
+            let note =
+                Note::statement(format_args!("edges join {} and {}", name(self.source), name(self.target)));
+            notes.push(note.advise(ENDS, "name other columns"));
+        }
+        let mut used = vec![self.source, self.target];
+        if let EndKinds::Columns([first, second]) = self.kinds {
+            let note = Note::statement(format_args!(
+                "ids count within the kinds in {} and {}",
+                name(first),
+                name(second)
+            ));
+            notes.push(note.advise([Choice::Switch("two_mode", false)], "makes equal ids one node"));
+            used.extend([first, second]);
+        }
+        self.values.describe(table, has_header, &used, options, notes);
+    }
+
+    pub(crate) fn names(&self, table: &Table, has_header: bool) -> EdgeColumnNames {
+        let [source, target] = [self.source, self.target].map(|at| Some(column_name(table, has_header, at)));
+        EdgeColumnNames { source, target, ..self.values.names(table, has_header) }
+    }
+}
+
+impl ValueColumns {
+    /// The roles of the attributes of edges whose ends are known.
+    pub(crate) fn of_attributes(table: &Table, options: &ReadOptions, notes: &mut Vec<Note>) -> Result<Self> {
+        if table.columns().is_empty() {
+            return Ok(Self { allows_negative: options.signed, ..Self::default() });
+        }
+        let asked = Asked::of(table, true, &ReadOptions { source: None, target: None, ..options.clone() })?;
+        let asked = Asked { source: None, target: None, ..asked };
+        let values = if options.is_plain() {
+            let weight = asked.weight.unwrap_or(table.position("weight")).filter(|_| !options.unweighted);
+            Self { weight, ..Self::default() }
+        } else {
+            let last = asked.columns().into_iter().max();
+            Self::named(&Evidence::of(table, true, last.map_or(0, |at| at + 1)), &asked, &[], options)
+        };
+        values.describe(table, true, &[], options, notes);
+        Ok(values)
+    }
+
+    fn describe(
+        &self,
+        table: &Table,
+        has_header: bool,
+        used: &[usize],
+        options: &ReadOptions,
+        notes: &mut Vec<Note>,
+    ) {
+        let name = |at: usize| table.columns()[at].name.as_str();
+        let mut state = |what: &str, at: Option<usize>, choice: Choice| {
+            let said =
+                |at| if has_header { format!("the column {}", shown(name(at))) } else { name(at).to_owned() };
+            notes.extend(at.map(|at| {
+                Note::statement(format_args!("the {what} are {}", said(at)))
+                    .advise([choice], "leaves them out")
+            }));
+        };
+        let none = |role| Choice::Text(role, "none".into());
+        let weight =
+            self.weight.filter(|&at| options.weight.is_none() && has_header && bare(name(at)) != "weight");
+        state("weights", weight, Choice::Switch("unweighted", true));
+        state("edge types", self.edge_type.filter(|_| options.edge_type.is_none()), none("edge_type"));
+        state("times", self.time.filter(|_| options.time.is_none()), none("time"));
+        let used = [used, &self.columns()].concat();
+        let unused = (0..table.columns().len()).filter(|at| !used.contains(at)).map(name);
+        let unused: Vec<&str> = unused.filter(|name| !is_index_name(name)).collect();
         if !unused.is_empty() && !options.unweighted {
             let note = Note::statement(format_args!("not used: {}", listed(unused)));
-            notes.push(if weight.is_none() {
+            notes.push(if self.weight.is_none() {
                 note.advise([Choice::Any("weight")], "names a column of weights")
             } else {
                 note
             });
         }
-        Ok(Self { source, target, weight })
+    }
+
+    pub(crate) fn names(&self, table: &Table, has_header: bool) -> EdgeColumnNames {
+        let [weight, time, edge_type] =
+            [self.weight, self.time, self.edge_type].map(|at| Some(column_name(table, has_header, at?)));
+        EdgeColumnNames { source: None, target: None, weight, time, edge_type }
     }
 }
 
-/// The name that pandas or R gives a third column that had none.
-fn is_third_by_default(name: &str) -> bool {
-    ["2", "V3", "X3"].contains(&name)
+fn column_name(table: &Table, has_header: bool, at: usize) -> String {
+    if has_header { table.columns()[at].name.clone() } else { (at + 1).to_string() }
 }
 
-/// Numbers that are not Unix times, or the attribute dictionaries of NetworkX.
-fn holds_weights(column: &Column) -> bool {
-    let Sample(mut cells) = Sample::of(column);
-    cells.retain(|cell| !is_missing(cell));
-    let weights = cells.iter().filter(|cell| cell.starts_with('{') || Number::parse(cell).is_some()).count();
-    weights * 2 > cells.len()
-        && !cells.iter().all(|cell| cell.parse::<u64>().is_ok_and(|time| time >= 500_000_000))
-}
-
-fn guess_ends(
+/// The ends that were asked for. A guess supplies the other, if it agrees on the one that was.
+fn with_asked(
     table: &Table,
-    has_header: bool,
-    weight: Option<usize>,
-    notes: &mut Vec<Note>,
-) -> Result<(usize, usize)> {
-    let columns = table.columns();
-    if let Some(ends) = named_ends(names(table)).filter(|_| has_header) {
-        return Ok(ends);
+    asked: &Asked,
+    guess: impl FnOnce() -> Result<[usize; 2]>,
+) -> Result<[usize; 2]> {
+    let ends = match (asked.source, asked.target) {
+        (Some(source), Some(target)) => [source, target],
+        (None, None) => guess()?,
+        (source, target) => match guess() {
+            Ok([first, other] | [other, first]) if Some(first) == source.or(target) => {
+                [source.unwrap_or(other), target.unwrap_or(other)]
+            }
+            _ => {
+                return Err(refusal!("one end is unclear; the columns are {}", listed(names(table)))
+                    .advise(ENDS, "name both"));
+            }
+        },
+    };
+    let roles = [("weight", asked.weight), ("time", asked.time), ("edge_type", asked.edge_type)];
+    match roles.into_iter().find(|role| role.1.flatten().is_some_and(|at| ends.contains(&at))) {
+        Some((role, _)) => Err(refusal!("one column has two roles")
+            .advise(["source", "target", role].map(Choice::Any), "must name different columns")),
+        None => Ok(ends),
     }
+}
 
-    let usable = (0..columns.len().min(64)).filter(|&at| Some(at) != weight && columns[at].is_scalar());
-    let mut usable: Vec<(usize, Sample)> = usable.map(|at| (at, Sample::of(&columns[at]))).collect();
-    let numbers_rows = |(at, sample): &(usize, Sample)| {
-        let name = &columns[*at].name;
-        has_header && (is_index_name(name) || *at == 0 && is_key_name(name) && sample.counts_rows())
-    };
-    let is_weight = |(at, _): &(usize, Sample)| has_header && bare(&columns[*at].name) == "weight";
-    type Reason<'a> = &'a dyn Fn(&(usize, Sample)) -> bool;
-    let reasons: [Reason; 4] =
-        [&|column| column.1.0.is_empty(), &is_weight, &numbers_rows, &|column| column.1.holds_measures()];
-    for reason in reasons {
-        if usable.iter().filter(|column| !reason(column)).count() >= 2 {
-            usable.retain(|column| !reason(column));
+fn list_of_targets(
+    evidence: &Evidence,
+    ends: [usize; 2],
+    options: &ReadOptions,
+    notes: &mut Vec<Note>,
+) -> Option<Delimiter> {
+    let [source, target] = ends.map(|at| &evidence.columns[at]);
+    let has = |cells: &std::collections::HashSet<String>, c: char| cells.iter().any(|cell| cell.contains(c));
+    let mut candidates = vec!['|', ';', ',', ' '];
+    candidates.retain(|&c| has(&target.distinct, c) && !has(&source.distinct, c));
+    if options.layout == Some(Layout::AdjacencyList) {
+        return candidates.first().copied().map(Delimiter);
+    }
+    if options.layout.is_some() || candidates.is_empty() {
+        return None;
+    }
+    let distinct = Vec::from_iter(target.distinct.iter().map(String::as_str));
+    let (delimiter, proof) = Delimiter::of(&distinct, &candidates, |item| source.distinct.contains(item))?;
+    let said = format!("each cell of {} is read as a list of targets", shown(&target.name));
+    let note = match proof {
+        Proof::Sure => Note::statement(said),
+        Proof::Likely if source.is_unique() => Note::warning(said),
+        Proof::Likely if delimiter.0 == ' ' => return None,
+        Proof::Likely => {
+            let note = Note::warning(format_args!(
+                "each cell of {} is read as one id, but looks like a list",
+                shown(&target.name)
+            ));
+            notes.push(note.advise([Choice::Text("layout", "adjacency-list".into())], "splits it"));
+            return None;
         }
-    }
-    let [first, second, rest @ ..] = &usable[..] else {
-        return Err(refusal!("an edge list needs two columns, and this has one")
-            .advise([Choice::Any("separator")], "names another character between them"));
     };
-    if !rest.is_empty()
-        && first.1.0.len() >= 20
-        && first.1.counts_rows()
-        && rest[0].1.shared_with(&second.1) * 3 > first.1.0.len().min(60)
-    {
-        return Err(refusal!(
-            "the first column may only number the rows; the columns are {}",
-            listed(names(table))
-        )
-        .advise(ENDS, "name the two ends"));
-    }
-    let mut ends = (first.0, second.0);
-    // The two ends hold the same kind of ids, unless the graph is bipartite.
-    if first.1.shared_with(&second.1) == 0 {
-        let pairs =
-            usable.iter().enumerate().flat_map(|(at, a)| usable[at + 1..].iter().map(move |b| (a, b)));
-        let is_text = |sample: &Sample| !sample.all(|cell| Number::parse(cell).is_some());
-        let of_text = pairs.filter(|(a, b)| is_text(&a.1) && is_text(&b.1));
-        let shared = of_text.map(|(a, b)| (a.1.shared_with(&b.1), std::cmp::Reverse((a.0, b.0))));
-        ends = shared.max().filter(|best| best.0 > 0).map_or(ends, |best| best.1.0);
-    }
-    if columns.len() > 2 && (has_header || ends != (0, 1)) {
-        let (source, target) = (shown(&columns[ends.0].name), shown(&columns[ends.1].name));
-        notes.push(
-            Note::statement(format_args!("edges join {source} and {target}"))
-                .advise(ENDS, "name other columns"),
-        );
-    }
-    Ok(ends)
+    notes.push(note.advise([Choice::Text("layout", "edges".into())], "reads it as one id"));
+    Some(delimiter)
 }

@@ -86,10 +86,14 @@ fn long_lists_keep_their_ids_in_order() {
         2 => format!("n{node}"),
         _ => format!("a name of many letters, {node}"),
     };
-    let rows = (0..6000).map(|row| format!("{};{};{}\n", id(row % 3000), id(row % 3000 + 1), row + 1));
+    let rows = (0..6000).map(|row| format!("{};{};{}\n", id(row % 3000), id(row % 3000 + 1), 1 + row / 2));
     let loaded = read(String::from_iter(rows)).unwrap();
     assert!(loaded.graph.ids().iter().eq((0..=3000).map(id)));
-    assert!(loaded.graph.weighted_edges().eq((0..3000).map(|node| (node, node + 1, (3001 + node) as f32))));
+    assert!(loaded.graph.weighted_edges().eq((0..3000).map(|node| (
+        node,
+        node + 1,
+        (1501 + node / 2) as f32
+    ))));
     assert_eq!(loaded.summary.repeated_edges, 3000);
 }
 
@@ -194,7 +198,6 @@ fn errors_give_the_place_and_the_value() {
         ("source;target;weight\na;b;1,234\n", ["edges.csv:2:", "\"1,234\"", "--decimal"]),
         ("source,target\na,b\nSmith, J,c\n", ["edges.csv:3:", "3 cells", "quotes"]),
         ("source,target\na,b\n\"c,d\ne,f\n", ["edges.csv:3:", "quote", "never closes"]),
-        (",a,b,c\na,0,1,0\nb,1,0,1\nc,0,1,0\n", ["edges.csv:", "adjacency matrix", "--source"]),
         ("source,target\n", ["edges.csv:", "no edges", "no nodes"]),
     ] {
         assert_refused(read(text), &words);

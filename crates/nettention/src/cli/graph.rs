@@ -6,6 +6,8 @@ use std::sync::OnceLock;
 use anyhow::ensure;
 use nettention_encoding::notes::{Level, Wording};
 use nettention_encoding::{DateOrder, DecimalMark};
+use nettention_graph::Repeats;
+use nettention_io::Layout;
 
 use super::Console;
 use crate::{Error, FieldKind, Network, ReadOptions};
@@ -16,9 +18,9 @@ const FORMAT: &str = "Reading, where a guess is wrong or unsafe";
 #[derive(clap::Args)]
 #[command(next_help_heading = "Input")]
 pub struct GraphArgs {
-    /// A data set (cora, citeseer, pubmed, wiki), an edge list or another graph file
-    #[arg(value_name = "GRAPH", help_heading = None)]
-    graph: PathBuf,
+    /// A data set (cora, citeseer, pubmed, wiki), an edge list or another graph file; or several, or a folder of parts
+    #[arg(value_name = "GRAPH", required = true, help_heading = None)]
+    graphs: Vec<PathBuf>,
     /// A table of attributes with one row per node; may repeat
     #[arg(long, short, value_name = "FILE")]
     nodes: Vec<PathBuf>,
@@ -34,6 +36,15 @@ pub struct GraphArgs {
     /// Read a column as numeric, categorical, text or date; may repeat
     #[arg(long = "type", value_name = "COLUMN=KIND", value_parser = column_type)]
     types: Vec<(String, FieldKind)>,
+    /// Keep the direction of edges [default: only if the file says so]
+    #[arg(long)]
+    directed: bool,
+    /// Ignore the direction of edges
+    #[arg(long, conflicts_with = "directed")]
+    undirected: bool,
+    /// The weight of a pair that several rows join [default: max]
+    #[arg(long, value_name = "max|sum|count", value_parser = repeats)]
+    repeats: Option<Repeats>,
     /// The edge list's column of first nodes
     #[arg(long, value_name = "COLUMN", help_heading = FORMAT)]
     source: Option<String>,
@@ -46,10 +57,31 @@ pub struct GraphArgs {
     /// Give every edge the weight 1
     #[arg(long, conflicts_with = "weight", help_heading = FORMAT)]
     unweighted: bool,
+    /// Read negative weights as foes: a relation of their own
+    #[arg(long, help_heading = FORMAT)]
+    signed: bool,
+    /// The edge list's column of types, or each file's name
+    #[arg(long, value_name = "COLUMN|file|none", help_heading = FORMAT)]
+    edge_type: Option<String>,
+    /// The edge list's column of times
+    #[arg(long, value_name = "COLUMN|none", help_heading = FORMAT)]
+    time: Option<String>,
+    /// Sources and targets are different things, even where their ids are equal
+    #[arg(long, help_heading = FORMAT)]
+    two_mode: bool,
+    /// Equal ids are one node
+    #[arg(long, conflicts_with = "two_mode", help_heading = FORMAT)]
+    one_mode: bool,
+    /// How a text file holds its edges
+    #[arg(long, value_name = "edges|adjacency-list|matrix", help_heading = FORMAT)]
+    layout: Option<Layout>,
+    /// The id of the first row of a matrix without names
+    #[arg(long, value_name = "0|1", value_parser = clap::value_parser!(u8).range(0..=1), help_heading = FORMAT)]
+    count_from: Option<u8>,
     /// The encoding of text files, such as windows-1252 [default: UTF-8, or the byte-order mark's]
     #[arg(long, value_name = "NAME", help_heading = FORMAT)]
     encoding: Option<String>,
-    /// The character between cells, or tab or space
+    /// The character between cells, or tab, space or ::
     #[arg(long, value_name = "CHARACTER", value_parser = separator, help_heading = FORMAT)]
     separator: Option<u8>,
     /// The first row holds column names
@@ -81,7 +113,15 @@ pub struct GraphArgs {
 impl GraphArgs {
     /// The graph's name, without its folder.
     pub fn name(&self) -> String {
-        self.graph.file_name().unwrap_or(self.graph.as_os_str()).display().to_string()
+        let first = &self.graphs[0];
+        self.and_more(first.file_name().unwrap_or(first.as_os_str()).display())
+    }
+
+    fn and_more(&self, first: impl std::fmt::Display) -> String {
+        match self.graphs.len() - 1 {
+            0 => first.to_string(),
+            more => format!("{first} and {more} more"),
+        }
     }
 
     /// What the flags say, for a command to add to.
@@ -96,6 +136,14 @@ impl GraphArgs {
         options.target = self.target.clone();
         options.weight = self.weight.clone();
         options.unweighted = self.unweighted;
+        options.signed = self.signed;
+        options.directed = (self.directed || self.undirected).then_some(self.directed);
+        options.two_mode = (self.two_mode || self.one_mode).then_some(self.two_mode);
+        options.edge_type = self.edge_type.clone();
+        options.time = self.time.clone();
+        options.repeats = self.repeats;
+        options.layout = self.layout;
+        options.count_from = self.count_from.map(usize::from);
         options.encoding = self.encoding.clone();
         options.separator = self.separator;
         options.header = (self.header || self.no_header).then_some(self.header);
@@ -119,7 +167,7 @@ impl GraphArgs {
         let (nodes, edges, fields) = (summary.nodes, summary.edges, summary.fields.len());
         console.note(format_args!(
             "{}: {nodes} nodes, {edges} edges, {fields} attribute fields",
-            self.graph.display()
+            self.and_more(self.graphs[0].display())
         ));
         for (note, words) in summary.typed_notes.iter().zip(&summary.notes) {
             match note.level {
@@ -133,7 +181,7 @@ impl GraphArgs {
     /// Reads the network without a word.
     pub fn read(&self, options: &ReadOptions, console: &Console) -> anyhow::Result<Network> {
         console.stage("reading");
-        let mut network = Network::load(&self.graph, options).map_err(with_flags)?;
+        let mut network = Network::load_all(&self.graphs, options).map_err(with_flags)?;
         network.word_notes(Wording::CommandLine);
         console.clear();
         for output in self.outputs.get().into_iter().flatten() {
@@ -146,9 +194,8 @@ impl GraphArgs {
     pub fn check_outputs(&self, outputs: &[&Path], others: &[&Path]) -> anyhow::Result<()> {
         let mut inputs = self.nodes.clone();
         inputs.extend(others.iter().map(|path| path.to_path_buf()));
-        if crate::network::data_set(&self.graph).is_none() {
-            inputs.push(self.graph.clone());
-        }
+        let is_file = |graph: &&PathBuf| self.graphs.len() > 1 || crate::network::data_set(graph).is_none();
+        inputs.extend(self.graphs.iter().filter(is_file).cloned());
         let mut places = Vec::new();
         for output in outputs {
             nettention_io::check_output(output, &inputs)?;
@@ -196,14 +243,20 @@ pub fn field_kind(text: &str) -> Result<FieldKind, &'static str> {
     }
 }
 
+/// The value of `--repeats`.
+pub fn repeats(text: &str) -> Result<Repeats, &'static str> {
+    serde_json::from_value(text.trim().to_lowercase().into()).map_err(|_| "expected max, sum or count")
+}
+
 /// The value of `--separator`.
 pub fn separator(text: &str) -> Result<u8, &'static str> {
     match text.as_bytes() {
         b"tab" | b"\\t" => Ok(b'\t'),
         b"space" => Ok(b' '),
+        b"::" => Ok(ReadOptions::DOUBLE_COLON),
         b"comma" => Ok(b','),
         b"semicolon" => Ok(b';'),
         &[byte] if !b"\"\r\n".contains(&byte) => Ok(byte),
-        _ => Err("expected one ASCII character other than a quote, or tab, space, comma or semicolon"),
+        _ => Err("expected one ASCII character other than a quote, or tab, space, comma, semicolon or ::"),
     }
 }

@@ -24,6 +24,7 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
 
 fn describe(summary: &Summary) -> String {
     let row = |name: &str, value: &dyn ToString| vec![name.to_owned(), value.to_string()];
+    let direction = if summary.directed { ", directed" } else { "" };
     let mut counts = vec![
         row("format", &summary.format),
         row("nodes", &summary.nodes),
@@ -31,13 +32,33 @@ fn describe(summary: &Summary) -> String {
         row("  without attributes", &summary.nodes_without_attributes),
         row(
             "edges",
-            &format!("{}, {}", summary.edges, if summary.weighted { "weighted" } else { "unweighted" }),
+            &format!(
+                "{}, {}{direction}",
+                summary.edges,
+                if summary.weighted { "weighted" } else { "unweighted" }
+            ),
         ),
         row("  loops dropped", &summary.self_loops),
         row("  zero weights dropped", &summary.zero_weights),
         row("  repeats merged", &summary.repeated_edges),
         row("  reversed pairs merged", &summary.reversed_edges),
     ];
+    counts.splice(2..2, summary.node_kinds.iter().map(|kind| row(&format!("  {}", kind.name), &kind.nodes)));
+    counts.extend(summary.weighted.then(|| row("  total weight", &(summary.total_weight as f32))));
+    counts.extend((summary.edge_types > 1).then(|| row("edge types", &summary.edge_types)));
+    counts.extend((summary.negative_edges > 0).then(|| row("negative edges", &summary.negative_edges)));
+    let columns = &summary.edge_columns;
+    let roles = [
+        ("source", &columns.source),
+        ("target", &columns.target),
+        ("weight", &columns.weight),
+        ("type", &columns.edge_type),
+        ("time", &columns.time),
+    ];
+    let roles = Vec::from_iter(
+        roles.into_iter().filter_map(|(role, column)| Some(format!("{role}: {}", column.as_ref()?))),
+    );
+    counts.extend((!roles.is_empty()).then(|| row("edge columns", &roles.join(", "))));
     if let Some(label) = &summary.label {
         counts.push(row(
             "label",

@@ -37,12 +37,6 @@ fn has_word_over_values(row: &Record, body: &[Record]) -> bool {
     (0..row.cells.len().min(256)).any(|column| is_word(column) && column_holds_values(body, column))
 }
 
-/// `0,1,2`, as pandas names the columns of an array.
-pub(super) fn counts_columns(row: &Record) -> bool {
-    let cells = row.cells.iter().skip(usize::from(row.cell(0).is_empty()));
-    row.filled() >= 2 && cells.zip(0..).all(|(cell, number)| cell.parse() == Ok(number as usize))
-}
-
 fn recurs(cell: &str, body: &[Record]) -> bool {
     !cell.is_empty() && body.iter().any(|row| row.cells.iter().take(8).any(|other| other == cell))
 }
@@ -109,7 +103,7 @@ pub(super) fn of_edges(first: &Record, body: &[Record], in_file: impl Fn(&str) -
     {
         return Verdict::Likely(true);
     }
-    if counts_columns(first)
+    if first.counts_columns()
         && !body.is_empty()
         && (first.cell(0).is_empty() || !column_holds_values(body, 0))
     {
@@ -181,7 +175,7 @@ pub(super) fn of_nodes(first: &Record, body: &[Record], nodes: &NodeFinder) -> V
         .cells
         .iter()
         .any(|cell| is_key_name(cell) && !cell.is_empty() && !is_node(cell) && !recurs(cell, body));
-    if counts_columns(first) && (first.cells.len() > 3 || in_column(0) || !is_node(first.cell(0)))
+    if first.counts_columns() && (first.cells.len() > 3 || in_column(0) || !is_node(first.cell(0)))
         || names_key
     {
         return Verdict::Sure(true);
@@ -209,5 +203,5 @@ pub(super) fn of_vectors(first: &Record) -> bool {
     let counts_from = |start: usize| {
         first.cells[1..first.used()].iter().zip(start..).all(|(cell, number)| cell.parse() == Ok(number))
     };
-    words > 1 || counts_columns(first) || words == 1 && (0..2).any(counts_from)
+    words > 1 || first.counts_columns() || words == 1 && (0..2).any(counts_from)
 }

@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 
 use nettention_encoding::notes::{Choice, Note};
-use nettention_encoding::{Cells, Column, Table};
+
 use nettention_graph::Ids;
 
+use super::dialect;
 use super::header::{self, Verdict};
-use super::records::{Record, Records, SPACES, is_plain_comment};
+use super::records::{Dialect, Record, Records, SPACES, is_plain_comment};
 use super::separator;
 use crate::error::{counted, listed, refuse};
 use crate::named_table::{SAMPLE, unused_name};
@@ -36,6 +37,10 @@ pub(crate) struct TextTable<'a> {
     pub sample: Vec<Record<'a>>,
     /// All rows of data.
     pub body: Records<'a>,
+    /// All rows, with titles and header.
+    pub(super) top: Records<'a>,
+    /// Whether a row above the data gave their number.
+    pub is_counted: bool,
     pub notes: Vec<Note>,
     pub is_edge_list: bool,
     has_numeric_ids: bool,
@@ -69,6 +74,7 @@ impl<'a> TextTable<'a> {
         (0..skip).map_while(|_| lines.next_line()).for_each(drop);
         let declared = declared_separator(&mut lines);
         let (start, line) = lines.position();
+        let tuples = dialect::between_tuples(&text[start..]).filter(|_| is_edge_list && !options.is_plain());
         let separator = match options.separator {
             Some(byte) if !byte.is_ascii() || b"\"\r\n".contains(&byte) => {
                 refuse!("the separator must be ASCII, and no quote")
@@ -78,10 +84,15 @@ impl<'a> TextTable<'a> {
             {
                 byte
             }
-            _ => declared.unwrap_or_else(|| separator::guess(&text[start..], is_edge_list)),
+            _ => declared.or(tuples).unwrap_or_else(|| separator::guess(&text[start..], is_edge_list)),
         };
         let mut body = Records::new(text, separator).starting_at(start, line);
-        body.is_edge_list = is_edge_list;
+        let has_escapes = !options.is_plain()
+            && dialect::has_escaped_quotes(
+                &text[..if is_edge_list { text.floor_char_boundary(SAMPLE_BYTES) } else { text.len() }],
+                separator,
+            );
+        body.dialect = Dialect { is_edge_list, has_tuples: tuples.is_some(), has_escapes };
         let (header, names, sample, notes) = Default::default();
         let comments =
             std::iter::from_fn(|| lines.next_line()).map(str::trim).filter(|line| !line.is_empty());
@@ -93,6 +104,8 @@ impl<'a> TextTable<'a> {
             names,
             comments,
             sample,
+            top: body.clone(),
+            is_counted: false,
             body,
             notes,
             is_edge_list,
@@ -135,8 +148,7 @@ impl<'a> TextTable<'a> {
 
     /// Whether a line of the body that starts with `#` or `%` is a comment.
     pub fn is_comment(&self, line: &str) -> bool {
-        let (mut records, mut record) = (Records::new(line, self.separator), Record::default());
-        records.is_edge_list = self.is_edge_list;
+        let (mut records, mut record) = (self.body.over(line, 1), Record::default());
         let fits = records.read(&mut record, |_| false).is_err() || record.cells.len() == self.names.len();
         self.has_numeric_ids
             || !fits
@@ -166,7 +178,7 @@ impl<'a> TextTable<'a> {
             }
             (Purpose::Edges, _) => {
                 match header::of_edges(first, body, |cell| holds_cell(unseen, cell, self.separator)) {
-                    Verdict::Sure(false) if self.separator == b',' && header::counts_columns(first) => {
+                    Verdict::Sure(false) if self.separator == b',' && first.counts_columns() => {
                         Verdict::Likely(false)
                     }
                     verdict => verdict,
@@ -216,13 +228,18 @@ impl<'a> TextTable<'a> {
         (fits && (!self.is_edge_list || header::names_ends(&record))).then_some(record)
     }
 
+    pub(super) fn name_by_position(&mut self) {
+        let widest = self.sample.iter().map(Record::used).max().unwrap_or(0);
+        let (usual, _) = separator::mode(self.sample.iter().map(Record::used));
+        // An edge list may give a weight to some edges only; other extra cells mean that an id was split.
+        let width = if self.is_edge_list { widest.min(usual.max(3)) } else { widest };
+        self.names = (1..=width).map(|number| format!("column {number}")).collect();
+    }
+
     fn name_columns(&mut self, given: Option<Record>) -> Result<()> {
         let widest = self.sample.iter().map(Record::used).max().unwrap_or(0);
         let Some(row) = given else {
-            let (usual, _) = separator::mode(self.sample.iter().map(Record::used));
-            // An edge list may give a weight to some edges only; other extra cells mean that an id was split.
-            let width = if self.is_edge_list { widest.min(usual.max(3)) } else { widest };
-            self.names = (1..=width).map(|number| format!("column {number}")).collect();
+            self.name_by_position();
             return Ok(());
         };
         let mut cells: Vec<&str> =
@@ -251,12 +268,6 @@ impl<'a> TextTable<'a> {
         };
         self.names = cells.iter().enumerate().map(name).collect();
         Ok(())
-    }
-
-    pub fn sample_table(&self) -> Result<Table> {
-        let rows = &self.sample[..self.sample.len().min(SAMPLE).min(1 + (1 << 22) / self.names.len().max(1))];
-        let column = |(at, name)| Column::cells(name, rows.iter().map(|row| row.cell(at)).collect::<Cells>());
-        Ok(Table::new(self.names.iter().enumerate().map(column).collect())?)
     }
 }
 

@@ -32,6 +32,12 @@ impl Record<'_> {
         self.cells.iter().filter(|cell| !cell.is_empty()).count()
     }
 
+    /// `0,1,2`, as pandas names the columns of an array.
+    pub fn counts_columns(&self) -> bool {
+        let cells = self.cells.iter().skip(usize::from(self.cell(0).is_empty()));
+        self.filled() >= 2 && cells.zip(0..).all(|(cell, number)| cell.parse() == Ok(number as usize))
+    }
+
     /// The number of cells up to the last filled one.
     #[inline]
     pub fn used(&self) -> usize {
@@ -59,15 +65,29 @@ pub(crate) struct Records<'a> {
     separator: u8,
     /// Another byte that ends a cell: the tab if spaces separate, and else the separator again.
     twin: u8,
+    pub dialect: Dialect,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Dialect {
     /// If so, a third cell in braces or a comment after spaces runs to the end of its line, as in NetworkX.
     pub is_edge_list: bool,
+    /// Whether a cell in parentheses may hold the separator.
+    pub has_tuples: bool,
+    /// Whether a backslash escapes the next character of a quoted cell.
+    pub has_escapes: bool,
 }
 
 impl<'a> Records<'a> {
     /// `separator` is ASCII.
     pub fn new(text: &'a str, separator: u8) -> Self {
         let twin = if separator == SPACES { b'\t' } else { separator };
-        Self { text, at: 0, line: 1, separator, twin, is_edge_list: false }
+        Self { text, at: 0, line: 1, separator, twin, dialect: Dialect::default() }
+    }
+
+    /// Splits another text alike, which starts in `line`.
+    pub fn over(&self, text: &'a str, line: usize) -> Self {
+        Self { text, at: 0, line, ..*self }
     }
 
     pub fn starting_at(self, at: usize, line: usize) -> Self {
@@ -132,8 +152,10 @@ impl<'a> Records<'a> {
         cells.clear();
         loop {
             let cell = match self.peek() {
+                Some(b'"') if self.dialect.has_escapes => self.escaped()?,
                 Some(b'"') => self.quoted()?,
-                Some(b'{') if self.is_edge_list && cells.len() == 2 => self.dictionary().into(),
+                Some(b'(') if self.dialect.has_tuples => self.tuple().into(),
+                Some(b'{') if self.dialect.is_edge_list && cells.len() == 2 => self.dictionary().into(),
                 _ => self.plain().into(),
             };
             cells.push(if is_escaped(&cell) { cell[1..].to_owned().into() } else { cell });
@@ -142,7 +164,7 @@ impl<'a> Records<'a> {
             }
             if self.separator == SPACES {
                 self.skip_padding();
-                if self.is_edge_list && cells.len() >= 2 && self.peek() == Some(b'#') {
+                if self.dialect.is_edge_list && cells.len() >= 2 && self.peek() == Some(b'#') {
                     self.at = self.line_end();
                 }
             }
@@ -184,6 +206,47 @@ impl<'a> Records<'a> {
             // Files that were joined carry their byte-order marks along.
             _ => cell.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}' || c == '\u{1a}'),
         }
+    }
+
+    fn tuple(&mut self) -> &'a str {
+        let (start, line) = (self.at, &self.text[self.at..self.line_end()]);
+        let mut depth = 0;
+        let closes = |byte| {
+            depth += i32::from(byte == b'(') - i32::from(byte == b')');
+            depth == 0
+        };
+        self.at += line.bytes().position(closes).unwrap_or(0);
+        self.plain();
+        self.text[start..self.at].trim_end()
+    }
+
+    /// A quoted cell with `\"` for a quote. One without is read as usual.
+    fn escaped(&mut self) -> Result<Cow<'a, str>> {
+        let (mut cell, rest) = (String::new(), &self.text[self.at + 1..]);
+        let mut characters = rest.char_indices().peekable();
+        while let Some((at, character)) = characters.next() {
+            match character {
+                '"' if cell.contains('"') => {
+                    let after = rest[at + 1..].trim_start_matches(' ');
+                    if after
+                        .bytes()
+                        .next()
+                        .is_some_and(|next| ![self.separator, b'\r', b'\n'].contains(&next))
+                    {
+                        break;
+                    }
+                    (self.at, self.line) =
+                        (self.text.len() - after.len(), self.line + cell.matches('\n').count());
+                    return Ok(cell.into());
+                }
+                '"' => break,
+                '\\' => cell.push(
+                    characters.next_if(|next| matches!(next.1, '"' | '\\')).map_or(character, |next| next.1),
+                ),
+                _ => cell.push(character),
+            }
+        }
+        self.quoted()
     }
 
     fn dictionary(&mut self) -> &'a str {

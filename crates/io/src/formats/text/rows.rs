@@ -4,6 +4,7 @@ use nettention_encoding::notes::Note;
 use nettention_encoding::{Cells, Column, Number, Table};
 use nettention_graph::Ids;
 
+use super::dialect::{has_double_colons, without_double_colons};
 use super::layout::{Purpose, TextTable};
 use super::records::{Record, Records, SPACES};
 use crate::error::{counted, refuse, shown};
@@ -110,7 +111,8 @@ pub(crate) fn too_many_cells(row: &Record, expected: usize) -> Error {
 }
 
 pub(crate) fn node_table(name: &str, text: &str, ids: &Ids, options: &ReadOptions) -> Result<NamedTable> {
-    TextTable::of(text, Purpose::Nodes(ids), options)?.named_table(name)
+    let text = without_double_colons(text.into(), has_double_colons(text, false, options));
+    TextTable::of(&text, Purpose::Nodes(ids), options)?.named_table(name)
 }
 
 impl TextTable<'_> {

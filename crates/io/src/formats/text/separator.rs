@@ -9,7 +9,7 @@ use crate::limits::COLUMNS;
 
 const ROWS: usize = 200;
 /// In the order in which they win a tie: the rarer inside a cell, the earlier.
-const CANDIDATES: [u8; 4] = *b"\t;|,";
+const CANDIDATES: [u8; 5] = *b"\x1f\t;|,";
 
 /// The commonest of `values` and its count; the largest among equals.
 pub(super) fn mode(values: impl Iterator<Item = usize>) -> (usize, usize) {
@@ -32,7 +32,7 @@ impl<'a> Trial<'a> {
     fn new(text: &'a str, separator: u8, is_edge_list: bool) -> Self {
         let (mut records, mut record, mut rows) =
             (Records::new(text, separator), Record::default(), Vec::new());
-        records.is_edge_list = is_edge_list;
+        records.dialect.is_edge_list = is_edge_list;
         while rows.len() < ROWS && records.read(&mut record, is_plain_comment).unwrap_or(false) {
             rows.push(record.clone());
             if records.position().0 > 1 << 20 && rows.len() >= 5 {
@@ -85,7 +85,7 @@ pub(super) fn guess(text: &str, is_edge_list: bool) -> u8 {
         return other.separator;
     }
     match best.separator {
-        b',' if let Some(other) = trials[..3].iter().find(is_better) => other.separator,
+        b',' if let Some(other) = trials[..4].iter().find(is_better) => other.separator,
         b',' if is_edge_list
             && is_better(&&spaces)
             && spaces.rows.iter().all(|row| !row.cell(1).contains(',')) =>

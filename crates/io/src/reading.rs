@@ -1,0 +1,118 @@
+//! How a graph was read, so that later files can be read alike.
+
+use std::str::FromStr;
+
+use nettention_encoding::fold;
+use nettention_graph::{Graph, Repeats};
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+use crate::error::{refuse, shown};
+
+/// How delimited text holds its edges.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Layout {
+    /// One edge a row.
+    Edges,
+    /// A node and all its neighbours a row, in cells of their own or in one cell.
+    AdjacencyList,
+    /// One row for each source and one column for each target.
+    Matrix,
+}
+
+impl FromStr for Layout {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        match &*fold(name) {
+            "edges" => Ok(Self::Edges),
+            "adjacency-list" | "adjacency_list" => Ok(Self::AdjacencyList),
+            "matrix" => Ok(Self::Matrix),
+            _ => refuse!("{} is not one of edges, adjacency-list, matrix", shown(name)),
+        }
+    }
+}
+
+/// The columns that edges were read from. Each is a header, or a position from 1 where there is no header.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct EdgeColumnNames {
+    /// The first nodes.
+    pub source: Option<String>,
+    /// The second nodes.
+    pub target: Option<String>,
+    /// The weights.
+    pub weight: Option<String>,
+    /// The times.
+    pub time: Option<String>,
+    /// The edge types.
+    #[serde(rename = "type")]
+    pub edge_type: Option<String>,
+}
+
+/// The decisions of one reading that a model depends on. It can be saved with serde.
+///
+/// The default is the plain reading of release 0.1: one undirected kind of edge between one kind of node.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Reading(pub(crate) Option<Decisions>);
+
+impl Reading {
+    /// What a graph itself shows.
+    pub(crate) fn of(graph: &Graph) -> Self {
+        let has_more = graph.is_directed()
+            || graph.is_signed()
+            || graph.has_times()
+            || graph.kinds().is_some()
+            || !graph.edge_types().is_empty();
+        Self(has_more.then(|| Decisions::of(graph)))
+    }
+
+    /// Whether it is the default.
+    pub fn is_plain(&self) -> bool {
+        self.0.is_none()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Decisions {
+    pub directed: bool,
+    pub signed: bool,
+    pub repeats: Repeats,
+    pub layout: Option<Layout>,
+    pub count_from: Option<usize>,
+    pub columns: EdgeColumnNames,
+    /// Whether `columns` are headers, and not positions.
+    pub has_header: bool,
+    pub has_types: bool,
+    pub has_times: bool,
+    /// Whether each file was an edge type.
+    pub has_file_types: bool,
+    /// The kinds of node; none where there is one.
+    pub kinds: Vec<String>,
+    /// The kinds of all sources and of all targets, if there are such.
+    pub end_kinds: Option<[String; 2]>,
+    /// Whether ids are `KIND:ID`.
+    pub is_prefixed: bool,
+}
+
+impl Decisions {
+    pub fn of(graph: &Graph) -> Self {
+        Self {
+            directed: graph.is_directed(),
+            signed: graph.is_signed(),
+            repeats: graph.repeats(),
+            layout: None,
+            count_from: None,
+            columns: EdgeColumnNames::default(),
+            has_header: false,
+            has_file_types: false,
+            has_types: !graph.edge_types().is_empty(),
+            has_times: graph.has_times(),
+            kinds: graph.kinds().map(|kinds| kinds.names().to_vec()).unwrap_or_default(),
+            end_kinds: None,
+            is_prefixed: graph.kinds().is_some_and(|kinds| kinds.is_prefixed()),
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! Which columns hold the two ends of the edges.
+
+use nettention_encoding::Table;
+use nettention_encoding::notes::{Choice, Note};
+
+use super::evidence::{Evidence, Profile};
+use super::plain;
+use super::words::{KEYS, RECORDS, Sense, Words};
+use crate::Result;
+use crate::named_table::names;
+use crate::names::{is_index_name, named_ends};
+
+/// The words in which the names of two ends may differ.
+const OPPOSITES: [(&str, &str); 16] = [
+    ("start", "end"),
+    ("source", "target"),
+    ("src", "dst"),
+    ("from", "to"),
+    ("origin", "destination"),
+    ("head", "tail"),
+    ("subject", "object"),
+    ("bait", "prey"),
+    ("left", "right"),
+    ("caller", "callee"),
+    ("payer", "payee"),
+    ("a", "b"),
+    ("1", "2"),
+    ("x", "y"),
+    ("h", "t"),
+    ("u", "v"),
+];
+/// They describe an end, and do not identify it.
+const TRAITS: Words = Words(
+    "type kind class category label time date year port lat lon lng latitude longitude score weight count age \
+     organism taxid taxon species role alias aliases synonyms alt database",
+);
+
+pub(super) struct Ends {
+    pub columns: [usize; 2],
+    /// The third column of triples.
+    pub edge_type: Option<usize>,
+    /// Whether the header says that these are the ends.
+    pub are_named: bool,
+}
+
+/// `taken` are the columns that options gave another role, and `likely` those whose names suggest one.
+pub(super) fn guess(
+    table: &Table,
+    evidence: &Evidence,
+    has_header: bool,
+    [taken, likely]: [&[usize]; 2],
+    notes: &mut Vec<Note>,
+) -> Result<Ends> {
+    let ends = |columns, are_named| Ends { columns, edge_type: None, are_named };
+    let named = named_ends(names(table)).filter(|_| has_header).map(<[usize; 2]>::from);
+    let paired = paired_names(evidence);
+    // Neo4j's `:START_ID(Group)` may have another group than its `:END_ID`.
+    let of_neo4j = paired.iter().find(|pair| evidence.columns[pair[0]].name.contains(":START_ID")).copied();
+    if let Some(columns) = named.or(of_neo4j) {
+        return Ok(ends(columns, true));
+    }
+    let is_free =
+        |at: &usize| !(taken.contains(at) || has_header && is_index_name(&evidence.columns[*at].name));
+    let mut free: Vec<usize> = (0..evidence.columns.len()).filter(is_free).collect();
+    if free.iter().filter(|at| !likely.contains(at)).count() >= 2 {
+        free.retain(|at| !likely.contains(at));
+    }
+    while let [first, second, third, ..] = free[..]
+        && precedes_the_ends(evidence, [first, second, third], notes)
+    {
+        free.remove(0);
+    }
+    if !evidence.is_named
+        && let [first, second, third, ..] = free[..]
+        && let Some(found) = triples(evidence, [first, second, third], notes)
+    {
+        return Ok(found);
+    }
+    let others: Vec<usize> = (0..table.columns().len()).filter(|at| !free.contains(at)).collect();
+    let first_usable = plain::ends(table, has_header, if free.len() >= 2 { &others } else { taken });
+    let guessed = first_usable.as_ref().map_or(&[][..], |columns| columns);
+    let is_convincing = guessed.len() == 2
+        && guessed.iter().all(|&at| evidence.columns[at].names_nodes())
+        && !paired.iter().flatten().any(|at| guessed.contains(at));
+    match best_pair(evidence, &paired, taken, guessed) {
+        Some(columns) if !is_convincing => Ok(ends(columns, false)),
+        _ => Ok(ends(first_usable?, false)),
+    }
+}
+
+/// The columns whose names differ in one word, such as `Gene A` and `Gene B`.
+fn paired_names(evidence: &Evidence) -> Vec<[usize; 2]> {
+    let are_opposite = |a: &Profile, b: &Profile| {
+        let mut differences = a.words.iter().zip(&b.words).filter(|(a, b)| a != b);
+        let first =
+            differences.next().filter(|_| differences.next().is_none() && a.words.len() == b.words.len());
+        first.is_some_and(|(a, b)| OPPOSITES.contains(&(a, b)))
+    };
+    let all = 0..evidence.columns.len();
+    let pairs = all.clone().flat_map(|a| all.clone().map(move |b| [a, b]));
+    pairs.filter(|&[a, b]| are_opposite(&evidence.columns[a], &evidence.columns[b])).collect()
+}
+
+/// The first of the fullest pairs that identify nodes. Tables of proteins name each in several ways, some of them
+/// mostly blank.
+fn best_pair(
+    evidence: &Evidence,
+    paired: &[[usize; 2]],
+    taken: &[usize],
+    guessed: &[usize],
+) -> Option<[usize; 2]> {
+    let identifies = |at: &usize| {
+        let column = &evidence.columns[*at];
+        let says_so = |word: &String| KEYS.has(word) || Sense::of(word) != Sense::Unknown;
+        !taken.contains(at)
+            && (column.is_text() || column.is_whole())
+            && !column.words.iter().any(|word| TRAITS.has(word))
+            && (column.words.iter().any(says_so) || guessed.contains(at))
+    };
+    let filled = |pair: &&[usize; 2]| pair.iter().map(|&at| evidence.columns[at].filled).sum::<usize>();
+    paired.iter().filter(|pair| pair.iter().all(identifies)).rev().max_by_key(filled).copied()
+}
+
+/// Whether the first of three columns holds the rows' times or numbers.
+fn precedes_the_ends(evidence: &Evidence, columns: [usize; 3], notes: &mut Vec<Note>) -> bool {
+    let [first, second, third] = columns.map(|at| &evidence.columns[at]);
+    if evidence.is_named {
+        let is_record =
+            RECORDS.has(&first.noun()) || first.word() == "id" && Sense::of(&second.noun()).is_entity();
+        return is_record && first.is_unique() && second.names_nodes() && third.names_nodes();
+    }
+    if first.holds_times() {
+        return !second.holds_times() && (third.is_whole() || third.is_text());
+    }
+    // A list of each node's parent counts its rows too, but then its third column is no id.
+    let outgrows = first.largest() > second.largest().max(third.largest()) || first.shared_with(second) == 0;
+    let counts = first.numbers_rows() && first.filled >= 8 && second.is_like(third) && outgrows;
+    if counts && second.is_numeric() {
+        let (position, ends) = (columns[0] + 1, choices(columns[0], columns[1], None));
+        notes.push(
+            Note::warning(format_args!("column {position} seems to number the rows, and is no end"))
+                .advise(ends, "makes it one"),
+        );
+    }
+    counts
+}
+
+/// Three columns without names, of which one holds few values and so names the relation.
+fn triples(evidence: &Evidence, columns: [usize; 3], notes: &mut Vec<Note>) -> Option<Ends> {
+    let [first, second, third] = columns;
+    let profile = |at: usize| &evidence.columns[at];
+    let count = |at: usize| profile(at).distinct.len();
+    let is_relation = |&(code, ends): &(usize, [usize; 2])| {
+        let is_apart = |end: usize| !profile(code).is_text() || profile(code).shared_with(profile(end)) == 0;
+        let is_id =
+            |end: usize| profile(end).is_text() || profile(end).is_whole() && !profile(end).holds_times();
+        let is_fewer = |end: usize| match profile(code).is_text() && code == second {
+            true => count(code) < count(end) || profile(ends[0]).is_like(profile(ends[1])),
+            false => count(code) * 2 <= count(end),
+        };
+        profile(code).holds_codes()
+            && ends.into_iter().all(|end| is_apart(end) && is_id(end) && is_fewer(end))
+    };
+    let (code, ends) = [(second, [first, third]), (first, [second, third])].into_iter().find(is_relation)?;
+    let (are_alike, has_weights) = (profile(ends[0]).is_like(profile(ends[1])), profile(third).is_numeric());
+    let found = Ends { columns: ends, edge_type: Some(code), are_named: false };
+    if are_alike && !has_weights {
+        return Some(found);
+    }
+    if code == first && !are_alike && has_weights {
+        return None;
+    }
+    let drops_rows = profile(first).loops_with(profile(second)) + profile(third).zeros() > 0;
+    let is_clear = profile(code).is_text() || ends.iter().all(|&end| count(code) * 5 <= count(end));
+    let (position, as_triples) = (code + 1, choices(ends[0], ends[1], Some(code)));
+    if !has_weights && code == second || are_alike && (drops_rows || is_clear) {
+        let mut as_pairs = choices(first, second, None);
+        as_pairs.push(Choice::Text("edge_type", "none".into()));
+        let note =
+            Note::warning(format_args!("column {position} has few values, and is read as the edge type"));
+        notes.push(note.advise(as_pairs, "makes it an end"));
+        return Some(found);
+    }
+    let note = Note::warning(format_args!("column {position} is read as an end, but has few values"));
+    notes.push(note.advise(as_triples, "reads it as the edge type"));
+    None
+}
+
+fn choices(source: usize, target: usize, edge_type: Option<usize>) -> Vec<Choice> {
+    let roles = [("source", Some(source)), ("target", Some(target)), ("edge_type", edge_type)];
+    roles.into_iter().filter_map(|(role, at)| Some(Choice::Text(role, (at? + 1).to_string()))).collect()
+}

@@ -1,0 +1,203 @@
+//! Which columns say more about an edge: its weight, sign, type, time and direction, or that it is none.
+
+use nettention_encoding::fold;
+use nettention_encoding::notes::{Choice, Note};
+
+use super::asked::Asked;
+use super::evidence::{Circumstances, Evidence, Profile};
+use super::words::{KEYS, MARKS, OUTCOMES, RATINGS, SIGNS, TIMES, TYPES};
+use crate::error::refusal;
+use crate::names::{WEIGHT_NAMES, truth};
+use crate::{ReadOptions, Result};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct ValueColumns {
+    pub weight: Option<usize>,
+    /// Only its sign counts.
+    pub sign: Option<usize>,
+    pub time: Option<usize>,
+    pub edge_type: Option<usize>,
+    /// False for a pair that is no edge.
+    pub mark: Option<usize>,
+    /// Gephi's `Directed` and `Undirected`.
+    pub direction: Option<usize>,
+    pub is_directed: bool,
+    pub allows_negative: bool,
+    /// Whether a zero is the lowest rating, and not the lack of a tie.
+    pub keeps_zeros: bool,
+}
+
+impl ValueColumns {
+    pub fn columns(&self) -> Vec<usize> {
+        [self.weight, self.sign, self.time, self.edge_type, self.mark, self.direction]
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+
+    /// The roles that the options and the header give to columns other than `ends`.
+    pub(super) fn named(evidence: &Evidence, asked: &Asked, ends: &[usize], options: &ReadOptions) -> Self {
+        let mut taken = [&asked.columns(), ends].concat();
+        let rest = evidence.columns.len().saturating_sub(ends.len());
+        let mut take = |test: &dyn Fn(&Profile) -> bool| {
+            let at =
+                (0..evidence.columns.len()).find(|at| !taken.contains(at) && test(&evidence.columns[*at]))?;
+            taken.push(at);
+            Some(at)
+        };
+        let direction = take(&states_direction);
+        let edge_type = asked.edge_type.unwrap_or_else(|| take(&names_types));
+        let time = asked.time.unwrap_or_else(|| {
+            take(&names_times).or_else(|| take(&|column| evidence.is_named && column.holds_dates()))
+        });
+        let named_weight = asked.weight.unwrap_or_else(|| {
+            let named = |name: &&str| take(&|column| column.word() == *name && holds_weights(column));
+            WEIGHT_NAMES.iter().find_map(named)
+        });
+        let rates = |column: &Profile| {
+            column.is_numeric() && column.words.last().is_some_and(|word| RATINGS.has(word))
+        };
+        let signs =
+            |column: &Profile| column.words.last().is_some_and(|word| SIGNS.has(word)) && holds_signs(column);
+        let is_open = named_weight.is_none() && asked.weight.is_none();
+        let weight = named_weight.or_else(|| {
+            is_open.then(|| take(&rates).or_else(|| take(&|column| signs(column) && column.least() < 0.0)))?
+        });
+        let sign = take(&|column| signs(column) && column.word() != "score" || rates(column));
+        let mark = take(&|column| marks_edges(column, rest == 1));
+        let of_weight = weight.map(|at| &evidence.columns[at]);
+        let mut values = Self {
+            weight,
+            sign,
+            time,
+            edge_type,
+            mark,
+            direction,
+            is_directed: direction
+                .is_some_and(|at| evidence.columns[at].distinct.iter().any(|cell| is_one_way(cell))),
+            allows_negative: options.signed || of_weight.is_some_and(|column| rates(column) || signs(column)),
+            keeps_zeros: is_open && of_weight.is_some_and(|column| rates(column) && column.least() >= 0.0),
+        };
+        values.drop_weights(options);
+        values
+    }
+
+    /// Without weights every row is a tie, unless signs are asked for.
+    pub(super) fn drop_weights(&mut self, options: &ReadOptions) {
+        if options.unweighted {
+            self.sign = self.sign.or(self.weight).filter(|_| options.signed);
+            (self.weight, self.mark) = (None, None);
+        }
+    }
+
+    /// Adds the roles that the values of unnamed columns show. `third` is the one that would be taken for weights.
+    pub(super) fn add_unnamed(
+        &mut self,
+        evidence: &Evidence,
+        (asked, circumstances): (&Asked, Circumstances),
+        (ends, third): ([usize; 2], Option<usize>),
+        options: &ReadOptions,
+        notes: &mut Vec<Note>,
+    ) -> Result<()> {
+        let free = |values: &Self| {
+            let taken = [&values.columns()[..], &ends, &asked.columns()].concat();
+            (0..evidence.columns.len()).filter(move |at| !taken.contains(at))
+        };
+        if asked.time.is_none() {
+            self.time = free(self).find(|&at| evidence.columns[at].holds_times());
+        }
+        let wants_type = asked.edge_type.is_none() && self.edge_type.is_none();
+        let is_type = |column: &Profile| {
+            column.is_text()
+                && column.distinct.len() * 2 <= column.filled
+                && column.filled == column.cells.len()
+                && ends.iter().all(|&end| column.shared_with(&evidence.columns[end]) == 0)
+        };
+        if wants_type {
+            self.edge_type = free(self).find(|&at| is_type(&evidence.columns[at]));
+        }
+        let third = third.filter(|third| free(self).any(|at| at == *third) && asked.weight.is_none());
+        let Some((at, column)) = third.map(|at| (at, &evidence.columns[at])) else { return Ok(()) };
+        let choice = |role| [Choice::Text(role, (at + 1).to_string())];
+        let doubt = |what: &str| {
+            Note::warning(format_args!("column {} seems to hold {what}, and is no weight", at + 1))
+                .advise(choice("weight"), "makes it one")
+        };
+        let may_be_type =
+            wants_type && self.edge_type.is_none() && column.holds_codes() && column.zeros() >= 2;
+        if options.unweighted || options.signed {
+            self.weight = Some(at);
+            self.drop_weights(options);
+        } else if column.numbers_rows() {
+            notes.push(doubt("the numbers of the rows"));
+        } else if column.holds_years() && asked.time.is_none() && self.time.is_none() {
+            self.time = Some(at);
+            notes.push(doubt("years"));
+        } else if may_be_type && circumstances.is_counted {
+            self.edge_type = Some(at);
+        } else if may_be_type {
+            return Err(refusal!("column {} holds a few small numbers, among them 0", at + 1)
+                .advise(choice("edge_type"), "reads them as edge types")
+                .advise(choice("weight"), "as weights, where 0 marks a non-edge")
+                .advise([Choice::Switch("unweighted", true)], "leaves them out"));
+        } else {
+            self.weight = Some(at);
+        }
+        Ok(())
+    }
+}
+
+fn is_one_way(cell: &str) -> bool {
+    fold(cell) == "directed"
+}
+
+fn states_direction(column: &Profile) -> bool {
+    let is_way = |cell: &String| ["directed", "undirected", "mutual"].contains(&&*fold(cell));
+    column.word() == "type" && column.filled > 0 && column.distinct.iter().all(is_way)
+}
+
+fn names_types(column: &Profile) -> bool {
+    let words = Vec::from_iter(
+        column.words.iter().map(String::as_str).filter(|word| !KEYS.has(word) && *word != "label"),
+    );
+    let has_name = match words[..] {
+        ["edge" | "link" | "tie" | "event" | "action" | "behavior" | "behaviour" | "transaction", last] => {
+            TYPES.has(last)
+        }
+        [] => {
+            column.word() == "label"
+                && column.is_text()
+                && column.distinct.len() * 2 <= column.filled
+                && !marks_edges(column, true)
+        }
+        _ => TYPES.has(&words.concat()) || words == ["edge"] && column.word() == "edgelabel",
+    };
+    let repeats = column.distinct.len() * 2 <= column.filled || column.filled < 200 && !column.numbers_rows();
+    let is_id = words.len() < column.words.len() && column.is_unique() && words != ["relation"];
+    has_name && repeats && !is_id && (column.is_text() || column.is_whole())
+}
+
+fn names_times(column: &Profile) -> bool {
+    let hints = |word: &String| TIMES.has(word) || ["at", "on", "since"].contains(&word.as_str());
+    TIMES.has(&column.word()) && (column.is_numeric() || column.holds_dates())
+        || column.words.iter().any(hints) && (column.holds_times() || column.holds_years())
+}
+
+fn holds_weights(column: &Profile) -> bool {
+    column.word().contains("weight") || column.filled > 0 && !column.is_text() && !column.holds_times()
+}
+
+fn holds_signs(column: &Profile) -> bool {
+    let cells = || column.cells.iter().filter(|cell| !cell.is_empty());
+    column.is_numeric()
+        || cells().next().is_some() && cells().all(|cell| crate::names::is_negative_word(cell).is_some())
+}
+
+/// A label beside weights or times more likely says something else, such as that a payment was a fraud.
+fn marks_edges(column: &Profile, is_alone: bool) -> bool {
+    let truths: Option<Vec<bool>> = column.distinct.iter().map(|cell| truth(cell)).collect();
+    truths.is_some_and(|truths| {
+        MARKS.has(&column.word()) && !truths.is_empty()
+            || OUTCOMES.has(&column.word()) && is_alone && truths.contains(&true)
+    })
+}
