@@ -54,7 +54,12 @@ impl<'a> Input<'a> {
 
     /// UTF-8, or what a byte-order mark or the options say.
     pub fn text(&self, options: &ReadOptions) -> Result<Cow<'_, str>> {
-        let (text, encoding, malformed) = text_encoding(options)?.decode(&self.bytes);
+        self.decoded(text_encoding(options)?)
+    }
+
+    /// The text in `encoding`, or in what a byte-order mark says.
+    pub fn decoded(&self, encoding: &'static Encoding) -> Result<Cow<'_, str>> {
+        let (text, encoding, malformed) = encoding.decode(&self.bytes);
         let odd = if malformed { text.find('\u{fffd}') } else { memchr::memchr(0, text.as_bytes()) };
         match odd {
             None => Ok(text),
@@ -65,10 +70,15 @@ impl<'a> Input<'a> {
     }
 }
 
+/// Also by Python's spellings, such as `latin_1`.
+pub(crate) fn encoding_called(label: &str) -> Option<&'static Encoding> {
+    let spellings = [label.into(), label.replace('_', "-"), label.replace(['-', '_'], "")];
+    spellings.iter().find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()))
+}
+
 fn text_encoding(options: &ReadOptions) -> Result<&'static Encoding> {
     let Some(label) = &options.encoding else { return Ok(UTF_8) };
-    let spellings = [label.clone(), label.replace('_', "-"), label.replace(['-', '_'], "")];
-    match spellings.iter().find_map(|label| Encoding::for_label_no_replacement(label.as_bytes())) {
+    match encoding_called(label) {
         Some(encoding) => Ok(encoding),
         None => Err(refusal!("the encoding {} is unknown", shown(label)).advise(
             [Choice::Any("encoding")],

@@ -10,6 +10,10 @@ pub(crate) enum Array {
     Dense(Dense),
     Sparse(Sparse),
     Text(Vec<String>),
+    /// A matrix of text, as its rows.
+    TextRows(Vec<Vec<String>>),
+    /// The fields of a MATLAB structure.
+    Struct(Arrays),
 }
 
 /// A vector is one column.
@@ -44,6 +48,21 @@ impl Arrays {
         Some(Named { name, array })
     }
 
+    /// Puts the fields of structures in their place, after the other arrays.
+    pub fn open_structs(&mut self) {
+        let is_struct = |entry: &mut (String, Result<Array>)| matches!(entry.1, Ok(Array::Struct(_)));
+        for (_, array) in Vec::from_iter(self.0.extract_if(.., is_struct)) {
+            let Ok(Array::Struct(mut fields)) = array else { continue };
+            // The SuiteSparse collection describes its matrices with these.
+            const DESCRIPTION: [&str; 8] = ["id", "name", "title", "kind", "date", "author", "ed", "notes"];
+            if fields.0.iter().any(|field| field.0 == "A") {
+                fields.0.retain(|field| !DESCRIPTION.contains(&&*field.0));
+            }
+            fields.open_structs();
+            self.0.append(&mut fields.0);
+        }
+    }
+
     pub fn listed(&self) -> String {
         listed(self.0.iter().map(|entry| &entry.0))
     }
@@ -64,12 +83,31 @@ impl Named {
 }
 
 impl Array {
+    /// A list or a matrix of `rows * columns` texts.
+    pub fn texts(mut cells: Vec<String>, rows: usize, columns: usize, is_by_column: bool) -> Self {
+        if rows.min(columns) <= 1 || rows.checked_mul(columns) != Some(cells.len()) {
+            return Self::Text(cells);
+        }
+        let mut cell = |row, column| {
+            std::mem::take(
+                &mut cells[if is_by_column { column * rows + row } else { row * columns + column }],
+            )
+        };
+        Self::TextRows((0..rows).map(|row| (0..columns).map(|column| cell(row, column)).collect()).collect())
+    }
+
     pub fn shape(&self) -> (usize, usize) {
         match self {
             Self::Dense(dense) => (dense.rows, dense.columns),
             Self::Sparse(matrix) => matrix.shape(),
             Self::Text(texts) => (texts.len(), 1),
+            Self::TextRows(rows) => (rows.len(), rows.first().map_or(0, Vec::len)),
+            Self::Struct(_) => (0, 0),
         }
+    }
+
+    pub fn is_matrix(&self) -> bool {
+        matches!(self, Self::Dense(_) | Self::Sparse(_))
     }
 
     pub fn into_numbers(self) -> Result<Numbers> {
@@ -89,7 +127,8 @@ impl Array {
     pub fn into_matrix(self) -> Result<Sparse> {
         match self {
             Self::Sparse(matrix) => Ok(matrix.into_csr()),
-            Self::Text(_) => refuse!("it holds text, not numbers"),
+            Self::Text(_) | Self::TextRows(_) => refuse!("it holds text, not numbers"),
+            Self::Struct(_) => refuse!("it is a structure, not a matrix"),
             Self::Dense(dense) => dense.nonzero(),
         }
     }

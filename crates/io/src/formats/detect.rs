@@ -1,6 +1,6 @@
 //! Telling a file's format.
 
-use super::npy;
+use super::{dimacs, dl, gml, npy, pajek, unread, xml};
 use crate::Result;
 use crate::error::refuse;
 use crate::input::Input;
@@ -10,6 +10,11 @@ pub(crate) enum Format {
     Text,
     Json,
     GraphMl,
+    Gexf,
+    Gml,
+    Pajek,
+    Dimacs,
+    Dl,
     Market,
     Mat,
     Npy,
@@ -20,36 +25,15 @@ pub(crate) enum Format {
     Xlsx,
 }
 
-/// The starts and extensions of formats that have no reader, with their names.
-const UNREAD: [(&[u8], &str, &str); 14] = [
-    (b"\xd0\xcf\x11\xe0", "", "an old or locked Excel workbook"),
-    (b"\x89HDF", "h5", "HDF5"),
-    (b"ARROW1", "feather", "an Arrow file"),
-    (b"SQLite format", "sqlite", "an SQLite database"),
-    (b"\xfd7zXZ", "xz", "packed with xz"),
-    (b"BZh91AY", "bz2", "packed with bzip2"),
-    (b"\x28\xb5\x2f\xfd", "zst", "packed with zstd"),
-    (b"\x80\x04\x95", "pkl", "a Python pickle"),
-    (b"*Vertices", "", "a Pajek file"),
-    (b"graph [", "gml", "GML"),
-    (b"digraph ", "dot", "a Graphviz file"),
-    (b"<gexf", "gexf", "GEXF"),
-    (b"%PDF-", "ods", "a document"),
-    (b"\x1f\x8b", "tar", "an archive"),
-];
+/// The bytes in which a format of text must show itself, after its comments.
+const START: usize = 1 << 16;
 
 impl Format {
     /// By the first bytes where a format has a signature, and else by the extension.
     pub fn of(input: &Input) -> Result<Self> {
         let (bytes, extension) = (&*input.bytes, input.extension.as_str());
-        let start = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).trim_ascii_start();
-        let starts =
-            |word: &[u8]| start.get(..word.len()).is_some_and(|found| found.eq_ignore_ascii_case(word));
-        let is_unread =
-            |known: &&(&[u8], &str, &str)| starts(known.0) || !extension.is_empty() && extension == known.1;
-        if let Some((.., name)) = UNREAD.iter().find(is_unread) {
-            refuse!("this is {name}, which is not read; save it as CSV, Parquet, xlsx or GraphML");
-        }
+        let start = encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(START)]).0;
+        unread::check(input, &start)?;
         let is_zip = bytes.starts_with(b"PK\x03\x04");
         let holds = |name: &str| memchr::memmem::rfind(bytes, name.as_bytes()).is_some();
         Ok(match extension {
@@ -70,13 +54,35 @@ impl Format {
             _ if is_zip => refuse!("this is a zip archive; unpack it and name the file inside"),
             _ if bytes.starts_with(npy::MAGIC) || extension == "npy" => Self::Npy,
             _ if bytes.starts_with(b"MATLAB ") && !input.is_text() || extension == "mat" => Self::Mat,
-            _ if starts(b"%%MatrixMarket") || extension == "mtx" => Self::Market,
-            _ if starts(b"<?xml") || starts(b"<graphml") || matches!(extension, "graphml" | "xml") => {
-                Self::GraphMl
+            _ => Self::of_text(start.trim_start(), extension)?,
+        })
+    }
+
+    fn of_text(start: &str, extension: &str) -> Result<Self> {
+        let starts =
+            |word: &str| start.get(..word.len()).is_some_and(|found| found.eq_ignore_ascii_case(word));
+        let is_xml = ["<?xml", "<!--", "<!doctype", "<graphml", "<gexf", "<html", "<table ", "<rdf:rdf"]
+            .into_iter()
+            .any(starts);
+        let opening = String::from_iter(start.chars().filter(|c| !c.is_whitespace()).take(2));
+        Ok(match extension {
+            _ if starts("%%MatrixMarket") || extension == "mtx" => Self::Market,
+            _ if is_xml || matches!(extension, "graphml" | "gexf" | "xml") => {
+                match xml::root(start).as_deref() {
+                    Some("graphml") => Self::GraphMl,
+                    Some("gexf") => Self::Gexf,
+                    Some(root) => unread::refuse_xml(root)?,
+                    // Its reader says what is wrong.
+                    None if extension == "gexf" => Self::Gexf,
+                    None => Self::GraphMl,
+                }
             }
-            _ if starts(b"{\"") || starts(b"[{") || matches!(extension, "json" | "jsonl" | "ndjson") => {
-                Self::Json
-            }
+            _ if matches!(&*opening, "{\"" | "[{") => Self::Json,
+            "json" | "jsonl" | "ndjson" | "cyjs" => Self::Json,
+            _ if gml::starts(start) || extension == "gml" => Self::Gml,
+            _ if pajek::starts(start) => Self::Pajek,
+            _ if dimacs::starts(start) => Self::Dimacs,
+            _ if dl::starts(start) => Self::Dl,
             _ => Self::Text,
         })
     }

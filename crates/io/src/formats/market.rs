@@ -1,22 +1,36 @@
 //! Matrix Market files.
 
-use nettention_graph::Sparse;
+use nettention_graph::Repeats;
 
+use super::adjacency::{self, Names};
 use super::arrays::{Array, Arrays, from_entries};
 use super::content::StatedGraph;
-use super::matrix::adjacency;
-use super::text::Records;
+use super::words;
 use crate::error::{refuse, shown};
 use crate::{Error, ReadOptions, Result, limits};
 
 pub(super) fn graph(text: &str, options: &ReadOptions) -> Result<StatedGraph> {
-    let mut graph = StatedGraph::default();
-    adjacency(&matrix(text, !options.unweighted)?, None, &mut graph)?;
+    let (mut graph, Reader { shape, mut entries, .. }) = (StatedGraph::default(), read(text)?);
+    let given = options.repeats.is_some_and(|repeats| repeats != Repeats::Max).then(|| entries.clone());
+    if !options.unweighted {
+        // An edge that is given twice keeps its largest weight, as in an edge list.
+        entries.sort_unstable_by(|a, b| (a.0, a.1).cmp(&(b.0, b.1)).then(b.2.total_cmp(&a.2)));
+        entries.dedup_by_key(|entry| (entry.0, entry.1));
+    }
+    adjacency::add(&from_entries(shape, entries)?, Names::default(), &mut graph, options)?;
+    if let Some(mut given) = given {
+        let first_column = (graph.nodes.len() - shape.1) as u32;
+        let is_halved = first_column == 0 && graph.directed == Some(false);
+        given.retain(|entry| !is_halved || entry.0 <= entry.1);
+        graph.edges =
+            Vec::from_iter(given.into_iter().map(|(row, column, value)| (row, first_column + column, value)));
+    }
     Ok(graph)
 }
 
 pub(super) fn arrays(text: &str) -> Result<Arrays> {
-    Ok(Arrays::single(Array::Sparse(matrix(text, false)?)))
+    let Reader { shape, entries, .. } = read(text)?;
+    Ok(Arrays::single(Array::Sparse(from_entries(shape, entries)?)))
 }
 
 struct Reader {
@@ -28,10 +42,8 @@ struct Reader {
     entries: Vec<(u32, u32, f32)>,
 }
 
-fn matrix(text: &str, holds_weights: bool) -> Result<Sparse> {
-    let mut records = Records::new(text, b' ');
-    let lines = std::iter::from_fn(|| records.next_line()).map(str::trim).zip(1..);
-    let mut lines = lines.filter(|(line, _)| !line.is_empty()).peekable();
+fn read(text: &str) -> Result<Reader> {
+    let mut lines = words::lines(text).peekable();
     let banner = lines
         .peek()
         .map(|line| line.0.to_lowercase())
@@ -68,12 +80,7 @@ fn matrix(text: &str, holds_weights: bool) -> Result<Sparse> {
     if found != declared {
         return Err(Error::damaged(format_args!("it declares {declared} entries and holds {found}")));
     }
-    if holds_weights {
-        // An edge that is given twice keeps its largest weight, as in an edge list.
-        reader.entries.sort_unstable_by(|a, b| (a.0, a.1).cmp(&(b.0, b.1)).then(b.2.total_cmp(&a.2)));
-        reader.entries.dedup_by_key(|entry| (entry.0, entry.1));
-    }
-    from_entries(shape, reader.entries)
+    Ok(reader)
 }
 
 impl Reader {

@@ -1,4 +1,4 @@
-//! MATLAB's level 5 files: numeric, sparse and character arrays, and cells of names.
+//! MATLAB's level 5 files: numeric, sparse and character arrays, cells of names, and structures.
 
 use std::ops::Range;
 
@@ -13,8 +13,11 @@ const HEADER: usize = 128;
 const MATRIX: u32 = 14;
 const COMPRESSED: u32 = 15;
 const UTF8: u32 = 16;
+/// Each level holds a copy of its fields.
+const DEEPEST_STRUCT: usize = 3;
 
 const CELL_CLASS: u8 = 1;
+const STRUCT_CLASS: u8 = 2;
 const CHAR_CLASS: u8 = 4;
 const SPARSE_CLASS: u8 = 5;
 const COMPLEX_FLAG: u32 = 0x800;
@@ -38,24 +41,25 @@ pub(crate) fn arrays(bytes: &[u8]) -> Result<Arrays> {
         };
         unpacked += variable.len() as u64;
         limits::check_unpacked(unpacked, bytes.len())?;
-        arrays.push(read_variable(variable, is_big_endian)?);
+        arrays.push(read_variable(variable, is_big_endian, 0)?);
     }
     Ok(Arrays(arrays))
 }
 
-fn read_variable(bytes: Vec<u8>, is_big_endian: bool) -> Result<(String, Result<Array>)> {
+fn read_variable(bytes: Vec<u8>, is_big_endian: bool, depth: usize) -> Result<(String, Result<Array>)> {
     let mut parts = Elements { bytes: &bytes, rest: 0..bytes.len(), is_big_endian }.enter()?;
     let head = parts.head()?;
     let array = match (head.flags as u8, &head.shape[..]) {
         _ if head.flags & COMPLEX_FLAG != 0 => Err(Error::new("complex numbers are not read")),
-        (CELL_CLASS, _) => parts.cells().map(Array::Text),
+        (CELL_CLASS, &[rows, columns]) => parts.cells().map(|cells| Array::texts(cells, rows, columns, true)),
+        (STRUCT_CLASS, [1, 1]) if depth < DEEPEST_STRUCT => parts.fields(depth).map(Array::Struct),
         (CHAR_CLASS, &[rows, _]) => parts.lines(rows).map(Array::Text),
         (SPARSE_CLASS, &[rows, columns]) => parts.sparse(rows, columns, head.flags & LOGICAL_FLAG != 0),
         // The values stay in their buffer, which can be large.
         (6..=15, &[rows, columns]) => parts.layout().and_then(|(layout, span)| {
             Ok(Array::Dense(Dense::new(rows, columns, true, Numbers::new(layout, bytes, span)?)?))
         }),
-        _ => Err(Error::new("structures, objects and arrays of three dimensions are not read")),
+        _ => Err(Error::new("objects, lists of structures and arrays of three dimensions are not read")),
     };
     Ok((head.name, array))
 }
@@ -154,6 +158,22 @@ impl Elements<'_> {
             String::from_utf16_lossy(&wide).trim_end_matches([' ', '\0']).to_owned()
         };
         Ok((0..rows.min(units.len())).map(line).collect())
+    }
+
+    fn fields(&mut self, depth: usize) -> Result<Arrays> {
+        let width = self.numbers()?.positions().first().map_or(1, |&width| width.max(1) as usize);
+        let mut fields = Vec::new();
+        for name in self.bytes[self.next()?.1].chunks(width) {
+            let name = String::from_utf8_lossy(name).split('\0').next().unwrap_or_default().to_owned();
+            let (start, value) = (self.rest.start, self.next()?.1);
+            if !value.is_empty() {
+                fields.push((
+                    name,
+                    read_variable(self.bytes[start..value.end].to_vec(), self.is_big_endian, depth + 1)?.1,
+                ));
+            }
+        }
+        Ok(Arrays(fields))
     }
 
     fn cells(&mut self) -> Result<Vec<String>> {

@@ -12,7 +12,7 @@ use crate::{Error, Result};
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
 
 pub(crate) fn arrays(bytes: &[u8]) -> Result<Arrays> {
-    Ok(Arrays::single(array(bytes.to_vec())?))
+    Ok(Arrays::single(array(bytes.to_vec(), false)?))
 }
 
 /// The header and its length. Only a short, flat one with a shape that cannot overflow reaches the parser.
@@ -34,26 +34,29 @@ fn header(bytes: &[u8]) -> Result<(NpyHeader, usize)> {
     Ok((header, start + text.len()))
 }
 
-pub(super) fn array(bytes: Vec<u8>) -> Result<Array> {
+/// With `may_be_blocks`, an array of three dimensions gives one row for each of its matrices.
+pub(super) fn array(bytes: Vec<u8>, may_be_blocks: bool) -> Result<Array> {
     let (header, start) = header(&bytes)?;
     let DType::Plain(stored) = header.dtype() else { refuse!("arrays of records are not read") };
     let (rows, columns) = match *header.shape() {
         [] => (1, 1),
         [rows] => (rows as usize, 1),
         [rows, columns] => (rows as usize, columns as usize),
+        [blocks, rows, columns] if may_be_blocks && header.order() == Order::C => {
+            (blocks as usize, (rows * columns) as usize)
+        }
         ref shape => refuse!("it has {} dimensions, and two are the most", shape.len()),
     };
     let (size, is_big_endian) = (stored.size_field() as usize, stored.endianness() == Endianness::Big);
     let texts = |width: usize, decode: &dyn Fn(&[u8]) -> Option<String>| {
-        if width == 0
-            || (rows * columns).checked_mul(width) != Some(bytes.len() - start)
-            || rows.min(columns) > 1
-        {
-            refuse!("text must be one whole list");
+        if width == 0 || (rows * columns).checked_mul(width) != Some(bytes.len() - start) {
+            refuse!("its text does not fill its shape");
         }
         let text = |cell| Some(decode(cell)?.trim_end_matches('\0').to_owned());
         let texts: Option<_> = bytes[start..].chunks_exact(width).map(text).collect();
-        texts.map(Array::Text).ok_or_else(|| Error::new("its text is not Unicode"))
+        texts
+            .map(|cells| Array::texts(cells, rows, columns, header.order() == Order::Fortran))
+            .ok_or_else(|| Error::new("its text is not Unicode"))
     };
     let kind = match stored.type_char() {
         TypeChar::Int => Kind::Signed,

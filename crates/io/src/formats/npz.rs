@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use super::arrays::{Array, Arrays, from_entries, from_rows};
-use super::npy;
+use super::arrays::Arrays;
+use super::{npy, scipy};
 use crate::error::{refuse, shown};
 use crate::output::write_seekable;
 use crate::{Error, Labels, Result, limits};
@@ -25,18 +25,12 @@ pub(crate) fn arrays(bytes: &[u8]) -> Result<Arrays> {
         let (name, size) = (name.strip_suffix(".npy").unwrap_or(&name).to_owned(), file.size());
         let mut bytes = Vec::with_capacity(size as usize + 1);
         file.take(size + 1).read_to_end(&mut bytes).map_err(Error::damaged)?;
-        Ok((name, npy::array(bytes)))
+        let array = npy::array(bytes, name.ends_with("data"));
+        Ok((name, array))
     };
     let members: Vec<Result<_>> = (0..archive.len()).into_par_iter().map(member).collect();
     let mut arrays = Arrays(members.into_iter().collect::<Result<_>>()?);
-    let prefixes = arrays.0.iter().filter_map(|(name, _)| Some(name.strip_suffix("shape")?.to_owned()));
-    for prefix in Vec::from_iter(prefixes) {
-        if let Some(matrix) = sparse(&mut arrays, &prefix).transpose() {
-            let name =
-                prefix.strip_suffix(['_', '.']).unwrap_or(if prefix.is_empty() { "matrix" } else { &prefix });
-            arrays.0.push((name.into(), matrix.map(Array::Sparse)));
-        }
-    }
+    scipy::join_parts(&mut arrays);
     Ok(arrays)
 }
 
@@ -52,40 +46,6 @@ pub(super) fn open(bytes: &[u8]) -> Result<ZipArchive<Cursor<&[u8]>>> {
     }
     limits::check_unpacked(total, bytes.len())?;
     Ok(archive)
-}
-
-/// Puts together the parts of a SciPy matrix, such as `adj_data`, `adj_indices`, `adj_indptr` and `adj_shape`.
-fn sparse(arrays: &mut Arrays, prefix: &str) -> Result<Option<Sparse>> {
-    let mut part = |name: &str| arrays.take(&[&format!("{prefix}{name}")]);
-    let format =
-        part("format").map(|named| named.read(Array::into_texts)).transpose()?.map(|texts| texts.concat());
-    part("_is_array");
-    let mut numbers = |name: &str| part(name).map(|named| named.read(Array::into_numbers)).transpose();
-    let (Some(values), Some(shape)) = (numbers("data")?, numbers("shape")?) else { return Ok(None) };
-    let [rows, columns] = shape.map(|length| length as usize)[..] else {
-        refuse!("its shape must have two numbers")
-    };
-    let values = values.map(|value| value as f32);
-    let compressed = numbers("indptr")?.zip(numbers("indices")?);
-    let compressed = compressed.map(|(starts, indices)| (starts.positions(), indices.positions()));
-    Ok(Some(match (format.as_deref(), compressed, numbers("row")?.zip(numbers("col")?)) {
-        (None | Some("csr"), Some((starts, indices)), _) => {
-            from_rows((rows, columns), &starts, indices, values)?
-        }
-        (Some("csc"), Some((starts, indices)), _) => {
-            from_rows((columns, rows), &starts, indices, values)?.transpose_into()
-        }
-        (None | Some("coo"), _, Some((row, column)))
-            if row.len() == values.len() && column.len() == values.len() =>
-        {
-            let places = row.positions().into_iter().zip(column.positions());
-            from_entries(
-                (rows, columns),
-                places.zip(values).map(|((row, column), value)| (row, column, value)).collect(),
-            )?
-        }
-        _ => refuse!("only whole CSR, CSC and COO matrices are read"),
-    }))
 }
 
 /// Writes arrays unpacked, as `numpy.savez` does.

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use half::f16;
+
 use crate::Result;
 use crate::error::refuse;
 
@@ -48,11 +50,17 @@ macro_rules! with_values {
 impl Numbers {
     /// `span` lies within `bytes`.
     pub fn new(layout: Layout, mut bytes: Vec<u8>, span: Range<usize>) -> Result<Self> {
-        if !matches!((layout.kind, layout.size), (_, 4 | 8) | (Kind::Signed | Kind::Unsigned, 1 | 2)) {
+        if !matches!((layout.kind, layout.size), (_, 2 | 4 | 8) | (Kind::Signed | Kind::Unsigned, 1)) {
             refuse!("numbers of {} bytes are not read; save them as 32-bit or 64-bit ones", layout.size);
         }
         if layout.is_big_endian {
             bytes[span.clone()].chunks_exact_mut(layout.size).for_each(<[u8]>::reverse);
+        }
+        if (layout.kind, layout.size) == (Kind::Float, 2) {
+            let halves = bytes[span].as_chunks().0.iter();
+            let bytes =
+                Vec::from_iter(halves.flat_map(|&half| f16::from_le_bytes(half).to_f32().to_le_bytes()));
+            return Ok(Self { layout: Layout { size: 4, ..layout }, span: 0..bytes.len(), bytes });
         }
         Ok(Self { layout, bytes, span })
     }

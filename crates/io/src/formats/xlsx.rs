@@ -1,9 +1,10 @@
 //! Excel workbooks. A sheet is spelled out as CSV, so that its titles and header are found as in any text file.
 
 use std::fmt::Write;
-use std::io::{self, Cursor, Read};
+use std::io::{Cursor, Read};
+use std::ops::Range;
 
-use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
+use calamine::{DataRef, Dimensions, Reader, SheetType, SheetVisible, Xlsx};
 use nettention_encoding::notes::{Choice, Note};
 use nettention_encoding::{find_name, fold};
 use nettention_graph::Ids;
@@ -35,22 +36,25 @@ fn with_commas(options: &ReadOptions) -> ReadOptions {
     ReadOptions { separator: Some(b','), ..options.clone() }
 }
 
-/// The workbook reader trusts the sizes that members declare.
-fn check_sizes(bytes: &[u8]) -> Result<()> {
-    let mut archive = npz::open(bytes)?;
+/// Checks the sizes that members declare, which the workbook reader trusts. Tells whether any cells are merged, as
+/// finding them takes a second reading of the sheet.
+fn survey(bytes: &[u8]) -> Result<bool> {
+    let (mut archive, mut content, mut has_merges) = (npz::open(bytes)?, Vec::new(), false);
     for index in 0..archive.len() {
         let member = archive.by_index(index).map_err(Error::damaged)?;
         let size = member.size();
-        if io::copy(&mut member.take(size + 1), &mut io::sink()).map_err(Error::damaged)? > size {
+        content.clear();
+        if member.take(size + 1).read_to_end(&mut content).map_err(Error::damaged)? as u64 > size {
             return Err(Error::damaged("a member is larger than it declares"));
         }
+        has_merges |= memchr::memmem::find(&content, b"mergeCell").is_some();
     }
-    Ok(())
+    Ok(has_merges)
 }
 
 /// One sheet as CSV, and a note if there was a choice.
 fn spell(bytes: &[u8], is_edge_list: bool, options: &ReadOptions) -> Result<(String, Option<Note>)> {
-    check_sizes(bytes)?;
+    let has_merges = survey(bytes)?;
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(Error::damaged)?;
     let mut sheets = workbook.sheets_metadata().to_vec();
     sheets.retain(|sheet| sheet.typ == SheetType::WorkSheet);
@@ -76,7 +80,11 @@ fn spell(bytes: &[u8], is_edge_list: bool, options: &ReadOptions) -> Result<(Str
     };
     let mut chosen = None;
     for name in names().skip(asked.unwrap_or(0)).take(if asked.is_some() { 1 } else { sheets.len() }) {
-        match spell_sheet(&mut workbook, name, bytes.len())? {
+        let merges = has_merges
+            .then(|| workbook.merge_cells_by_sheet_name(name))
+            .transpose()
+            .map_err(Error::damaged)?;
+        match spell_sheet(&mut workbook, name, &merges.unwrap_or_default(), bytes.len())? {
             (_, 0) => {}
             // One column is more often a page of notes than a table.
             (csv, 1) => chosen = chosen.or(Some((name, csv))),
@@ -93,7 +101,12 @@ fn spell(bytes: &[u8], is_edge_list: bool, options: &ReadOptions) -> Result<(Str
 }
 
 /// The CSV, and its number of columns.
-fn spell_sheet(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str, packed: usize) -> Result<(String, usize)> {
+fn spell_sheet(
+    workbook: &mut Xlsx<Cursor<&[u8]>>,
+    name: &str,
+    merges: &[Dimensions],
+    packed: usize,
+) -> Result<(String, usize)> {
     let mut reader = workbook.worksheet_cells_reader(name).map_err(Error::damaged)?;
     let (mut cells, mut text) = (Vec::new(), String::new());
     while let Some(cell) = reader.next_cell().map_err(Error::damaged)? {
@@ -103,6 +116,7 @@ fn spell_sheet(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str, packed: usize) ->
         limits::check_growth(start, text.len(), packed)?;
     }
     cells.sort_by_key(|cell| cell.0);
+    fill_down(&mut cells, merges, packed)?;
     cells.dedup_by_key(|cell| cell.0);
     let mut columns: Vec<u32> = cells.iter().map(|cell| cell.0.1).collect();
     columns.sort_unstable();
@@ -119,6 +133,29 @@ fn spell_sheet(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str, packed: usize) ->
         }
     }
     Ok((csv, columns.len()))
+}
+
+/// A cell that is merged down its column holds for each of its rows. One that spans columns is a title, and stays one.
+/// `cells` are sorted, and have the place of their text.
+fn fill_down(
+    cells: &mut Vec<((u32, u32), Range<usize>)>,
+    merges: &[Dimensions],
+    packed: usize,
+) -> Result<()> {
+    let mut rows = Vec::from_iter(cells.iter().map(|cell| cell.0.0));
+    rows.dedup();
+    let (own, mut size) = (cells.len(), 0);
+    for merge in merges.iter().filter(|merge| merge.start.1 == merge.end.1) {
+        let Ok(top) = cells[..own].binary_search_by_key(&merge.start, |cell| cell.0) else { continue };
+        let (text, before) = (cells[top].1.clone(), size);
+        let below = &rows[rows.partition_point(|&row| row <= merge.start.0)..];
+        let below = &below[..below.partition_point(|&row| row <= merge.end.0)];
+        size += below.len() * (text.len() + size_of_val(&cells[top]));
+        limits::check_growth(before, size, packed)?;
+        cells.extend(below.iter().map(|&row| ((row, merge.start.1), text.clone())));
+    }
+    cells.sort_by_key(|cell| cell.0);
+    Ok(())
 }
 
 fn spell_cell(value: &DataRef, out: &mut String) -> std::fmt::Result {

@@ -1,6 +1,12 @@
+mod arrays;
+mod frames;
+mod graphs;
+mod typed;
+mod unread;
+
 use std::fs;
 
-use nettention_io::{Loaded, ReadOptions, read, read_bytes, write_graph};
+use nettention_io::{Error, Loaded, ReadOptions, read, read_bytes, write_graph};
 
 use crate::{assert_all, assert_refused, edges, fields, fixture, options, row};
 
@@ -8,6 +14,32 @@ const NAMED: &str = "Ada-Bo=2.5 Ada-Cy=4 Bo-Cy=1 Cy-Dié=0.5";
 const NAMES: [&str; 5] = ["Ada", "Bo", "Cy", "Dié", "Ed"];
 const FEATURES: [[f32; 3]; 5] =
     [[1.0, 0.0, 2.0], [0.0; 3], [0.0, 3.0, 0.0], [0.5, 0.0, 0.0], [0.0, 0.0, 1.0]];
+
+/// Reads a file that `fixtures/written/make.py` saved, with those of its node tables.
+fn written(name: &str, tables: &[&str]) -> Result<Loaded, Error> {
+    let path = |name: &&str| fixture(&format!("written/{name}"));
+    read(&path(&name), &options(|options| options.nodes = tables.iter().map(path).collect()))
+}
+
+fn typed(name: &str, text: &str) -> Result<Loaded, Error> {
+    read_bytes(name, text.as_bytes(), &ReadOptions::default())
+}
+
+/// The rows of the edge table in alphabetical order, such as `a>b=2.5 b>c=1:calls`.
+fn arcs(loaded: &Loaded) -> String {
+    let (graph, mark) = (&loaded.graph, if loaded.graph.is_directed() { '>' } else { '-' });
+    let spell = |edge: nettention_graph::Edge| {
+        let mut ends = [edge.source, edge.target].map(|node| graph.ids().name(node));
+        if !graph.is_directed() {
+            ends.sort_unstable();
+        }
+        let kind = graph.edge_types().get(usize::from(edge.edge_type)).map(|name| format!(":{name}"));
+        format!("{}{mark}{}={}{}", ends[0], ends[1], edge.weight, kind.unwrap_or_default())
+    };
+    let mut arcs = Vec::from_iter(graph.rows().map(spell));
+    arcs.sort();
+    arcs.join(" ")
+}
 
 fn classes(loaded: &Loaded) -> Vec<u32> {
     loaded.labels.as_ref().unwrap().classes.iter().map(|class| class.unwrap()).collect()
@@ -88,9 +120,8 @@ fn a_linqs_folder_is_read_and_written_as_arrays() {
 }
 
 #[test]
-fn other_formats_and_cut_files_are_named() {
+fn damaged_and_cut_files_are_named() {
     let read = |name, bytes: &[u8]| read_bytes(name, bytes, &ReadOptions::default());
-    assert_refused(read("g.net", b"*Vertices 2\n1 \"a\"\n"), &["g.net", "Pajek"]);
     assert_refused(
         read("g.mtx", b"%%MatrixMarket matrix coordinate pattern general\n2 2 1\n1 3\n"),
         &["g.mtx:3:", "\"3\""],
@@ -103,6 +134,10 @@ fn other_formats_and_cut_files_are_named() {
         "csr.npz",
         "edges.parquet",
         "network.xlsx",
+        "written/networkx.gml",
+        "written/networkx.gexf",
+        "written/node-link.json",
+        "written/struct.mat",
     ] {
         let bytes = fs::read(fixture(name)).unwrap();
         assert_refused(read(name, &bytes[..bytes.len() - 20]), &[name]);

@@ -124,6 +124,12 @@ static FILES: LazyLock<Vec<(&str, Vec<u8>)>> = LazyLock::new(|| {
         "vectors.txt",
     ];
     let mut files = Vec::from(names.map(|name| (name, fs::read(fixture(name)).unwrap())));
+    let mut written =
+        Vec::from_iter(fs::read_dir(fixture("written")).unwrap().map(|entry| entry.unwrap().path()));
+    written.sort();
+    files.extend(written.iter().map(|path| {
+        (&*path.file_name().unwrap().to_str().unwrap().to_owned().leak(), fs::read(path).unwrap())
+    }));
     files.push(("lists.json", br#"{"a": [1, 2], "b": {"x": 1.5, "y": ["p"]}, "0": null}"#.into()));
     files.push((
         "people.csv",

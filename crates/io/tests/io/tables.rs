@@ -143,8 +143,8 @@ fn feature_lists_become_indicators() {
         &["features.json:2:"],
     );
     assert_refused(
-        read_with(EDGES, &[("f.json", "{\"Zoë\": NaN}")], ReadOptions::default()),
-        &["f.json:1:", "NaN"],
+        read_with(EDGES, &[("f.json", "{\"Zoë\": None}")], ReadOptions::default()),
+        &["f.json:1:", "None"],
     );
 }
 

@@ -1,74 +1,22 @@
-//! Parquet tables, with plain columns and lists.
+//! Reading one column of a Parquet file.
 
 use bytes::Bytes;
 use chrono::DateTime;
-use nettention_encoding::notes::Note;
-use nettention_encoding::{Cells, Column, Table};
+use half::f16;
+use nettention_encoding::{Cells, Column};
 use parquet::basic::{ConvertedType, LogicalType, TimeUnit, Type};
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
 use parquet::data_type::DataType;
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::schema::types::ColumnDescriptor;
-use rayon::prelude::*;
 
-use super::guard::guarded;
-use super::lists::Lists;
-use crate::error::{listed, refuse, shown};
-use crate::input::Input;
-use crate::named_table::NamedTable;
+use crate::error::{refuse, shown};
+use crate::formats::lists::Lists;
 use crate::{Error, Result, limits};
 
 const BATCH: usize = 1 << 14;
 
-pub(crate) fn table(input: &Input) -> Result<NamedTable> {
-    guarded(|| {
-        let file = SerializedFileReader::new(Bytes::copy_from_slice(&input.bytes)).map_err(Error::damaged)?;
-        let (groups, schema) = (file.metadata().row_groups(), file.metadata().file_metadata().schema_descr());
-        let chunks = || groups.iter().flat_map(|group| group.columns());
-        let total = |sizes: &mut dyn Iterator<Item = i64>| {
-            sizes.fold(0_u64, |sum, size| sum.saturating_add(size as u64))
-        };
-        limits::check_unpacked(
-            total(&mut chunks().map(|chunk| chunk.uncompressed_size())),
-            input.bytes.len(),
-        )?;
-        limits::check_cells(0, schema.num_columns(), 0)?;
-        limits::check_cells(
-            total(&mut chunks().map(|chunk| chunk.num_values())) as usize,
-            1,
-            input.bytes.len(),
-        )?;
-        let is_flat = |at: &usize| {
-            let column = schema.column(*at);
-            column.max_rep_level() <= 1
-                && (column.physical_type() != Type::FIXED_LEN_BYTE_ARRAY || column.type_length() > 0)
-        };
-        let (flat, nested): (Vec<usize>, Vec<usize>) = (0..schema.num_columns()).partition(is_flat);
-        let columns: Vec<_> = flat.par_iter().map(|&at| column(&file, at, input.bytes.len())).collect();
-        let mut columns = columns.into_iter().collect::<Result<Vec<_>>>()?;
-        columns.extend(columns.first().and_then(|first| range_index(&file, first.rows())));
-        let table = Table::new(columns).map_err(Error::damaged)?;
-        let mut sheet = NamedTable::new(&input.name, table);
-        if !nested.is_empty() {
-            sheet.notes.push(Note::warning(format_args!(
-                "nested too deep, and not used: {}",
-                listed(nested.iter().map(|&at| name(&schema.column(at))))
-            )));
-        }
-        Ok(sheet)
-    })
-}
-
-/// pandas stores an index of evenly spaced integers as a description only. One that has a name is a column.
-fn range_index(file: &SerializedFileReader<Bytes>, rows: usize) -> Option<Column> {
-    let entries = file.metadata().file_metadata().key_value_metadata()?;
-    let json = entries.iter().find(|entry| entry.key == "pandas")?.value.as_ref()?;
-    let index = &serde_json::from_str::<serde_json::Value>(json).ok()?["index_columns"][0];
-    let (start, step) = (i128::from(index["start"].as_i64()?), i128::from(index["step"].as_i64()?));
-    Some(Column::text(index["name"].as_str()?, (0..rows as i128).map(|row| (start + row * step).to_string())))
-}
-
-fn name(column: &ColumnDescriptor) -> String {
+pub(super) fn name(column: &ColumnDescriptor) -> String {
     let (first, rest) =
         column.path().parts().split_first().map_or(("", &[][..]), |(first, rest)| (first, rest));
     let rest =
@@ -80,7 +28,12 @@ fn name(column: &ColumnDescriptor) -> String {
 enum Sink {
     Text(Cells),
     Numbers(Vec<f64>),
-    Lists { lists: Lists, has_rows: bool },
+    /// Still without their decimal point.
+    Decimals(Vec<Option<i128>>),
+    Lists {
+        lists: Lists,
+        has_rows: bool,
+    },
 }
 
 /// One stored value.
@@ -97,15 +50,32 @@ struct Collector<'a> {
     /// The units of a day, if whole numbers are times.
     per_day: Option<i128>,
     /// What whole numbers are divided by, if they are decimals.
-    scale: Option<f64>,
+    scale: Option<i128>,
+    is_uuid: bool,
     /// The size of what was collected, and of the file.
     unpacked: usize,
     packed: usize,
 }
 
-fn column(file: &SerializedFileReader<Bytes>, at: usize, packed: usize) -> Result<Column> {
+/// What is known of a column apart from its own description.
+#[derive(Clone, Copy)]
+pub(super) struct Context {
+    /// Whether it is a list of a fixed size.
+    pub is_fixed: bool,
+    /// Whether it is read for a model that took vectors of whole numbers for features, and UUIDs for bytes.
+    pub is_plain: bool,
+    /// The size of the file.
+    pub packed: usize,
+}
+
+/// The column, and whether the plain reading would give another.
+pub(super) fn read(
+    file: &SerializedFileReader<Bytes>,
+    at: usize,
+    context: Context,
+) -> Result<(Column, bool)> {
     let column = &*file.metadata().file_metadata().schema_descr().column(at);
-    let mut collector = Collector::new(column, packed);
+    let mut collector = Collector::new(column, context);
     for group in 0..file.num_row_groups() {
         let reader = file
             .get_row_group(group)
@@ -116,19 +86,46 @@ fn column(file: &SerializedFileReader<Bytes>, at: usize, packed: usize) -> Resul
             .map_err(|error| Error::new(format_args!("column {}: {error}", shown(&name(column)))))?;
     }
     match collector.sink {
-        Sink::Text(cells) => Ok(Column::cells(name(column), cells)),
-        Sink::Numbers(numbers) => Ok(Column::numbers(name(column), numbers)),
+        Sink::Text(cells) => Ok((Column::cells(name(column), cells), collector.is_uuid)),
+        Sink::Numbers(numbers) => Ok((Column::numbers(name(column), numbers), false)),
+        Sink::Decimals(units) => Ok((decimals(name(column), &units, collector.scale.unwrap_or(1)), false)),
         Sink::Lists { mut lists, has_rows } => {
             if has_rows {
                 lists.end_row();
             }
-            lists.finish(&name(column))
+            let is_byte = matches!(column.converted_type(), ConvertedType::INT_8 | ConvertedType::UINT_8);
+            let is_no_code = matches!(column.physical_type(), Type::FLOAT | Type::BOOLEAN);
+            lists.are_vectors =
+                !context.is_plain && (context.is_fixed || is_byte || is_no_code || lists.has_zero_vector());
+            let is_revised = collector.is_uuid || lists.are_vectors && lists.could_be_features();
+            Ok((lists.finish(&name(column))?, is_revised))
         }
     }
 }
 
+/// Numbers, or text if they are whole and a float would lose digits of them, as of long ids.
+fn decimals(name: String, units: &[Option<i128>], scale: i128) -> Column {
+    let mut filled = units.iter().flatten();
+    if filled.clone().all(|units| units % scale == 0)
+        && filled.any(|units| (units / scale).unsigned_abs() >> 53 > 0)
+    {
+        return Column::text(
+            name,
+            units.iter().map(|units| units.map(|units| (units / scale).to_string()).unwrap_or_default()),
+        );
+    }
+    Column::numbers(
+        name,
+        units.iter().map(|units| units.map_or(f64::NAN, |units| decimal(units, scale))).collect(),
+    )
+}
+
+fn decimal(units: i128, scale: i128) -> f64 {
+    if units % scale == 0 { (units / scale) as f64 } else { units as f64 / scale as f64 }
+}
+
 impl<'a> Collector<'a> {
-    fn new(column: &'a ColumnDescriptor, packed: usize) -> Self {
+    fn new(column: &'a ColumnDescriptor, context: Context) -> Self {
         const DAY: i128 = 86_400;
         let per_day = match (column.converted_type(), column.logical_type_ref()) {
             (ConvertedType::DATE, _) => Some(1),
@@ -142,15 +139,17 @@ impl<'a> Collector<'a> {
             _ => (column.physical_type() == Type::INT96).then_some(DAY * 1_000),
         };
         let is_fraction = column.converted_type() == ConvertedType::DECIMAL && column.type_scale() != 0;
-        let scale = is_fraction.then(|| 10_f64.powi(column.type_scale()));
+        let scale = is_fraction.then(|| 10_i128.saturating_pow(column.type_scale().unsigned_abs()));
         let is_half = matches!(column.logical_type_ref(), Some(LogicalType::Float16));
         let sink = match column.physical_type() {
             _ if column.max_rep_level() > 0 => Sink::Lists { lists: Lists::default(), has_rows: false },
             Type::FLOAT | Type::DOUBLE => Sink::Numbers(Vec::new()),
-            _ if is_fraction || is_half => Sink::Numbers(Vec::new()),
+            _ if is_half => Sink::Numbers(Vec::new()),
+            _ if is_fraction => Sink::Decimals(Vec::new()),
             _ => Sink::Text(Cells::default()),
         };
-        Self { column, sink, per_day, scale, unpacked: 0, packed }
+        let is_uuid = !context.is_plain && matches!(column.logical_type_ref(), Some(LogicalType::Uuid));
+        Self { column, sink, per_day, scale, is_uuid, unpacked: 0, packed: context.packed }
     }
 
     fn read(&mut self, reader: ColumnReader) -> Result<()> {
@@ -219,7 +218,11 @@ impl<'a> Collector<'a> {
     fn push_bytes(&mut self, bytes: &[u8]) {
         match (self.column.logical_type_ref(), bytes) {
             (Some(LogicalType::Float16), &[low, high]) => {
-                self.push(Value::Number(half(u16::from_le_bytes([low, high]))))
+                self.push(Value::Number(f16::from_le_bytes([low, high]).into()))
+            }
+            _ if self.is_uuid && bytes.len() == 16 => {
+                let groups = [0..4, 4..6, 6..8, 8..10, 10..16].map(|group| hexadecimal(&bytes[group]));
+                self.push(Value::Text(&groups.join("-")));
             }
             (_, [first, ..]) if self.column.converted_type() == ConvertedType::DECIMAL => {
                 let sign = if *first >= 0x80 { -1 } else { 0 };
@@ -228,15 +231,17 @@ impl<'a> Collector<'a> {
                 ));
             }
             _ if let Ok(text) = str::from_utf8(bytes) => self.push(Value::Text(text)),
-            _ => self.push(Value::Text(&bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>())),
+            _ => self.push(Value::Text(&hexadecimal(bytes))),
         }
     }
 
     #[inline]
     fn push(&mut self, value: Value) {
         match (value, &mut self.sink) {
-            (Value::Whole(whole), _) if let Some(scale) = self.scale => {
-                self.push(Value::Number(whole as f64 / scale))
+            (Value::Whole(units), Sink::Decimals(decimals)) => decimals.push(Some(units)),
+            (_, Sink::Decimals(decimals)) => decimals.push(None),
+            (Value::Whole(units), _) if let Some(scale) = self.scale => {
+                self.push(Value::Number(decimal(units, scale)))
             }
             (Value::Whole(whole), _) if let Some(per_day) = self.per_day => {
                 let time =
@@ -257,18 +262,11 @@ impl<'a> Collector<'a> {
             }
             (Value::Text(text), Sink::Lists { lists, .. }) => lists.push(text),
             (Value::Null, Sink::Text(cells)) => cells.push(""),
-            (Value::Null, Sink::Lists { .. }) => {}
+            (Value::Null, Sink::Lists { lists, .. }) => lists.push_blank(),
         }
     }
 }
 
-/// The value of a 16-bit float.
-fn half(bits: u16) -> f64 {
-    let (exponent, fraction) = (i32::from(bits >> 10 & 31), f64::from(bits & 1023) / 1024.0);
-    let size = match exponent {
-        0 => fraction * 2_f64.powi(-14),
-        31 => f64::NAN,
-        _ => (1.0 + fraction) * 2_f64.powi(exponent - 15),
-    };
-    if bits >> 15 == 0 { size } else { -size }
+fn hexadecimal(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -1,0 +1,105 @@
+//! Parquet tables, with plain columns and lists.
+
+mod arrow;
+mod column;
+mod pandas;
+
+use bytes::Bytes;
+use column::Context;
+use nettention_encoding::notes::Note;
+use nettention_encoding::{Column, Table};
+use nettention_graph::Ids;
+use pandas::{Index, Lead};
+use parquet::basic::{Compression, Type};
+use parquet::file::reader::{FileReader, SerializedFileReader};
+use rayon::prelude::*;
+
+use super::guard::guarded;
+use crate::error::{listed, refuse};
+use crate::input::Input;
+use crate::named_table::{Key, NamedTable};
+use crate::{Error, ReadOptions, Result, limits};
+
+/// What a file holds.
+struct Frame {
+    columns: Vec<Column>,
+    index: Index,
+    notes: Vec<Note>,
+    is_revised: bool,
+}
+
+/// The columns in the order of the file.
+pub(crate) fn table(input: &Input) -> Result<NamedTable> {
+    read(input, false)?.named(input)
+}
+
+pub(super) fn edges(input: &Input, options: &ReadOptions) -> Result<NamedTable> {
+    let mut frame = read(input, options.is_plain())?;
+    frame.is_revised |= !options.is_plain() && frame.index.lead_edges(&mut frame.columns, options);
+    frame.named(input)
+}
+
+pub(super) fn node_table(input: &Input, ids: &Ids, options: &ReadOptions) -> Result<NamedTable> {
+    let mut frame = read(input, options.is_plain())?;
+    match (!options.is_plain()).then(|| frame.index.lead_nodes(&mut frame.columns, ids, options)) {
+        Some(Lead::Key(doubt)) => {
+            frame.notes.extend(doubt);
+            Frame { is_revised: true, ..frame }.named(input).map(|table| table.keyed(Key::First))
+        }
+        _ => frame.named(input),
+    }
+}
+
+impl Frame {
+    fn named(self, input: &Input) -> Result<NamedTable> {
+        let table = Table::new(self.columns).map_err(Error::damaged)?;
+        Ok(NamedTable {
+            notes: self.notes,
+            is_revised: self.is_revised,
+            ..NamedTable::new(&input.name, table)
+        })
+    }
+}
+
+fn read(input: &Input, is_plain: bool) -> Result<Frame> {
+    guarded(|| {
+        let file = SerializedFileReader::new(Bytes::copy_from_slice(&input.bytes)).map_err(Error::damaged)?;
+        let (groups, schema) = (file.metadata().row_groups(), file.metadata().file_metadata().schema_descr());
+        let chunks = || groups.iter().flat_map(|group| group.columns());
+        if chunks().any(|chunk| chunk.compression() == Compression::LZO) {
+            refuse!("it is compressed with LZO, which is not read; save it with snappy or zstd");
+        }
+        let total = |sizes: &mut dyn Iterator<Item = i64>| {
+            sizes.fold(0_u64, |sum, size| sum.saturating_add(size as u64))
+        };
+        limits::check_unpacked(
+            total(&mut chunks().map(|chunk| chunk.uncompressed_size())),
+            input.bytes.len(),
+        )?;
+        limits::check_cells(0, schema.num_columns(), 0)?;
+        limits::check_cells(
+            total(&mut chunks().map(|chunk| chunk.num_values())) as usize,
+            1,
+            input.bytes.len(),
+        )?;
+        let is_flat = |at: &usize| {
+            let column = schema.column(*at);
+            column.max_rep_level() <= 1
+                && (column.physical_type() != Type::FIXED_LEN_BYTE_ARRAY || column.type_length() > 0)
+        };
+        let (flat, nested): (Vec<usize>, Vec<usize>) = (0..schema.num_columns()).partition(is_flat);
+        let entries = file.metadata().file_metadata().key_value_metadata();
+        let metadata = |key: &str| entries?.iter().find(|entry| entry.key == key)?.value.as_deref();
+        let outermost = Vec::from_iter(schema.root_schema().get_fields().iter().map(|field| field.name()));
+        let fixed = metadata("ARROW:schema").and_then(|text| arrow::fixed_size_lists(text, &outermost));
+        let is_fixed = |at| fixed.iter().flatten().any(|name| name == schema.get_column_root(at).name());
+        let context = |at| Context { is_fixed: is_fixed(at), is_plain, packed: input.bytes.len() };
+        let columns: Vec<_> = flat.par_iter().map(|&at| column::read(&file, at, context(at))).collect();
+        let (mut columns, revised): (Vec<_>, Vec<_>) = columns.into_iter().collect::<Result<_>>()?;
+        let index = metadata("pandas").and_then(|text| Index::restore(text, &mut columns));
+        let unused = listed(nested.iter().map(|&at| column::name(&schema.column(at))));
+        let note = Note::warning(format_args!("nested too deep, and not used: {unused}"));
+        let notes = Vec::from_iter((!nested.is_empty()).then_some(note));
+        Ok(Frame { columns, index: index.unwrap_or_default(), notes, is_revised: revised.contains(&true) })
+    })
+}
