@@ -36,7 +36,7 @@ pub(crate) fn evaluate_fitted(
     with_threads(embedder.threads, || {
         let (graph, seed) = (network.graph(), embedder.seed);
         let mut scores = Scores::default();
-        let classes = network.classes();
+        let classes = labels_of(network, 0..graph.node_count() as u32);
         let (classes, split) = scores.plan(graph, classes.as_deref(), seed)?;
         match (classes, whole) {
             (Some(classes), Some(whole)) => scores.add_labels(whole, classes, seed, observer)?,
@@ -86,8 +86,7 @@ pub fn evaluate_vectors(
     }
     let reordered = (*vectors.ids() != *graph.ids()).then(|| vectors.values().select(Axis(0), &rows));
     let values = reordered.as_ref().map_or(vectors.values(), |values| values.view());
-    let classes =
-        network.classes().map(|all| nodes.iter().map(|&node| all[node as usize]).collect::<Vec<_>>());
+    let classes = labels_of(network, nodes.into_iter());
     let (classes, split) = scores.plan(&graph, classes.as_deref(), seed)?;
     if let Some(classes) = classes {
         scores.add_labels(values, classes, seed, observer)?;
@@ -100,7 +99,13 @@ pub fn evaluate_vectors(
     Ok(scores)
 }
 
-type Classes<'a> = &'a [Option<usize>];
+/// Each node's labels: none, one or several.
+type Classes<'a> = &'a [Vec<usize>];
+
+fn labels_of(network: &Network, nodes: impl Iterator<Item = u32>) -> Option<Vec<Vec<usize>>> {
+    let labels = network.labels()?;
+    Some(nodes.map(|node| labels.of(node).iter().map(|&class| class as usize).collect()).collect())
+}
 
 impl Scores {
     /// Finds out before any training what can be scored, and notes what cannot.
@@ -130,20 +135,33 @@ impl Scores {
         seed: u64,
         observer: Option<&dyn Observer>,
     ) -> Result<(), Error> {
+        let single = classes.iter().all(|labels| labels.len() <= 1);
+        let single = single.then(|| Vec::from_iter(classes.iter().map(|labels| labels.first().copied())));
         let go_on = begin(observer, "scoring the labels", SHARES.len() * TRIALS)?;
         for share in SHARES {
-            let f1 = nettention_eval::classification_while(vectors, classes, share, seed, &go_on)?;
+            let f1 = match &single {
+                Some(single) => nettention_eval::classification_while(vectors, single, share, seed, &go_on)?,
+                None => nettention_eval::tagging_while(vectors, classes, share, seed, &go_on)?,
+            };
             let f1 = f1.ok_or(Error::Interrupted)?;
             self.classification.push(ClassificationScore { share, micro_f1: f1.micro, macro_f1: f1.macro_ });
         }
-        match nettention_eval::clustering_while(vectors, classes, seed, &begin(observer, "clustering", 0)?) {
-            Ok(nmi) => self.nmi = Some(nmi.ok_or(Error::Interrupted)?),
-            Err(reason) => self.note(Message::new(reason).after("no clustering: ")),
+        let mut nmi = None;
+        if let Some(single) = &single {
+            match nettention_eval::clustering_while(vectors, single, seed, &begin(observer, "clustering", 0)?)
+            {
+                Ok(found) => {
+                    self.nmi = Some(found.ok_or(Error::Interrupted)?);
+                    nmi = Some(nettention_eval::chance_nmi(single, seed)?);
+                }
+                Err(reason) => self.note(Message::new(reason).after("no clustering: ")),
+            }
+        } else {
+            self.note(Message::new("no clustering: some nodes have several labels"));
         }
-        let nmi = self.nmi.map(|_| nettention_eval::chance_nmi(classes, seed)).transpose()?;
-        let commonest = nettention_eval::commonest_f1(&Vec::from_iter(classes.iter().map(Option::as_slice)));
+        let commonest = nettention_eval::commonest_f1(classes);
         self.chance = commonest.map(|f1| Chance { micro_f1: f1.micro, macro_f1: f1.macro_, nmi });
-        if classes.iter().flatten().count() > MAX_SCORED {
+        if classes.iter().filter(|labels| !labels.is_empty()).count() > MAX_SCORED {
             self.note(Message::new(format_args!(
                 "classification and clustering use a sample of {MAX_SCORED} labelled nodes"
             )));

@@ -132,3 +132,13 @@ fn scoring_reports_each_trial_and_can_be_stopped() {
     assert!(matches!(outcome, Err(nettention::Error::Interrupted)));
     assert_eq!(furthest.into_inner(), 30);
 }
+
+#[test]
+fn several_labels_of_a_node_are_each_learned() {
+    let folder = Folder::planted();
+    folder.write("people.csv", folder.text("people.csv").replace(",team2,", ",team0|team1,"));
+    let evaluate = format!("evaluate {PEOPLE} --label team --method smoothed --dim 8 --json");
+    let result = folder.json(&evaluate)["results"][0].take();
+    assert!(score(&result, "/classification/2/micro_f1") > 0.95, "{result}");
+    assert!(score(&result, "/chance/micro_f1") < 0.7 && result["nmi"].is_null(), "{result}");
+}
