@@ -258,8 +258,11 @@ fn fit_wide(candidates: &[Candidate], fitted: &mut Fitted) -> Result<(), Error> 
         let is_key = candidate.asked.is_none()
             && sorted.len() > 1
             && guess::numbers_are_keys(&candidate.column.name, &sorted);
-        let sizes: Vec<f64> = sorted.iter().filter(|&&value| value != 0.0).map(|value| value.abs()).collect();
-        let size = sizes.iter().map(|size| size / sizes.len() as f64).sum::<f64>();
+        let mut sizes: Vec<f64> =
+            sorted.iter().filter(|&&value| value != 0.0).map(|value| value.abs()).collect();
+        sizes.sort_unstable_by(f64::total_cmp);
+        // One wild cell would move a mean so far that the rest of its column became zero.
+        let size = sizes.get(sizes.len() / 2).copied().unwrap_or(0.0);
         Ok((is_key, size, note))
     };
     let measures: Vec<Result<_, Error>> = candidates.par_iter().map(measure).collect();
@@ -281,7 +284,7 @@ fn fit_wide(candidates: &[Candidate], fitted: &mut Fitted) -> Result<(), Error> 
     let rescale = used().fold(0.0, f64::max) > UNLIKE_UNITS * used().fold(f64::INFINITY, f64::min);
     let scales =
         sizes.iter().map(|&size| if rescale && size.is_normal() { 1.0 / size } else { 1.0 }).collect();
-    let scaled = if rescale { ", each divided by its mean size" } else { "" };
+    let scaled = if rescale { ", each divided by its median size" } else { "" };
     fitted.typed_notes.push(Note::statement(format_args!(
         "{} numeric columns are read as one matrix{scaled}",
         columns.len()

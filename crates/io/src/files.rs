@@ -6,7 +6,7 @@ use nettention_encoding::fold;
 
 use crate::error::{listed, refusal};
 use crate::input::extension;
-use crate::roles::words::{self, TYPES, Words};
+use crate::words::{self, TYPES, Words};
 use crate::{Error, ReadOptions, Result, limits};
 
 const MOST_FILES: usize = 100_000;

@@ -21,6 +21,7 @@ mod roles;
 mod spreadsheet;
 mod times;
 mod vectors;
+mod words;
 
 use error::Result;
 pub use error::{Error, Place};

@@ -2,8 +2,6 @@
 
 use std::io::Read;
 
-use sysinfo::System;
-
 use crate::error::refuse;
 use crate::{Error, Result};
 
@@ -24,22 +22,14 @@ const UNPACK_RATIO: u64 = 250;
 const FREE_NODES: usize = 5_000_000;
 const NODES_PER_ENTRY: usize = 16;
 
-/// Refuses what would need more than this machine's memory.
+/// Refuses what would need more than the memory that this process may use.
 pub(crate) fn check_memory(bytes: u64) -> Result<()> {
-    if bytes > SMALL
-        && let Ok(mut system) = System::new()
-    {
-        system.refresh_memory();
-        let memory = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
-        if memory > 0 && bytes > memory {
-            refuse!(
-                "reading it needs {} MiB of memory or more, and this machine has {}",
-                bytes / MIB,
-                memory / MIB
-            );
+    match (bytes > SMALL).then(nettention_system::memory_limit).flatten() {
+        Some(limit) if bytes > limit.bytes => {
+            refuse!("reading it needs {} MiB of memory or more, and {limit}", bytes / MIB)
         }
+        _ => Ok(()),
     }
-    Ok(())
 }
 
 /// Refuses `packed` bytes that unpack to far more than real data does.

@@ -32,7 +32,7 @@ impl Loaded {
     /// Like [`Self::from_tables`], for nodes and edges that are already collected.
     pub fn from_builder(builder: GraphBuilder, nodes: Vec<Table>, options: &ReadOptions) -> Result<Self> {
         let mut reader = Reader::new("graph in memory", "the graph", options)?;
-        reader.assembly.builder = builder;
+        (reader.assembly.builder, reader.assembly.is_prebuilt) = (builder, true);
         reader.assembly.add_tables(nodes);
         reader.finish()
     }

@@ -96,6 +96,7 @@ impl ReadOptions {
             settled.two_mode =
                 if saved.kinds.is_empty() { Some(false) } else { saved.end_kinds.as_ref().map(|_| true) };
             settled.signed |= saved.signed;
+            settled.unweighted |= saved.unweighted && self.weight.is_none();
             settled.layout = self.layout.or(saved.layout);
             settled.count_from = self.count_from.or(saved.count_from);
         } else if self.is_plain() {

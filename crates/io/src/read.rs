@@ -93,6 +93,7 @@ impl Reader {
         for (at, file) in files.iter().enumerate() {
             let of_folder = file.partition_type(&self.options).filter(|_| !self.options.is_plain());
             self.assembly.file_type = of_folder.or(types.as_ref().map(|types| types[at].clone()));
+            self.assembly.is_in_folder = file.is_in_folder;
             let input = Input::open(&file.path)?;
             if files.len() == 1 || !input.bytes.is_empty() {
                 self.add_input(&input, &file.partition)?;
@@ -165,7 +166,8 @@ impl Reader {
 
     pub fn add_graph(&mut self, graph: StatedGraph) -> Result<()> {
         let mut tables = Vec::new();
-        if graph.naming != Naming::Given || !graph.other_ids.is_empty() {
+        let has_tables = !self.options.nodes.is_empty() || !self.options.tables.is_empty();
+        if has_tables && (graph.naming != Naming::Given || !graph.other_ids.is_empty()) {
             // With every id that a table may use, its first row is not taken for a header.
             let (mut ids, last) = (graph.nodes.clone(), graph.nodes.len().to_string());
             graph.other_ids.iter().flat_map(Ids::iter).chain([&*last]).for_each(|id| _ = ids.insert(id));

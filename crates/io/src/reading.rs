@@ -79,6 +79,9 @@ impl Reading {
 pub(crate) struct Decisions {
     pub directed: bool,
     pub signed: bool,
+    pub unweighted: bool,
+    /// Whether a weight of 0 is the lowest rating.
+    pub keeps_zeros: bool,
     pub repeats: Repeats,
     pub layout: Option<Layout>,
     pub count_from: Option<usize>,
@@ -103,6 +106,8 @@ impl Decisions {
             directed: graph.is_directed(),
             signed: graph.is_signed(),
             repeats: graph.repeats(),
+            unweighted: false,
+            keeps_zeros: false,
             layout: None,
             count_from: None,
             columns: EdgeColumnNames::default(),

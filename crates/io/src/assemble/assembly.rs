@@ -7,6 +7,7 @@ use nettention_encoding::notes::Note;
 use nettention_graph::GraphBuilder;
 
 use super::kinds::Kinds;
+use crate::error::refuse;
 use crate::named_table::NamedTable;
 use crate::names::BLANK;
 use crate::roles::{Circumstances, EdgeColumns};
@@ -19,7 +20,11 @@ pub(crate) struct Assembly {
     pub name: String,
     /// The type of its edges, if its name gives one.
     pub file_type: Option<String>,
+    /// Whether it was found in a folder, and not named by the user.
+    pub is_in_folder: bool,
     pub builder: GraphBuilder,
+    /// Whether the builder came with its edges.
+    pub is_prebuilt: bool,
     pub kinds: Kinds,
     /// What the inputs say. One that is directed makes the graph so.
     pub directed: Option<bool>,
@@ -30,6 +35,7 @@ pub(crate) struct Assembly {
     pub files: Vec<PathBuf>,
     /// Whether the plain reading would give other nodes, edges or attributes.
     pub is_revised: bool,
+    pub keeps_zeros: bool,
     pub layout: Option<Layout>,
     pub count_from: Option<usize>,
     /// Those of the first input, and whether they are headers.
@@ -80,6 +86,16 @@ impl Assembly {
         }
         let mut notes = Vec::new();
         let columns = EdgeColumns::choose(sample, circumstances, options, &mut notes)?;
+        if self.is_in_folder
+            && self
+                .earlier
+                .as_ref()
+                .is_some_and(|earlier| !(earlier.1.are_ends_named && columns.are_ends_named))
+        {
+            refuse!(
+                "its columns differ from those of the file before it in the folder; name the graph's files"
+            );
+        }
         self.note_all(notes);
         self.earlier = Some((names, columns.clone()));
         Ok(columns)

@@ -14,7 +14,7 @@ use crate::named_table::SAMPLE;
 use crate::names::{BLANK, NULL};
 use crate::node_finder::whole_number;
 use crate::roles::{Circumstances, EdgeColumns, EndKinds};
-use crate::{Place, ReadOptions, Result};
+use crate::{Layout, Place, ReadOptions, Result};
 
 /// Numeric ids below this are looked up by value, which is several times faster than hashing.
 const SMALL_IDS: usize = 1 << 25;
@@ -64,10 +64,14 @@ impl EdgeReader {
         let is_float =
             |end| all(end, |id| whole_number(id) != id) && all(1 - end, |id| id.parse::<i64>().is_ok());
         let edge_type = assembly.usual_type(columns.values.edge_type.is_some())?;
-        let value_reader = ValueReader::new(sample, &mut columns.values, separator, edge_type, options)?;
+        let value_reader = ValueReader::new(sample, &mut columns.values, separator, edge_type, options);
         assembly.column_names.get_or_insert_with(|| (columns.names(sample, has_header), has_header));
         assembly.state_direction(columns.values.direction.map(|_| columns.values.is_directed));
         assembly.is_revised |= columns.is_revised;
+        assembly.keeps_zeros |= columns.values.keeps_zeros;
+        if columns.list.is_some() && sample.columns().len() == 2 {
+            assembly.layout = Some(Layout::AdjacencyList);
+        }
         Ok(Self {
             prefixes: assembly.kinds.enter(&columns.kinds, &mut assembly.builder)?,
             floats: [0, 1].map(is_float),

@@ -11,7 +11,7 @@ use super::{cells, numbering};
 use crate::error::{counted, listed, shown};
 use crate::named_table::names;
 use crate::reading::Decisions;
-use crate::roles::words;
+use crate::words;
 use crate::{Error, Loaded, ReadOptions, Reading, Result, Summary};
 
 impl Assembly {
@@ -133,7 +133,7 @@ impl Assembly {
 
     fn describe_edges(&mut self, graph: &Graph, summary: &Summary, options: &ReadOptions) {
         // A builder's owner knows what is in it.
-        if self.kinds.of_ends.is_empty() && self.files.is_empty() && self.format != "edge list" {
+        if self.is_prebuilt {
             return;
         }
         if summary.edges + summary.negative_edges == 0 {
@@ -157,8 +157,11 @@ impl Assembly {
             }
         }
         if summary.negative_edges > 0 {
-            let foes = counted(summary.negative_edges, "negative edge");
-            self.notes.push(Note::statement(format_args!("a relation of their own, and no ties: {foes}")));
+            let said = format!(
+                "negative edges are a relation of their own, and no ties; there are {}",
+                summary.negative_edges
+            );
+            self.notes.push(Note::statement(said));
         }
         if summary.weighted
             && summary.repeated_edges > 0
@@ -179,6 +182,8 @@ impl Assembly {
         let decisions = Decisions {
             signed: graph.is_signed() || options.signed,
             repeats: options.repeats.unwrap_or(graph.repeats()),
+            unweighted: options.unweighted,
+            keeps_zeros: self.keeps_zeros,
             layout: options.layout.or(self.layout),
             count_from: self.count_from,
             columns,

@@ -1,6 +1,7 @@
 //! Joining the rows of node tables to their nodes.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use nettention_encoding::Column;
 use nettention_encoding::notes::Note;
@@ -106,15 +107,19 @@ fn join(
     if kept.len() < key.rows() {
         input.keep_rows(&kept);
     }
-    input.notes.extend(coverage(&join, known, builder.ids()));
+    input.notes.extend(coverage(&join, known, builder.ids(), kinds));
     Ok(join)
 }
 
 /// Notes on the nodes that only the graph or only the table has.
-fn coverage(join: &Join, known: usize, ids: &Ids) -> Vec<Note> {
+fn coverage(join: &Join, known: usize, ids: &Ids, kinds: &Kinds) -> Vec<Note> {
     let mut notes = Vec::new();
-    if let Some(node) = join.iter().position(Option::is_none) {
-        let nodes = counted(join.iter().filter(|row| row.is_none()).count(), "node");
+    let kind =
+        |node: usize| if kinds.names.is_empty() { None } else { Some(kinds.split(ids.name(node as u32))?.0) };
+    let own_kinds: BTreeSet<_> = (0..join.len()).filter(|&node| join[node].is_some()).map(kind).collect();
+    let mut rowless = (0..join.len()).filter(|&node| join[node].is_none() && own_kinds.contains(&kind(node)));
+    if let Some(node) = rowless.next() {
+        let nodes = counted(1 + rowless.count(), "node");
         notes.push(Note::statement(format_args!(
             "no row for {nodes}, such as {}",
             shown(ids.name(node as u32))

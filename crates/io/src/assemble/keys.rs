@@ -8,7 +8,8 @@ use super::kinds::Kinds;
 use crate::error::{counted, listed, refuse, shown};
 use crate::named_table::{Key, NamedTable, find_column};
 use crate::node_finder::{NodeFinder, are_floats, whole_number};
-use crate::roles::{choose_key, words};
+use crate::roles::choose_key;
+use crate::words;
 use crate::{ReadOptions, Result};
 
 /// The position of the column that matches `ids`.

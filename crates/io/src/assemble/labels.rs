@@ -7,6 +7,7 @@ use nettention_graph::{FieldKind, Ids};
 use super::assembly::Assembly;
 use super::join::Join;
 use crate::error::shown;
+use crate::named_table::NamedTable;
 use crate::roles::lists::Delimiter;
 use crate::{Labels, ReadOptions};
 
@@ -14,31 +15,48 @@ impl Assembly {
     /// Every column of the label's name leaves its table, so that a copy cannot reach training either. The first
     /// gives the labels, but each kind of node may have its own.
     pub(super) fn take_labels(&mut self, joins: &[Join], nodes: usize, options: &ReadOptions) {
-        let mut found: Option<(String, Vec<Vec<String>>)> = None;
+        let mut found: Option<Labels> = None;
         for (input, join) in self.tables.iter_mut().zip(joins) {
             while let Some(position) = options.label.as_ref().and_then(|label| input.table.position(label)) {
                 let column = input.table.remove(position);
-                if found.is_some() && self.kinds.names.is_empty() {
-                    continue;
-                }
-                let lists =
-                    &mut found.get_or_insert_with(|| (column.name.clone(), vec![Vec::new(); nodes])).1;
-                let delimiter = delimiter(&column, options, &mut input.notes);
-                let items = |cell: &str| match delimiter {
-                    Some(delimiter) => delimiter.items(cell).map(String::from).collect(),
-                    None => vec![cell.to_owned()],
-                };
-                for (list, row) in lists.iter_mut().zip(join).filter(|node| node.0.is_empty()) {
-                    list.extend(row.iter().flat_map(|&row| {
-                        listed_features(&column, row).unwrap_or_else(|| items(&column.cell(row as usize)))
-                    }));
-                }
-                input.more_labels.drain(..).for_each(|(node, cell)| lists[node].extend(items(&cell)));
+                found = Some(match found {
+                    None => labels(&column, input, join, options),
+                    Some(earlier) if self.kinds.names.is_empty() => earlier,
+                    Some(earlier) => merged(&earlier, &labels(&column, input, join, options)),
+                });
             }
         }
-        self.labels = found.map(|(name, lists)| Labels::from_lists(name, &lists)).or(self.labels.take());
+        self.labels = found.or(self.labels.take());
         self.labels.iter_mut().for_each(|labels| labels.resize(nodes));
     }
+}
+
+fn labels(column: &Column, input: &mut NamedTable, join: &Join, options: &ReadOptions) -> Labels {
+    let delimiter = delimiter(column, options, &mut input.notes);
+    if delimiter.is_none() && input.more_labels.is_empty() && column.as_features().is_none() {
+        let of_rows = Labels::from_column(column);
+        return Labels {
+            classes: join.iter().map(|&row| of_rows.classes[row? as usize]).collect(),
+            ..of_rows
+        };
+    }
+    let items = |cell: &str| match delimiter {
+        Some(delimiter) => delimiter.items(cell).map(String::from).collect(),
+        None => vec![cell.to_owned()],
+    };
+    let of_row = |row: u32| listed_features(column, row).unwrap_or_else(|| items(&column.cell(row as usize)));
+    let mut lists = Vec::from_iter(join.iter().map(|row| row.map(of_row).unwrap_or_default()));
+    input.more_labels.drain(..).for_each(|(node, cell)| lists[node].extend(items(&cell)));
+    Labels::from_lists(&column.name, &lists)
+}
+
+/// Each node's labels from the first of the two that has any.
+fn merged(first: &Labels, second: &Labels) -> Labels {
+    let of_node = |node: u32| {
+        let labels = if first.of(node).is_empty() { second } else { first };
+        Vec::from_iter(labels.of(node).iter().map(|&class| labels.names[class as usize].clone()))
+    };
+    Labels::from_lists(&first.name, &Vec::from_iter((0..first.classes.len() as u32).map(of_node)))
 }
 
 fn listed_features(column: &Column, row: u32) -> Option<Vec<String>> {

@@ -31,7 +31,7 @@ pub(crate) fn add_graph(
     let is_half = graph.directed == Some(false) && graph.edges.iter().all(|edge| edge.0 <= edge.1);
     add_nodes(assembly, &mut graph, options)?;
     let edge_type = assembly.usual_type(columns.edge_type.is_some())?;
-    let mut reader = ValueReader::new(&graph.edge_columns, &mut columns, None, edge_type, options)?;
+    let mut reader = ValueReader::new(&graph.edge_columns, &mut columns, None, edge_type, options);
     // A symmetric matrix hands over one of its halves.
     reader.usual.is_mutual = options.directed == Some(true) && is_half;
 
@@ -66,6 +66,7 @@ pub(crate) fn add_graph(
     assembly.note_all(notes.into_iter().chain(reader.into_notes()));
     assembly.state_direction(if columns.is_directed { Some(true) } else { graph.directed });
     assembly.column_names.get_or_insert((columns.names(&graph.edge_columns, true), true));
+    assembly.keeps_zeros |= columns.keeps_zeros;
     assembly.tables.extend(graph.node_tables);
     assembly.labels = assembly.labels.take().or(graph.labels);
     Ok(())

@@ -45,7 +45,7 @@ pub(crate) fn add_text(
         ));
     }
     assembly.state_direction(directed);
-    assembly.is_revised |= text.is_counted || text.body.dialect.has_tuples;
+    assembly.is_revised |= text.is_revised;
     // Without a header, a rare third cell that has no role is a piece of an id.
     let is_rare = text.sample.iter().filter(|row| row.used() > 2).count() * 2 <= text.sample.len();
     let is_pairs = !text.has_header

@@ -7,7 +7,7 @@ use nettention_encoding::{Column, DecimalMark, Number, Table, fold, is_missing};
 use nettention_graph::{Edge, GraphBuilder};
 
 use super::weights::{checked_weight, unusable};
-use crate::error::{counted, refusal, shown};
+use crate::error::{counted, shown};
 use crate::named_table::SAMPLE;
 use crate::names::{BLANK, is_negative_word, truth};
 use crate::roles::ValueColumns;
@@ -56,7 +56,6 @@ pub(super) struct ValueReader {
     non_edges: usize,
     /// The number of times that could not be read, and the first.
     odd_times: (usize, String),
-    notes: Vec<Note>,
 }
 
 pub(super) fn first_cells(column: &Column) -> impl Iterator<Item = Cow<'_, str>> {
@@ -71,7 +70,7 @@ impl ValueReader {
         separator: Option<u8>,
         edge_type: u16,
         options: &ReadOptions,
-    ) -> Result<Self> {
+    ) -> Self {
         let weights = columns.weight.map(|at| &sample.columns()[at]);
         let proven = || first_cells(weights?).find_map(|cell| Number::parse(&cell)?.mark());
         let rows = (0..sample.rows()).step_by(sample.rows().div_ceil(2 * SAMPLE).max(1));
@@ -81,20 +80,9 @@ impl ValueReader {
                 .into_iter()
                 .flat_map(|at| rows.clone().map(move |row| sample.columns()[at].cell(row))),
         );
-        let (clock, mut notes) = (Clock::of(&times, options.date_order), Vec::new());
-        if let Some(cell) = times.iter().find(|cell| clock.doubts(cell)) {
-            let doubt =
-                refusal!("the time {} could have the day or the month first", shown(cell)).settling(cell);
-            if options.time.is_some() || options.saved_decisions().is_some() {
-                return Err(doubt);
-            }
-            let mut note = Note::warning("");
-            note.message = doubt.message().clone().after("times are left out: ");
-            notes.push(note);
-            columns.time = None;
-        }
+        let clock = Clock::of(&times, options.date_order);
         columns.is_directed = options.directed.unwrap_or(columns.is_directed);
-        Ok(Self {
+        Self {
             columns: *columns,
             usual: Values { weight: 1.0, edge_type, time: None, is_mutual: false },
             weight_name: weights.map(|column| shown(&column.name)).unwrap_or_default(),
@@ -109,8 +97,7 @@ impl ValueReader {
             zero_ratings: 0,
             non_edges: 0,
             odd_times: (0, String::new()),
-            notes,
-        })
+        }
     }
 
     #[inline]
@@ -180,32 +167,33 @@ impl ValueReader {
         self.non_edges > 0
     }
 
-    pub fn into_notes(mut self) -> Vec<Note> {
+    pub fn into_notes(self) -> Vec<Note> {
+        let mut notes = Vec::new();
         let edges = |count| counted(count, "edge");
         if self.blank_weights > 0 {
-            self.notes.push(Note::statement(format_args!(
+            notes.push(Note::statement(format_args!(
                 "{} without a weight got the weight 1",
                 edges(self.blank_weights)
             )));
         }
         if self.zero_ratings > 0 {
             let note = Note::statement(format_args!("{} rated 0 got the weight 1", edges(self.zero_ratings)));
-            self.notes.push(note.advise([Choice::Any("weight")], "with that column drops them"));
+            notes.push(note.advise([Choice::Any("weight")], "with that column drops them"));
         }
         if self.non_edges > 0 {
             let note = Note::warning(format_args!(
                 "left out {} marked as non-edges",
                 counted(self.non_edges, "row")
             ));
-            self.notes.push(note.advise([Choice::Switch("unweighted", true)], "keeps them"));
+            notes.push(note.advise([Choice::Switch("unweighted", true)], "keeps them"));
         }
         if let (count @ 1.., first) = &self.odd_times {
-            self.notes.push(Note::warning(format_args!(
+            notes.push(Note::warning(format_args!(
                 "{} got no time from cells such as {first}",
                 edges(*count)
             )));
         }
-        self.notes
+        notes
     }
 }
 

@@ -66,8 +66,8 @@ impl Asked {
             (self.source, self.target) = (Some(source), Some(target));
         }
         // A matrix or a graph in memory may have had weights, types and times without a column for them.
-        self.weight =
-            self.weight.or(find(&columns.weight).filter(|at| at.is_some() || columns.source.is_some()));
+        let had_no_weights = columns.source.is_some() && !saved.unweighted;
+        self.weight = self.weight.or(find(&columns.weight).filter(|at| at.is_some() || had_no_weights));
         self.time = self.time.or(find(&columns.time).filter(|at| at.is_some() || !saved.has_times));
         self.edge_type =
             self.edge_type.or(find(&columns.edge_type).filter(|at| at.is_some() || !saved.has_types));

@@ -4,6 +4,7 @@ use nettention_encoding::Table;
 use nettention_encoding::notes::{Choice, Note};
 
 use super::asked::Asked;
+use super::description::{column_name, describe_ends};
 use super::ends::{self, Ends};
 use super::evidence::{Circumstances, Evidence};
 use super::kinds::{self, EndKinds};
@@ -12,7 +13,8 @@ use super::plain::{self, ENDS};
 use super::values::ValueColumns;
 use crate::error::{listed, refusal, shown};
 use crate::named_table::names;
-use crate::names::{bare, is_index_name, named_ends};
+use crate::names::named_ends;
+use crate::words::is_about_nodes;
 use crate::{EdgeColumnNames, Layout, ReadOptions, Result};
 
 /// The positions, from 0, of the columns of an edge list.
@@ -29,6 +31,8 @@ pub struct EdgeColumns {
     pub(crate) list: Option<Delimiter>,
     /// Whether the plain rules would take other ends or weights.
     pub(crate) is_revised: bool,
+    /// Whether the header names nodes in both ends.
+    pub(crate) are_ends_named: bool,
 }
 
 impl EdgeColumns {
@@ -55,8 +59,16 @@ impl EdgeColumns {
             Self::from_evidence(table, circumstances, &asked, options, notes)?
         };
         let is_evident = are_named || asked.source.or(asked.target).is_some() || table.columns().len() == 2;
-        columns.describe(table, has_header, is_evident, options, notes);
+        let ends = [columns.source, columns.target];
+        let used =
+            describe_ends(table, ends, is_evident || !has_header && ends == [0, 1], &columns.kinds, notes);
+        columns.values.describe(table, has_header, &used, options, notes);
         Ok(columns)
+    }
+
+    pub(crate) fn names(&self, table: &Table, has_header: bool) -> EdgeColumnNames {
+        let [source, target] = [self.source, self.target].map(|at| Some(column_name(table, has_header, at)));
+        EdgeColumnNames { source, target, ..self.values.names(table, has_header) }
     }
 
     fn plain(table: &Table, has_header: bool, asked: &Asked, options: &ReadOptions) -> Result<Self> {
@@ -72,6 +84,7 @@ impl EdgeColumns {
             kinds: EndKinds::One(String::new()),
             list: None,
             is_revised: false,
+            are_ends_named: true,
         })
     }
 
@@ -111,6 +124,7 @@ impl EdgeColumns {
             values.weight =
                 third.filter(|at| evidence.columns.get(*at).is_none_or(|column| !column.holds_times()));
         }
+        values.check_times(&evidence, asked, options, notes)?;
         let list = list_of_targets(&evidence, ends, options, notes);
         let kinds = kinds::choose(&evidence, ends, circumstances, options, notes);
         let is_same = |plain: Self| {
@@ -119,40 +133,8 @@ impl EdgeColumns {
         let by_options = Asked { time: None, edge_type: None, ..*asked };
         let is_revised =
             list.is_some() || !Self::plain(table, has_header, &by_options, options).is_ok_and(is_same);
-        Ok((Self { source, target, values, kinds, list, is_revised }, are_named))
-    }
-
-    /// States each guess, and the columns that have no role.
-    fn describe(
-        &self,
-        table: &Table,
-        has_header: bool,
-        are_ends_evident: bool,
-        options: &ReadOptions,
-        notes: &mut Vec<Note>,
-    ) {
-        let name = |at: usize| shown(&table.columns()[at].name);
-        if !are_ends_evident && (has_header || (self.source, self.target) != (0, 1)) {
-            let note =
-                Note::statement(format_args!("edges join {} and {}", name(self.source), name(self.target)));
-            notes.push(note.advise(ENDS, "name other columns"));
-        }
-        let mut used = vec![self.source, self.target];
-        if let EndKinds::Columns([first, second]) = self.kinds {
-            let note = Note::statement(format_args!(
-                "ids count within the kinds in {} and {}",
-                name(first),
-                name(second)
-            ));
-            notes.push(note.advise([Choice::Switch("two_mode", false)], "makes equal ids one node"));
-            used.extend([first, second]);
-        }
-        self.values.describe(table, has_header, &used, options, notes);
-    }
-
-    pub(crate) fn names(&self, table: &Table, has_header: bool) -> EdgeColumnNames {
-        let [source, target] = [self.source, self.target].map(|at| Some(column_name(table, has_header, at)));
-        EdgeColumnNames { source, target, ..self.values.names(table, has_header) }
+        let are_ends_named = are_named || ends.iter().all(|&at| is_about_nodes(&evidence.columns[at].noun()));
+        Ok((Self { source, target, values, kinds, list, is_revised, are_ends_named }, are_named))
     }
 }
 
@@ -169,57 +151,14 @@ impl ValueColumns {
             Self { weight, ..Self::default() }
         } else {
             let last = asked.columns().into_iter().max();
-            Self::named(&Evidence::of(table, true, last.map_or(0, |at| at + 1)), &asked, &[], options)
+            let evidence = Evidence::of(table, true, last.map_or(0, |at| at + 1));
+            let mut values = Self::named(&evidence, &asked, &[], options);
+            values.check_times(&evidence, &asked, options, notes)?;
+            values
         };
         values.describe(table, true, &[], options, notes);
         Ok(values)
     }
-
-    fn describe(
-        &self,
-        table: &Table,
-        has_header: bool,
-        used: &[usize],
-        options: &ReadOptions,
-        notes: &mut Vec<Note>,
-    ) {
-        let name = |at: usize| table.columns()[at].name.as_str();
-        let mut state = |what: &str, at: Option<usize>, choice: Choice| {
-            let said =
-                |at| if has_header { format!("the column {}", shown(name(at))) } else { name(at).to_owned() };
-            notes.extend(at.map(|at| {
-                Note::statement(format_args!("the {what} are {}", said(at)))
-                    .advise([choice], "leaves them out")
-            }));
-        };
-        let none = |role| Choice::Text(role, "none".into());
-        let weight =
-            self.weight.filter(|&at| options.weight.is_none() && has_header && bare(name(at)) != "weight");
-        state("weights", weight, Choice::Switch("unweighted", true));
-        state("edge types", self.edge_type.filter(|_| options.edge_type.is_none()), none("edge_type"));
-        state("times", self.time.filter(|_| options.time.is_none()), none("time"));
-        let used = [used, &self.columns()].concat();
-        let unused = (0..table.columns().len()).filter(|at| !used.contains(at)).map(name);
-        let unused: Vec<&str> = unused.filter(|name| !is_index_name(name)).collect();
-        if !unused.is_empty() && !options.unweighted {
-            let note = Note::statement(format_args!("not used: {}", listed(unused)));
-            notes.push(if self.weight.is_none() {
-                note.advise([Choice::Any("weight")], "names a column of weights")
-            } else {
-                note
-            });
-        }
-    }
-
-    pub(crate) fn names(&self, table: &Table, has_header: bool) -> EdgeColumnNames {
-        let [weight, time, edge_type] =
-            [self.weight, self.time, self.edge_type].map(|at| Some(column_name(table, has_header, at?)));
-        EdgeColumnNames { source: None, target: None, weight, time, edge_type }
-    }
-}
-
-fn column_name(table: &Table, has_header: bool, at: usize) -> String {
-    if has_header { table.columns()[at].name.clone() } else { (at + 1).to_string() }
 }
 
 /// The ends that were asked for. A guess supplies the other, if it agrees on the one that was.

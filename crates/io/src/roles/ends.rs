@@ -5,10 +5,10 @@ use nettention_encoding::notes::{Choice, Note};
 
 use super::evidence::{Evidence, Profile};
 use super::plain;
-use super::words::{KEYS, RECORDS, Sense, Words};
 use crate::Result;
 use crate::named_table::names;
 use crate::names::{is_index_name, named_ends};
+use crate::words::{KEYS, RECORDS, Sense, Words};
 
 /// The words in which the names of two ends may differ.
 const OPPOSITES: [(&str, &str); 16] = [
@@ -56,7 +56,12 @@ pub(super) fn guess(
     let paired = paired_names(evidence);
     // Neo4j's `:START_ID(Group)` may have another group than its `:END_ID`.
     let of_neo4j = paired.iter().find(|pair| evidence.columns[pair[0]].name.contains(":START_ID")).copied();
-    if let Some(columns) = named.or(of_neo4j) {
+    let position = |word: &str| evidence.columns.iter().position(|column| column.word() == word);
+    let of_letters =
+        |[head, relation, tail]: [&str; 3]| position(relation).and(Some([position(head)?, position(tail)?]));
+    if let Some(columns) =
+        named.or(of_neo4j).or([["h", "r", "t"], ["s", "p", "o"]].into_iter().find_map(of_letters))
+    {
         return Ok(ends(columns, true));
     }
     let is_free =
@@ -134,15 +139,23 @@ fn precedes_the_ends(evidence: &Evidence, columns: [usize; 3], notes: &mut Vec<N
     }
     // A list of each node's parent counts its rows too, but then its third column is no id.
     let outgrows = first.largest() > second.largest().max(third.largest()) || first.shared_with(second) == 0;
-    let counts = first.numbers_rows() && first.filled >= 8 && second.is_like(third) && outgrows;
-    if counts && second.is_numeric() {
+    let counts = first.numbers_rows() && first.filled >= 8 && outgrows;
+    // Seconds since a study began ascend with gaps, and the ends after them never meet as an id and a weight would.
+    let has_gaps = first.largest() - first.least() >= 4.0 * first.distinct.len() as f64;
+    let ticks = first.ascends()
+        && has_gaps
+        && first.shared_with(second) * 4 <= first.distinct.len()
+        && second.loops_with(third) == 0
+        && second.shared_with(third) * 2 > third.distinct.len()
+        && third.distinct.len() >= 4;
+    let precedes = (counts || ticks) && second.is_like(third);
+    if precedes && second.is_numeric() {
         let (position, ends) = (columns[0] + 1, choices(columns[0], columns[1], None));
-        notes.push(
-            Note::warning(format_args!("column {position} seems to number the rows, and is no end"))
-                .advise(ends, "makes it one"),
-        );
+        let note =
+            Note::warning(format_args!("column {position} seems to number or time the rows, and is no end"));
+        notes.push(note.advise(ends, "makes it one"));
     }
-    counts
+    precedes
 }
 
 /// Three columns without names, of which one holds few values and so names the relation.
@@ -173,7 +186,10 @@ fn triples(evidence: &Evidence, columns: [usize; 3], notes: &mut Vec<Note>) -> O
     let drops_rows = profile(first).loops_with(profile(second)) + profile(third).zeros() > 0;
     let is_clear = profile(code).is_text() || ends.iter().all(|&end| count(code) * 5 <= count(end));
     let (position, as_triples) = (code + 1, choices(ends[0], ends[1], Some(code)));
-    if !has_weights && code == second || are_alike && (drops_rows || is_clear) {
+    let has_ids = !has_weights
+        && profile(code).is_text()
+        && !profile(third).distinct.iter().any(|cell| cell.contains(' '));
+    if has_ids || !has_weights && code == second || are_alike && (drops_rows || is_clear) {
         let mut as_pairs = choices(first, second, None);
         as_pairs.push(Choice::Text("edge_type", "none".into()));
         let note =

@@ -4,10 +4,11 @@ use std::collections::HashSet;
 
 use nettention_encoding::{Column, Number, Table, is_date, is_key_name, is_missing};
 
-use super::words::{self, KEYS, Sense};
 use crate::named_table::{NamedTable, SAMPLE};
 use crate::names::is_index_name;
 use crate::node_finder::whole_number;
+use crate::times::compact_date;
+use crate::words::{self, KEYS, Sense};
 
 /// Later columns get a role only from an option.
 const MOST_COLUMNS: usize = 64;
@@ -146,6 +147,20 @@ impl Profile {
             && (is_even && rows >= if *a == 0.0 { 4 } else { 6 } || fills_range && rows >= 8)
     }
 
+    /// Whether its numbers identify rows without counting them: none repeats, and they ascend or are equally long.
+    pub fn holds_keys(&self) -> bool {
+        let are_long =
+            self.least() >= 1e4 && self.distinct.iter().all(|cell| cell.len() == self.cells[0].len());
+        self.is_whole()
+            && self.is_unique()
+            && self.filled >= 10
+            && (self.ascends() || are_long && self.largest() < 2.0 * self.least())
+    }
+
+    pub fn ascends(&self) -> bool {
+        self.is_numeric() && self.cells.iter().filter_map(|cell| cell.parse::<f64>().ok()).is_sorted()
+    }
+
     pub fn holds_dates(&self) -> bool {
         self.filled > 0
             && self.distinct.iter().filter(|cell| !is_date(cell)).count() * 10 < self.distinct.len()
@@ -154,7 +169,7 @@ impl Profile {
     /// Dates, `20230105`, or Unix times in seconds or smaller units.
     pub fn holds_times(&self) -> bool {
         let is_unix = self.least() >= FIRST_UNIX_TIME && self.largest() <= 10.0 * self.least();
-        let is_day = |cell: &String| crate::times::compact_date(cell).is_some();
+        let is_day = |cell: &String| compact_date(cell).is_some();
         is_unix || self.filled > 0 && self.distinct.iter().all(is_day) || self.holds_dates()
     }
 

@@ -6,11 +6,11 @@ use nettention_encoding::is_key_name;
 use nettention_encoding::notes::{Choice, Note};
 
 use super::evidence::{Circumstances, Evidence, Profile};
-use super::words::{self, KEYS, Sense};
 use crate::ReadOptions;
 use crate::error::shown;
 use crate::named_table::NamedTable;
 use crate::names::is_index_name;
+use crate::words::{self, KEYS, Sense};
 
 const TWO_MODE: [Choice; 1] = [Choice::Switch("two_mode", true)];
 const ONE_MODE: [Choice; 1] = [Choice::Switch("two_mode", false)];
@@ -61,33 +61,28 @@ pub(super) fn choose(
         return EndKinds::Two(if differ { nouns } else { of_tables().unwrap_or_else(plain) });
     }
     // Equal names are one node, while equal numbers may be chance.
-    let shared = source.shared_with(target);
+    let (shared, loops) = (source.shared_with(target), source.loops_with(target));
     if groups.is_some() || shared > 0 && !source.is_whole() || source.is_mutual_with(target) {
         return one;
     }
     let senses = nouns.each_ref().map(|noun| Sense::of(noun));
     let are_keys = [source, target].iter().all(|end| end.names_nodes());
     let is_clear = match senses {
-        [Sense::Person, Sense::Person] => false,
+        [Sense::Person, Sense::Person] => loops > 0,
         [a, b] if a.is_entity() && b.is_entity() => true,
-        _ => {
-            are_keys
-                && (source.loops_with(target) > 0
-                    || shared == 0 && source.filled >= 8
-                    || senses.contains(&Sense::Thing))
-        }
+        _ => are_keys && (loops > 0 || shared == 0 && source.filled >= 8 || senses.contains(&Sense::Thing)),
     };
     if let Some(kinds) = (differ && is_clear).then(|| nouns.clone()).or_else(of_tables) {
         let [first, second] = kinds.each_ref().map(|kind| shown(kind));
         let said = format!("sources are {first} and targets {second}, each with ids of its own");
-        let is_sure = senses.iter().all(|sense| sense.is_entity()) || shared == 0;
+        let is_sure = words::are_things(&kinds) || shared == 0;
         notes.push(
             if is_sure { Note::statement(said) } else { Note::warning(said) }
                 .advise(ONE_MODE, "makes equal ids one node"),
         );
         return EndKinds::Two(kinds);
     }
-    if shared > 0 && (differ && are_keys || seem_numbered_apart(evidence, ends)) {
+    if shared > 0 && (differ && (are_keys || loops > 0) || seem_numbered_apart(evidence, ends)) {
         let note = Note::warning("a source and a target with the same number are read as one node");
         notes.push(note.advise(TWO_MODE, "keeps them apart, as for users and items"));
     }

@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use nettention_encoding::notes::{Choice, Note};
 use nettention_encoding::{Number, is_missing};
 
-use super::words::{self, Sense};
 use crate::error::refusal;
 use crate::formats::text::{Grid, Record, TextTable};
 use crate::names::{is_column_word, named_ends};
+use crate::words::{self, Sense};
 use crate::{Layout, ReadOptions, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,7 +31,8 @@ pub(crate) fn text_layout(
     notes: &mut Vec<Note>,
 ) -> Result<TextLayout> {
     // Lists in one cell are split as the rows are read.
-    let has_cells = text.sample.iter().any(|row| row.used() > 2);
+    let rows = rows_of_nodes(text);
+    let has_cells = rows.iter().any(|row| row.used() > 2);
     let names_ends = text.has_header && named_ends(text.names.iter().map(String::as_str)).is_some();
     let (layout, words) = match options.layout {
         Some(Layout::Matrix) => return Ok(TextLayout::Matrix),
@@ -41,7 +42,7 @@ pub(crate) fn text_layout(
         None if is_matrix(text, options.is_plain())? => (TextLayout::Matrix, "a matrix"),
         None if options.is_plain() => return Ok(TextLayout::Edges),
         None if is_two_rows(text) => (TextLayout::TwoRows, "two rows, of sources and of targets"),
-        None if ["adjlist", "adj"].contains(&extension) || is_adjacency_list(text, notes)? => {
+        None if ["adjlist", "adj"].contains(&extension) || is_adjacency_list(text, &rows, notes)? => {
             (TextLayout::AdjacencyList, "an adjacency list: a node and its neighbours in each row")
         }
         None => return Ok(TextLayout::Edges),
@@ -50,6 +51,18 @@ pub(crate) fn text_layout(
         Note::statement(format_args!("read as {words}")).advise(choice("edges"), "reads one edge a row"),
     );
     Ok(layout)
+}
+
+/// The first rows, with the seeming titles that mostly name nodes: a hub's neighbours make a long row.
+fn rows_of_nodes<'a>(text: &'a TextTable<'a>) -> Vec<&'a Record<'a>> {
+    let is_node = |cell: &str| {
+        text.sample.iter().any(|row| row.cell(0).trim_end_matches(':') == cell || row.cell(1) == cell)
+    };
+    let names_nodes = |row: &&Record| {
+        !text.has_header
+            && row.cells.iter().take(20).filter(|cell| is_node(cell)).count() * 2 > row.used().min(20)
+    };
+    text.titles.iter().filter(names_nodes).chain(&text.sample).collect()
 }
 
 fn is_whole(cell: &str) -> bool {
@@ -70,7 +83,8 @@ fn is_two_rows(text: &TextTable) -> bool {
 fn is_matrix(text: &TextTable, is_plain: bool) -> Result<bool> {
     let grid = Grid::of(text);
     let cells = || grid.rows.iter().flat_map(|row| grid.values(row));
-    if grid.width < 3
+    let has_names = grid.has_row_labels && grid.rows.iter().all(|row| !is_whole(row.cell(0)));
+    if grid.width < if has_names && grid.rows.len() > 2 { 2 } else { 3 }
         || grid.rows.len() < 2
         || !cells().all(|cell| is_missing(cell) || Number::parse(cell).is_some())
     {
@@ -92,10 +106,10 @@ fn is_matrix(text: &TextTable, is_plain: bool) -> Result<bool> {
         (Some(labels), true) => {
             let names_nodes =
                 is_column_word(labels[0]) || Sense::of(&words::noun(labels[0])) == Sense::Relative;
-            let has_names = row_labels.iter().all(|label| !is_whole(label));
+
             let starts_sparse =
                 (0..grid.rows.len()).filter(|&row| is_nought(value(row, 0))).count() * 5 >= grid.rows.len();
-            let is_likely = is_sparse && starts_sparse && (has_names || grid.width >= 5)
+            let is_likely = grid.width > 2 && is_sparse && starts_sparse && (has_names || grid.width >= 5)
                 || has_names && grid.has_corner && grid.width >= 5;
             Ok(!is_plain && (are_flags || is_likely && !names_nodes))
         }
@@ -117,8 +131,7 @@ fn is_matrix(text: &TextTable, is_plain: bool) -> Result<bool> {
 }
 
 /// No node starts two rows, and the later cells are nodes like the second.
-fn is_adjacency_list(text: &TextTable, notes: &mut Vec<Note>) -> Result<bool> {
-    let rows = &text.sample;
+fn is_adjacency_list(text: &TextTable, rows: &[&Record], notes: &mut Vec<Note>) -> Result<bool> {
     let firsts: HashSet<&str> = rows.iter().map(|row| row.cell(0).trim_end_matches(':')).collect();
     let later = Vec::from_iter(
         rows.iter().flat_map(|row| row.cells.iter().take(row.used()).skip(2)).map(|cell| &**cell),
@@ -131,7 +144,7 @@ fn is_adjacency_list(text: &TextTable, notes: &mut Vec<Note>) -> Result<bool> {
             Number::parse(cell).is_none() && !cell.starts_with('{')
         }
     };
-    let repeats_none = |row: &Record| {
+    let repeats_none = |row: &&Record| {
         HashSet::<&str>::from_iter(row.cells[..row.used()].iter().map(|cell| &**cell)).len() == row.used()
     };
     if firsts.len() < rows.len() || rows.len() < 3 || !later.iter().all(is_id) {
@@ -140,7 +153,7 @@ fn is_adjacency_list(text: &TextTable, notes: &mut Vec<Note>) -> Result<bool> {
     let seconds: HashSet<&str> = rows.iter().map(|row| row.cell(1)).collect();
     let known = later.iter().filter(|cell| firsts.contains(*cell) || seconds.contains(*cell)).count();
     let are_nodes = known * 2 >= later.len();
-    let widths: HashSet<usize> = rows.iter().map(Record::used).collect();
+    let widths: HashSet<usize> = rows.iter().map(|row| row.used()).collect();
     let widest = widths.iter().copied().max().unwrap_or(0);
     let has_colons = rows.iter().all(|row| row.cell(0).ends_with(':'));
     let outgrows_header = !text.has_header || widest > text.names.len();

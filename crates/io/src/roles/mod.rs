@@ -3,6 +3,7 @@
 //! `evidence` gathers what a table shows, and `edge_columns` gives the roles from it, one question to a file.
 
 mod asked;
+mod description;
 mod edge_columns;
 mod ends;
 mod evidence;
@@ -12,7 +13,6 @@ mod layout;
 pub(crate) mod lists;
 mod plain;
 mod values;
-pub(crate) mod words;
 
 pub use edge_columns::EdgeColumns;
 pub(crate) use evidence::Circumstances;

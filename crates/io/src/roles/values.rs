@@ -5,10 +5,14 @@ use nettention_encoding::notes::{Choice, Note};
 
 use super::asked::Asked;
 use super::evidence::{Circumstances, Evidence, Profile};
-use super::words::{KEYS, MARKS, OUTCOMES, RATINGS, SIGNS, TIMES, TYPES};
-use crate::error::refusal;
-use crate::names::{WEIGHT_NAMES, truth};
+use crate::error::{refusal, shown};
+use crate::names::{WEIGHT_NAMES, is_negative_word, truth};
+use crate::times::Clock;
+use crate::words::{KEYS, MARKS, OUTCOMES, RATINGS, SIGNS, TIMES, TYPES};
 use crate::{ReadOptions, Result};
+
+/// More distinct numbers than this are as likely counts as codes.
+const FEW_CODES: usize = 20;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct ValueColumns {
@@ -76,10 +80,35 @@ impl ValueColumns {
             is_directed: direction
                 .is_some_and(|at| evidence.columns[at].distinct.iter().any(|cell| is_one_way(cell))),
             allows_negative: options.signed || of_weight.is_some_and(|column| rates(column) || signs(column)),
-            keeps_zeros: is_open && of_weight.is_some_and(|column| rates(column) && column.least() >= 0.0),
+            keeps_zeros: match options.saved_decisions() {
+                Some(saved) => saved.keeps_zeros,
+                None => is_open && of_weight.is_some_and(|column| rates(column) && column.least() >= 0.0),
+            },
         };
         values.drop_weights(options);
         values
+    }
+
+    /// Leaves out guessed times whose day and month could be swapped, and refuses such times that were asked for.
+    pub(super) fn check_times(
+        &mut self,
+        evidence: &Evidence,
+        asked: &Asked,
+        options: &ReadOptions,
+        notes: &mut Vec<Note>,
+    ) -> Result<()> {
+        let Some(cells) = self.time.map(|at| &evidence.columns[at].cells) else { return Ok(()) };
+        let clock = Clock::of(cells, options.date_order);
+        let Some(cell) = cells.iter().find(|cell| clock.doubts(cell)) else { return Ok(()) };
+        let doubt = refusal!("the time {} could have the day or the month first", shown(cell)).settling(cell);
+        if asked.time.is_some() {
+            return Err(doubt);
+        }
+        let mut note = Note::warning("");
+        note.message = doubt.message().clone().after("times are left out: ");
+        notes.push(note);
+        self.time = None;
+        Ok(())
     }
 
     /// Without weights every row is a tie, unless signs are asked for.
@@ -124,24 +153,31 @@ impl ValueColumns {
                 .advise(choice("weight"), "makes it one")
         };
         let may_be_type =
-            wants_type && self.edge_type.is_none() && column.holds_codes() && column.zeros() >= 2;
+            wants_type && self.edge_type.is_none() && column.holds_codes() && column.zeros() > 0;
         if options.unweighted || options.signed {
             self.weight = Some(at);
             self.drop_weights(options);
         } else if column.numbers_rows() {
             notes.push(doubt("the numbers of the rows"));
+        } else if column.holds_keys() {
+            notes.push(doubt("keys or times"));
         } else if column.holds_years() && asked.time.is_none() && self.time.is_none() {
             self.time = Some(at);
             notes.push(doubt("years"));
         } else if may_be_type && circumstances.is_counted {
             self.edge_type = Some(at);
-        } else if may_be_type {
+        } else if may_be_type && column.zeros() > 1 && column.distinct.len() <= FEW_CODES {
             return Err(refusal!("column {} holds a few small numbers, among them 0", at + 1)
                 .advise(choice("edge_type"), "reads them as edge types")
                 .advise(choice("weight"), "as weights, where 0 marks a non-edge")
                 .advise([Choice::Switch("unweighted", true)], "leaves them out"));
         } else {
             self.weight = Some(at);
+            let note = Note::warning(format_args!(
+                "column {} is read as weights, so its rows with 0 are no edges",
+                at + 1
+            ));
+            notes.extend(may_be_type.then(|| note.advise(choice("edge_type"), "reads it as edge types")));
         }
         Ok(())
     }
@@ -173,7 +209,9 @@ fn names_types(column: &Profile) -> bool {
         _ => TYPES.has(&words.concat()) || words == ["edge"] && column.word() == "edgelabel",
     };
     let repeats = column.distinct.len() * 2 <= column.filled || column.filled < 200 && !column.numbers_rows();
-    let is_id = words.len() < column.words.len() && column.is_unique() && words != ["relation"];
+    let is_id = column.is_unique()
+        && (column.largest() > column.filled as f64
+            || words.len() < column.words.len() && words != ["relation"]);
     has_name && repeats && !is_id && (column.is_text() || column.is_whole())
 }
 
@@ -189,8 +227,7 @@ fn holds_weights(column: &Profile) -> bool {
 
 fn holds_signs(column: &Profile) -> bool {
     let cells = || column.cells.iter().filter(|cell| !cell.is_empty());
-    column.is_numeric()
-        || cells().next().is_some() && cells().all(|cell| crate::names::is_negative_word(cell).is_some())
+    column.is_numeric() || cells().next().is_some() && cells().all(|cell| is_negative_word(cell).is_some())
 }
 
 /// A label beside weights or times more likely says something else, such as that a payment was a fraud.

@@ -1,10 +1,14 @@
 //! The readers and writers, through the public interface.
 
 mod edge_lists;
+mod files;
 mod formats;
+mod kinds;
+mod layouts;
 mod limits;
 mod outputs;
 mod properties;
+mod roles;
 mod samples;
 mod tables;
 
@@ -31,6 +35,31 @@ fn read_with(edges: &str, tables: &[(&str, &str)], mut options: ReadOptions) -> 
         options.nodes.push(folder.path().join(name));
     }
     read_bytes("edges.csv", edges.as_bytes(), &options)
+}
+
+fn read_text(text: &str) -> Result<Loaded, Error> {
+    read_with(text, &[], ReadOptions::default())
+}
+
+/// The rows in alphabetical order with all that they have, such as `a>b=-2/likes@5 b-c`.
+fn rows(loaded: &Loaded) -> String {
+    let graph = &loaded.graph;
+    let spell = |edge: nettention_graph::Edge| {
+        let (a, b) = (graph.ids().name(edge.source), graph.ids().name(edge.target));
+        let mut words =
+            if graph.is_directed() { format!("{a}>{b}") } else { format!("{}-{}", a.min(b), a.max(b)) };
+        words.extend((edge.weight != 1.0).then(|| format!("={}", edge.weight)));
+        words.extend(graph.edge_types().get(usize::from(edge.edge_type)).map(|name| format!("/{name}")));
+        words.extend(edge.time.map(|time| format!("@{time}")));
+        words
+    };
+    let mut rows: Vec<String> = graph.rows().map(spell).collect();
+    rows.sort();
+    rows.join(" ")
+}
+
+fn rows_of(text: &&str) -> Result<String, Error> {
+    Ok(rows(&read_text(text)?))
 }
 
 /// The edges in alphabetical order, such as `a-b=2.5 b-c=1`.

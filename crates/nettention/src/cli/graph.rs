@@ -10,7 +10,7 @@ use nettention_graph::Repeats;
 use nettention_io::Layout;
 
 use super::Console;
-use crate::{Error, FieldKind, Network, ReadOptions};
+use crate::{FieldKind, Network, ReadOptions};
 
 const FORMAT: &str = "Reading, where a guess is wrong or unsafe";
 
@@ -181,7 +181,7 @@ impl GraphArgs {
     /// Reads the network without a word.
     pub fn read(&self, options: &ReadOptions, console: &Console) -> anyhow::Result<Network> {
         console.stage("reading");
-        let mut network = Network::load_all(&self.graphs, options).map_err(with_flags)?;
+        let mut network = Network::load_all(&self.graphs, options)?;
         network.word_notes(Wording::CommandLine);
         console.clear();
         for output in self.outputs.get().into_iter().flatten() {
@@ -208,23 +208,10 @@ impl GraphArgs {
     }
 }
 
-/// A reader's refusal, with its options as flags.
-fn with_flags(error: Error) -> anyhow::Error {
-    match error {
-        Error::Io(reason) | Error::DataSet(nettention_datasets::Error::Io(reason)) => {
-            anyhow::Error::msg(reason.worded(Wording::CommandLine))
-        }
-        error => error.into(),
-    }
-}
-
 /// One spelling for a path whose folder exists.
 fn place(path: &Path) -> Option<PathBuf> {
-    let absolute = std::path::absolute(path).ok()?;
-    absolute
-        .canonicalize()
-        .ok()
-        .or_else(|| Some(absolute.parent()?.canonicalize().ok()?.join(absolute.file_name()?)))
+    let file = std::path::absolute(nettention_system::destination(path)).ok()?;
+    Some(file.parent()?.canonicalize().ok()?.join(file.file_name()?))
 }
 
 fn column_type(text: &str) -> Result<(String, FieldKind), &'static str> {

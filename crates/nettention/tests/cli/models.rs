@@ -1,6 +1,6 @@
-use nettention::{Embedder, Error, Model};
+use nettention::{Embedder, Error, Model, Network, ReadOptions};
 
-use crate::support::{Folder, PEOPLE, largest_difference};
+use crate::support::{Folder, PEOPLE, fixture, largest_difference};
 
 const APPLY: &str = "apply edges.csv --nodes people.csv --model m.safetensors --out new.csv";
 
@@ -90,4 +90,48 @@ fn a_network_with_its_own_encoding_is_refused() {
     let model = Embedder::new("smoothed").dim(4).fit(&folder.network()).unwrap().model.unwrap();
     folder.write("people.csv", folder.text("people.csv").replace("red", "amber"));
     assert!(matches!(model.apply(&folder.network(), None), Err(Error::OtherEncoding)));
+}
+
+/// A folder with `ratings.csv`, whose users and films share numbers.
+fn with_ratings() -> Folder {
+    let folder = Folder::new();
+    std::fs::copy(fixture("ratings.csv"), folder.path("ratings.csv")).unwrap();
+    folder
+}
+
+/// Release 0.1 wrote `ratings-1` and read users and films as one kind. `ratings-2` was fitted with `--directed`.
+#[test]
+fn each_format_reads_ratings_as_its_release_did() {
+    for (name, nodes) in [("ratings-1", 7), ("ratings-2", 12)] {
+        let folder = with_ratings();
+        std::fs::copy(fixture(&format!("{name}.safetensors")), folder.path("model")).unwrap();
+        folder.ok("apply ratings.csv --model model --out v.csv");
+        let (expected, found) =
+            (nettention::read_vectors(&fixture(&format!("{name}.csv"))).unwrap(), folder.vectors("v.csv"));
+        assert_eq!(found.ids().len(), nodes, "{name}");
+        assert!(largest_difference(&expected, &found) < 1e-4, "{name}");
+    }
+}
+
+#[test]
+fn a_model_remembers_how_its_edges_were_read() {
+    let folder = with_ratings();
+    folder.ok("embed ratings.csv --directed --repeats sum --dim 4 --set steps=0 --out v.csv --model m");
+    let read = |model: &Model, name: &str| {
+        Network::load(folder.path(name), &model.read_options(ReadOptions::default())).unwrap()
+    };
+    folder.write("later.csv", "9,8,2,1510099000\n9,8,3,1510099500\n");
+    let later = read(&Model::load(folder.path("m")).unwrap(), "later.csv");
+    assert!(later.graph().ids().iter().eq(["user:9", "movie:8"]));
+    assert_eq!((later.summary().directed, later.summary().total_weight), (true, 5.0));
+    let warned = folder.ok("apply later.csv --undirected --quiet --model m --out w.csv").err;
+    assert!(warned.contains("--undirected has no effect"), "{warned}");
+}
+
+#[test]
+fn an_edge_file_without_rows_is_a_warning_even_when_quiet() {
+    let folder = Folder::new();
+    folder.write("edges.csv", "source,target\n");
+    let warned = folder.ok(&format!("embed {PEOPLE} --method smoothed --dim 4 --quiet --out v.csv")).err;
+    assert!(warned.contains("warning: edges.csv: it holds no edges"), "{warned}");
 }

@@ -13,6 +13,7 @@ use super::separator;
 use crate::error::{counted, listed, refuse};
 use crate::named_table::{SAMPLE, unused_name};
 use crate::node_finder::NodeFinder;
+use crate::words::is_about_nodes;
 use crate::{Error, ReadOptions, Result};
 
 pub(crate) const SAMPLE_BYTES: usize = 1 << 20;
@@ -33,6 +34,8 @@ pub(crate) struct TextTable<'a> {
     pub names: Vec<String>,
     /// The comments above the table.
     pub comments: Vec<&'a str>,
+    /// The rows above the table that seem to be titles.
+    pub titles: Vec<Record<'a>>,
     /// The first rows of data.
     pub sample: Vec<Record<'a>>,
     /// All rows of data.
@@ -41,6 +44,8 @@ pub(crate) struct TextTable<'a> {
     pub(super) top: Records<'a>,
     /// Whether a row above the data gave their number.
     pub is_counted: bool,
+    /// Whether the plain reading would find other rows or cells.
+    pub is_revised: bool,
     pub notes: Vec<Note>,
     pub is_edge_list: bool,
     has_numeric_ids: bool,
@@ -104,8 +109,10 @@ impl<'a> TextTable<'a> {
             names,
             comments,
             sample,
+            titles: Vec::new(),
             top: body.clone(),
             is_counted: false,
+            is_revised: tuples.is_some() || has_escapes,
             body,
             notes,
             is_edge_list,
@@ -163,7 +170,7 @@ impl<'a> TextTable<'a> {
                 Note::statement(format_args!("skipped {} above line {line}", counted(titles, "title row")))
                     .advise([Choice::Any("skip_rows")], "sets their number"),
             );
-            self.sample.drain(..titles);
+            self.titles = self.sample.drain(..titles).collect();
         }
     }
 
@@ -180,6 +187,13 @@ impl<'a> TextTable<'a> {
                 match header::of_edges(first, body, |cell| holds_cell(unseen, cell, self.separator)) {
                     Verdict::Sure(false) if self.separator == b',' && first.counts_columns() => {
                         Verdict::Likely(false)
+                    }
+                    Verdict::Likely(false)
+                        if !options.is_plain()
+                            && first.cells.iter().take(2).all(|cell| is_about_nodes(cell)) =>
+                    {
+                        self.is_revised = true;
+                        Verdict::Likely(true)
                     }
                     verdict => verdict,
                 }

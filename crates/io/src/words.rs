@@ -13,7 +13,7 @@ impl Words {
 }
 
 /// They say that a column identifies something, and not what.
-pub(super) const KEYS: Words =
+pub(crate) const KEYS: Words =
     Words("id ids key idx index no nr num number code name uid uuid guid pk symbol");
 const PEOPLE: Words = Words(
     "user customer client member person people author actor actress student pupil patient employee worker player \
@@ -40,23 +40,23 @@ const RELATIVES: Words = Words(
      next previous prev winner loser bait prey interactor regulator tf dependency left right entity also",
 );
 /// Each row is one of these, so their ids are no ends.
-pub(super) const RECORDS: Words = Words(
+pub(crate) const RECORDS: Words = Words(
     "edge link row record review rating transaction tx interaction message call trip payment relationship entry",
 );
 pub(crate) const TYPES: Words = Words(
     "type types edgetype etype linktype relation relations relationship relationtype relationshiptype reltype rel \
      predicate interaction interactiontype kind layer metaedge r typ",
 );
-pub(super) const TIMES: Words = Words(
+pub(crate) const TIMES: Words = Words(
     "time timestamp ts t date datetime day year when created createdat unixtime epoch datum zeit fecha",
 );
-pub(super) const RATINGS: Words = Words("rating ratings stars star bewertung");
-pub(super) const SIGNS: Words = Words("sign signed polarity sentiment valence vote trust score");
+pub(crate) const RATINGS: Words = Words("rating ratings stars star bewertung");
+pub(crate) const SIGNS: Words = Words("sign signed polarity sentiment valence vote trust score");
 /// They say whether a row is an edge at all.
-pub(super) const MARKS: Words =
+pub(crate) const MARKS: Words =
     Words("isedge islink edge link exists linked connected hasedge haslink interacts");
 /// They may say so, or something else about an edge.
-pub(super) const OUTCOMES: Words = Words("label y class truth groundtruth outcome");
+pub(crate) const OUTCOMES: Words = Words("label y class truth groundtruth outcome");
 
 /// `user`, `id` for `userId`, `User ID` or RecBole's `user_id:token`.
 pub(crate) fn split(name: &str) -> Vec<String> {
@@ -109,6 +109,11 @@ pub(crate) fn noun(name: &str) -> String {
     words.join("_")
 }
 
+/// Whether a name is that of a known kind of node, or of an end.
+pub(crate) fn is_about_nodes(name: &str) -> bool {
+    Sense::of(&noun(name)) != Sense::Unknown && !name.contains(char::is_numeric)
+}
+
 /// The name of a file without its folders and extensions.
 pub(crate) fn file_stem(path: &str) -> &str {
     let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
@@ -118,7 +123,7 @@ pub(crate) fn file_stem(path: &str) -> &str {
 
 /// What a [`noun`] stands for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Sense {
+pub(crate) enum Sense {
     Person,
     Thing,
     Relative,

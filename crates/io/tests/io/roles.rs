@@ -1,0 +1,242 @@
+//! The roles of an edge list's columns.
+
+use nettention_graph::Repeats;
+use nettention_io::{Error, Loaded, Reading};
+
+use crate::{assert_all, assert_noted, assert_refused, options, read_text, read_with, rows, rows_of};
+
+/// Distinct pairs without loops among `nodes` nodes, sorted by their source.
+fn pairs(nodes: usize) -> Vec<(usize, usize)> {
+    (0..nodes).flat_map(|node| [1, 3, 4].map(|step| (node, (node + step) % nodes))).collect()
+}
+
+fn list(nodes: usize, row: impl Fn(usize, usize, usize) -> String) -> String {
+    pairs(nodes).into_iter().enumerate().map(|(at, (a, b))| row(at, a, b) + "\n").collect()
+}
+
+/// The columns of the source, target, weight, type and time, and the number of edges.
+fn roles(loaded: &Loaded) -> String {
+    let names = &loaded.summary.edge_columns;
+    let names = [&names.source, &names.target, &names.weight, &names.edge_type, &names.time];
+    format!("{} {}", names.map(|name| name.as_deref().unwrap_or("-")).join(" "), loaded.summary.edges)
+}
+
+type Row = fn(usize, usize, usize) -> String;
+
+#[test]
+fn unnamed_columns_get_roles_from_their_values() {
+    let cases: [(Row, &str); 15] = [
+        (|at, a, b| format!("{a} {} {b}", at % 3), "1 3 - 2 -"),
+        (|at, a, b| format!("{},{a},{b}", 1 + at % 2), "2 3 - 1 -"),
+        (|at, a, b| format!("{a:05}\t{}\t{b:05}", ["_part", "_kind"][at % 2]), "1 3 - 2 -"),
+        (|at, a, b| format!("a{a};{};b{b}", ["eats", "fears"][at % 2]), "1 3 - 2 -"),
+        (|at, a, b| format!("{} a{a} b{b}", ["pp", "pd"][at % 2]), "2 3 - 1 -"),
+        (|at, a, b| format!("n{a} n{b} {}", ["pp", "pd"][at % 2]), "1 2 - 3 -"),
+        (|at, a, b| format!("{a} {b} {at}"), "1 2 - - -"),
+        (|at, a, b| format!("{a} {b} {}", 70 + at * at), "1 2 - - -"),
+        (|at, a, b| format!("{at},{a},{b}"), "2 3 - - -"),
+        (|at, a, b| format!("{} {} {}", 20 * (at / 2), 90_001 + a, 90_001 + b), "2 3 - - -"),
+        (|at, a, b| format!("{a} {b} {}.25", 1_450_000_000 + at), "1 2 - - 3"),
+        (|at, a, b| format!("{}\t{a}\t{b}", 1_450_000_000_000 + at), "2 3 - - 1"),
+        (|at, a, b| format!("{a},{b},{}", 20_230_105 + at % 20), "1 2 - - 3"),
+        (|at, a, b| format!("{a} {b} {}", 1995 + at % 20), "1 2 - - 3"),
+        (|at, a, b| format!("{a}::{b}::0.{}::2020-01-31", 1 + at % 7), "1 2 3 - 4"),
+    ];
+    // The larger list is longer than the rows that are looked at in order.
+    for nodes in [12, 900] {
+        for (row, expected) in cases {
+            let found =
+                read_text(&list(nodes, row)).map(|loaded| roles(&loaded)).map_err(|error| error.to_string());
+            assert_eq!(found, Ok(format!("{expected} {}", 3 * nodes)), "{}", row(0, 0, 1));
+        }
+    }
+}
+
+#[test]
+fn plain_lists_stay_plain_and_quiet() {
+    let cases: [Row; 5] = [
+        |_, a, b| format!("{a} {b}"),
+        |at, a, b| format!("{a} {b} {}", 1 + at % 5),
+        |at, a, b| format!("{a}\t{b}\t{}", 1 + at * 37 % 101),
+        |at, a, b| format!("n{a},n{b},0.{}", 1 + at % 9),
+        |_, a, b| format!("{} {}", 1_500_000_000 + a, 1_500_000_000 + b),
+    ];
+    for (nodes, row) in [12, 900].into_iter().flat_map(|nodes| cases.map(|row| (nodes, row))) {
+        let Loaded { summary, reading, .. } = read_text(&list(nodes, row)).unwrap();
+        assert_eq!(
+            (summary.edges, summary.warnings, reading.is_plain()),
+            (3 * nodes, vec![], true),
+            "{}",
+            row(0, 0, 1)
+        );
+    }
+}
+
+#[test]
+fn codes_with_a_zero_need_a_decision_unless_the_rows_are_counted() {
+    let text = list(12, |at, a, b| format!("{a} {b} {}", at % 3));
+    assert_refused(read_text(&text), &["--edge-type 3", "--weight 3", "--unweighted"]);
+    let read =
+        |change: fn(&mut nettention_io::ReadOptions)| roles(&read_with(&text, &[], options(change)).unwrap());
+    assert_eq!(read(|options| options.edge_type = Some("3".into())), "1 2 - 3 - 36");
+    assert_eq!(read(|options| options.weight = Some("3".into())), "1 2 3 - - 24");
+    assert_eq!(roles(&read_text(&format!("36\n{text}")).unwrap()), "1 2 - 3 - 36");
+}
+
+#[test]
+fn a_row_of_counts_is_no_edge() {
+    let text = list(12, |_, a, b| format!("{a} {b}"));
+    for (first, edges) in [("12 36", 36), ("36 12", 36), ("12 12 36", 36), ("12 35", 37)] {
+        assert_eq!(read_text(&format!("{first}\n{text}")).unwrap().summary.edges, edges, "{first}");
+    }
+}
+
+#[test]
+fn types_and_times_in_any_order_and_spelling() {
+    let files = [
+        "source,relation,target,date\na,likes,b,2023-01-05\nb,pays,c,2023-01-06\n",
+        "Timestamp;To;From;Edge Type\n1672876800;b;a;likes\n1672963200;c;b;pays\n",
+        "h\tr\tt\tday\na\tlikes\tb\t20230105\nb\tpays\tc\t20230106\n",
+        ":TYPE,:END_ID,created_at,:START_ID\nlikes,b,1672876800000,a\npays,c,1672963200000,b\n",
+        "subject|predicate|object|sent\na|likes|b|5 Jan 2023\nb|pays|c|6 Jan 2023\n",
+    ];
+    assert_all(files, "a-b/likes@1672876800 b-c/pays@1672963200", rows_of);
+    let none =
+        options(|options| (options.edge_type, options.time) = (Some("none".into()), Some("none".into())));
+    assert_eq!(rows(&read_with(files[0], &[], none).unwrap()), "a-b b-c");
+}
+
+#[test]
+fn a_doubtful_date_is_no_time() {
+    let text = "from,to,date\na,b,01/02/1970\n";
+    let loaded = read_text(text).unwrap();
+    assert_eq!((rows(&loaded).as_str(), loaded.summary.warnings.len()), ("a-b", 1));
+    assert_refused(
+        read_with(text, &[], options(|options| options.time = Some("date".into()))),
+        &["--date-order dmy"],
+    );
+    assert_eq!(
+        rows_of(&"from,to,date\na,b,01/02/1970\nb,c,13/01/1970\n").unwrap(),
+        "a-b@2678400 b-c@1036800"
+    );
+}
+
+#[test]
+fn a_foe_is_no_tie() {
+    let files = [
+        "from,to,rating\na,b,2\nb,c,-3\n",
+        "from;to;Sign;weight\na;b;+;2\nb;c;-;3\n",
+        "% sym signed\na b 2\nb c -3\n",
+        "link_sentiment,count,u,v\n1,2,a,b\n-1,3,b,c\n",
+    ];
+    assert_all(files, "a-b=2 b-c=-3", rows_of);
+    let text = "from,to,weight\na,b,2\nb,c,-3\n";
+    assert_refused(read_text(text), &["edges.csv:3:", "--signed"]);
+    for (signed, unweighted, expected) in
+        [(true, false, "a-b=2 b-c=-3"), (true, true, "a-b b-c=-1"), (false, true, "a-b b-c")]
+    {
+        let loaded = read_with(
+            text,
+            &[],
+            options(|options| (options.signed, options.unweighted) = (signed, unweighted)),
+        )
+        .unwrap();
+        assert_eq!((rows(&loaded).as_str(), loaded.summary.negative_edges), (expected, usize::from(signed)));
+    }
+}
+
+#[test]
+fn only_marked_pairs_are_no_edges() {
+    assert_all(["u,v,label\na,b,1\nb,c,0\n", "is_edge,from,to\nTrue,a,b\nFalse,b,c\n"], "a-b", rows_of);
+    assert_all(
+        ["from,to,weight,label\na,b,1,1\nb,c,1,0\n", "from,to,rating\na,b,1\nb,c,0\n"],
+        "a-b b-c",
+        rows_of,
+    );
+}
+
+#[test]
+fn direction_comes_from_the_file_or_an_option() {
+    let files = [
+        "% asym unweighted\na b\nb c\nc b\n",
+        "# Directed graph\na b\nb c\nc b\n",
+        "Source,Target,Type\na,b,Directed\nb,c,Undirected\n",
+    ];
+    assert_all(files, "a>b b>c c>b", rows_of);
+    let read = |text, directed| {
+        rows(&read_with(text, &[], options(|options| options.directed = Some(directed))).unwrap())
+    };
+    assert_eq!([read(files[2], false), read("from,to\nb,a\n", true)], ["a-b b-c", "b>a"]);
+}
+
+#[test]
+fn repeats_are_merged_as_asked() {
+    for (repeats, total) in [(Repeats::Max, 12.0), (Repeats::Sum, 18.0), (Repeats::Count, 4.0)] {
+        let text = "from,to,weight\na,b,10\na,b,5\nb,a,1\nb,c,2\n";
+        assert_eq!(
+            read_with(text, &[], options(|options| options.repeats = Some(repeats)))
+                .unwrap()
+                .summary
+                .total_weight,
+            total
+        );
+    }
+}
+
+#[test]
+fn proteins_go_by_their_fullest_names() {
+    let files = [
+        "Interaction,Locus A,Locus B,Symbol A,Symbol B,Organism A,Organism B\n51,-,-,a,b,9606,9606\n57,-,-,b,c,9606,9606\n",
+        "Taxid 1\tTaxid 2\tMethod\tGene 1\tGene 2\n9606\t9606\tx\ta\tb\n9606\t9606\tx\tb\tc\n",
+    ];
+    assert_all(files, "a-b b-c", rows_of);
+}
+
+#[test]
+fn types_and_kinds_have_limits() {
+    let many = |header: &str, row: Row| read_text(&format!("{header}\n{}", list(6000, row)));
+    assert_refused(
+        many("from,to,type", |at, a, b| format!("{a},{b},t{}", if at < 4000 { 0 } else { at / 3 })),
+        &["4096", "--edge-type none"],
+    );
+    assert_refused(
+        many("x_id,x_type,y_id,y_type", |at, a, b| format!("{a},k{at},{b},k")),
+        &["edges.csv:", "64", "--one-mode"],
+    );
+}
+
+fn read_as(text: &str, reading: &Reading) -> Result<Loaded, Error> {
+    let stored = serde_json::from_str(&serde_json::to_string(reading).unwrap()).unwrap();
+    read_with(text, &[], options(|options| options.saved_reading = Some(stored)))
+}
+
+#[test]
+fn a_saved_reading_reads_later_files_alike() {
+    let chosen = options(|options| {
+        (options.source, options.target, options.weight) =
+            (Some("c".into()), Some("a".into()), Some("b".into()));
+        (options.directed, options.two_mode, options.signed) = (Some(true), Some(true), true);
+    });
+    let first = read_with("a,b,c\n1,2,1\n", &[], chosen).unwrap();
+    let later = read_as("b,type,c,a\n-4,x,7,8\n", &first.reading).unwrap();
+    assert_eq!(rows(&later), "source:7>target:8=-4");
+
+    let unprefixed = read_text("user,item\nu,i\n").unwrap().reading;
+    let later = read_as("user,item\nu,i\nx,x\n", &unprefixed).unwrap();
+    assert_eq!(rows(&later), "i-u item:x-user:x");
+    assert_noted(&later, "count as new");
+}
+
+#[test]
+fn the_plain_reading_is_that_of_the_first_release() {
+    for (text, expected) in [
+        ("userId,movieId,rating,timestamp\n1,1,4.0,1510000101\n1,3,-2.5,1510000950\n", "1-3"),
+        ("a b 1450000000.5\n", "a-b=1450000000"),
+        ("% asym\n1 2\n2 1\n", "1-2"),
+        ("% bip\n1 1\n", "left:1-right:1"),
+        ("from,to\na,\\N\n", "\\N-a"),
+    ] {
+        assert_eq!(rows(&read_as(text, &Reading::default()).unwrap()), expected);
+        assert!(!read_text(text).unwrap().reading.is_plain(), "{text}");
+    }
+}
