@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from ._native import __version__
+from ._notes import ReadingWarning
 from ._options import ReadOptions
 
 if TYPE_CHECKING:
@@ -40,6 +41,7 @@ else:
 __all__ = [
     "Embedder",
     "ReadOptions",
+    "ReadingWarning",
     "__version__",
     "classify",
     "evaluate",

@@ -10,16 +10,18 @@ import pandas as pd
 from . import _native
 from ._input import Input
 from ._options import FilePath, ReadOptions
+from ._pipelines import PipelineStep
 from ._progress import shown
 
 _OWN = ("method", "dim", "seed", "threads", "progress")
 
 
-class Embedder:
+class Embedder(PipelineStep):
     """Learns one vector per node.
 
     A graph is a NetworkX graph, a DataFrame or list of edges, an adjacency matrix, a PyTorch Geometric
-    `Data`, a path or the name of a data set. `ReadOptions` lists the keywords that go with it.
+    `Data` or `HeteroData`, a path, several paths or DataFrames, or the name of a data set. `ReadOptions`
+    lists the keywords that go with it. `{"graph": graph, **keywords}` is both in one argument.
 
     Args:
         method: One of `methods()`.
@@ -84,14 +86,14 @@ class Embedder:
 
     def fit_transform(self, graph: Any, y: Any = None, **options: Unpack[ReadOptions]) -> pd.DataFrame:
         """`fit`, then its vectors: one row per node, indexed by the caller's nodes in their order."""
-        return self.fit(graph, y, **options).embedding_
+        return self._as_asked(self.fit(graph, y, **options).embedding_)
 
     def transform(self, graph: Any, **options: Unpack[ReadOptions]) -> pd.DataFrame:
         """The vectors of a changed or different graph without training, as `nettention apply` gives them."""
         model = self._fitted_model()
         with shown(self.progress) as progress:
             network = Input(graph, options, self.threads, progress, model)
-            return network.frame(model.apply(network.native, self.threads, progress))
+            return self._as_asked(network.frame(model.apply(network.native, self.threads, progress)))
 
     def save(self, path: FilePath) -> None:
         """Writes the model file that `nettention embed --model` would write."""
@@ -113,8 +115,7 @@ class Embedder:
         return _native.CheckedMethod(self.method, self.dim, self.seed, self.threads, settings)
 
     def _fitted_model(self) -> _native.FittedModel:
-        if not self.__sklearn_is_fitted__():
-            raise _not_fitted("this Embedder is not fitted yet; call fit or load first")
+        self._check_fitted()
         if self._model is None:
             Embedder(self.training_["method"], **self.training_["settings"])._checked().check_saves_model()
         assert self._model is not None
@@ -124,14 +125,6 @@ class Embedder:
         defaults = Embedder().get_params()
         changed = (item for item in self.get_params().items() if item not in defaults.items())
         return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in changed)})"
-
-    def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "training_")
-
-    def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import Tags, TargetTags, TransformerTags
-
-        return Tags(None, TargetTags(required=False), TransformerTags(preserves_dtype=[]))
 
 
 Method = Embedder | str
@@ -151,13 +144,3 @@ def methods() -> pd.DataFrame:
     """One row per method: what it is, whether it saves a model, and its default settings."""
     rows = [(*row, json.loads(settings)) for *row, settings in _native.methods()]
     return pd.DataFrame(rows, columns=["method", "summary", "saves_model", "settings"]).set_index("method")
-
-
-def _not_fitted(message: str) -> ValueError:
-    """scikit-learn's own kind of ValueError, where it is installed."""
-    try:
-        from sklearn.exceptions import NotFittedError
-    except ImportError:
-        return ValueError(message)
-    error: ValueError = NotFittedError(message)
-    return error

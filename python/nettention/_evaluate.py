@@ -15,6 +15,8 @@ from ._options import FilePath, ReadOptions
 from ._progress import shown
 from ._vectors import native_vectors
 
+_OF_LINKS = "auc", "ap", "matched_auc"
+
 
 def inspect(graph: Any, **options: Unpack[ReadOptions]) -> dict[str, Any]:
     """What was understood of a graph, without training: what `nettention inspect --json` prints."""
@@ -38,7 +40,8 @@ def evaluate(
 
     Returns:
         One row per method. With `label=` its columns are `micro_f1_10` to `macro_f1_50` (by the percentage of
-        labelled nodes trained on) and `nmi`; with enough edges, `auc` and `ap`.
+        labelled nodes trained on) and `nmi`; with enough edges, `auc`, `ap` and `matched_auc`.
+        `attrs["chance"]` holds each column's score by chance.
     """
     if method is not None and vectors is not None:
         raise ValueError("ready-made vectors are not trained; pass method or vectors, not both")
@@ -58,7 +61,9 @@ def evaluate(
     scores = [json.loads(result) for result in results]
     for note in dict.fromkeys(note for each in scores for note in each["notes"]):
         warnings.warn(note, stacklevel=2)
-    return pd.DataFrame(map(_score_columns, scores), index=pd.Index(names, name="method"))
+    table = pd.DataFrame(map(_score_columns, scores), index=pd.Index(names, name="method"))
+    table.attrs["chance"] = {name: _by_chance(name, scores[0]["chance"]) for name in table.columns}
+    return table
 
 
 def _score_columns(scores: dict[str, Any]) -> dict[str, float]:
@@ -69,4 +74,9 @@ def _score_columns(scores: dict[str, Any]) -> dict[str, float]:
     }
     if scores["nmi"] is not None:
         columns["nmi"] = scores["nmi"]
-    return columns | {name: scores["links"][name] for name in ("auc", "ap") if scores["links"]}
+    links = scores["links"] or {}
+    return columns | {name: links[name] for name in _OF_LINKS if links.get(name) is not None}
+
+
+def _by_chance(column: str, of_labels: dict[str, float]) -> float:
+    return 0.5 if column in _OF_LINKS else of_labels[column.rsplit("_", 1)[0]]

@@ -9,14 +9,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from . import _graphs, _native, _options, _tables
-from ._graphs import KEY
+from . import _graphs, _native, _node_tables, _options, _tables
+from ._node_tables import NodeTable
+from ._notes import Wording, tell
 from ._progress import Progress
-
-# The core takes a column of this name for row numbers: the key only if no other column fits.
-_ROW_NUMBERS = "__index_level_0__"
-# What the readers of matrix files call the attributes.
-_MATRIX = "attributes"
 
 
 class Fitted(Protocol):
@@ -35,41 +31,60 @@ class Input:
         threads: int | None = None,
         progress: Progress | None = None,
         model: Fitted | None = None,
+        keep_table: bool = False,
     ) -> None:
+        graph, keywords = _options.unpacked(graph, keywords)
         options = _options.plain(keywords)
-        converted = _graphs.convert(graph, options)
-        if converted.label is not None:
-            options["label"] = converted.label
-        given = keywords.get("nodes")
-        given = given if isinstance(given, list | tuple) else [] if given is None else [given]
-        options["nodes"] = [path for path in given if isinstance(path, str | PathLike)]
+        given = _converted(graph, options, model)
+        if given.label is not None:
+            options["label"] = given.label
+        nodes = keywords.get("nodes")
+        nodes = nodes if isinstance(nodes, list | tuple) else [] if nodes is None else [nodes]
+        options["nodes"] = [path for path in nodes if isinstance(path, str | PathLike)]
+        in_memory = given.attributes + [each for each in nodes if not isinstance(each, str | PathLike)]
+        tables = [table for each in in_memory for table in _node_tables.converted(each, given, options)]
 
-        frames, tables = [], []
-        for nodes in converted.attributes + [
-            nodes for nodes in given if not isinstance(nodes, str | PathLike)
-        ]:
-            if isinstance(nodes, pd.DataFrame | pd.Series):
-                frame = _keyed(pd.DataFrame(nodes), options)
-                frames.append((frame, _tables.table(frame)))
-                tables.append(frames[-1][1])
-            else:
-                tables.append(_matrix_table(nodes, converted))
-        reading = _native.Reading(options)
+        reading = _native.Reading(options | {"keep_table": keep_table})
         reading = reading if model is None else model.read_options(reading)
-        self.native = _native.LoadedGraph(converted.native, tables, reading, threads)
+        self.native = _native.LoadedGraph(given.native, [table.native for table in tables], reading, threads)
         self.summary: dict[str, Any] = json.loads(self.native.summary())
-        if progress is not None:
-            for note in self.summary["notes"]:
-                progress.note(f"note: {note}")
+        self.summary["notes"] += [note.text for note in given.notes]
+        self.summary["warnings"] += [note.text for note in given.notes if note.is_warning]
+        tell(Wording.notes(self.native.notes()) + given.notes, progress)
 
         self.ids = self.native.ids()
-        # The caller's order: that of a graph that has one, of the node tables, then of the edges.
-        self._nodes = dict(converted.nodes) if converted.is_ordered else {}
-        for frame, table in frames:
-            for id_, node in _graphs.named(frame.iloc[:, table.key(self.ids, options)]).items():
-                self._nodes.setdefault(id_, node)
+        unprefixed = self.native.unprefixed_ids()
+        if unprefixed is None:
+            self._nodes = self._callers_nodes(given, tables, options)
+            self._given = self._nodes
+        else:
+            # Two kinds share an id, so only KIND:ID tells the nodes apart.
+            self._nodes = {id_: id_ for id_ in self.ids}
+            ends = self._ends(given)
+            nodes = given.nodes + [ends.get(id_, id_) for id_ in unprefixed[len(given.nodes) :]]
+            self._given = dict(zip(self.ids, nodes, strict=True))
+
+    def _callers_nodes(
+        self, given: _graphs.GivenGraph, tables: list[NodeTable], options: dict[str, Any]
+    ) -> dict[str, Any]:
+        """By id, in the order of a graph that has one, of the node tables, and then of the edges."""
+        nodes, ends = dict(zip(self.ids, given.nodes, strict=False)), self._ends(given)
+        for native, frame in tables:
+            if frame is not None and len(nodes) < len(self.ids):
+                for id_, node in _by_id(frame.iloc[:, native.key(self.ids, options)]).items():
+                    nodes.setdefault(id_, node)
         for id_ in self.ids:
-            self._nodes.setdefault(id_, converted.nodes.get(id_, id_))
+            nodes.setdefault(id_, ends.get(id_, id_))
+        return nodes
+
+    def _ends(self, given: _graphs.GivenGraph) -> dict[str, Any]:
+        """The objects at the ends of the caller's edges, by id."""
+        ends: dict[str, Any] = {}
+        for frame in given.edges:
+            for end in ("target", "source"):
+                for at in np.flatnonzero(frame.columns.map(str) == self.summary["edge_columns"][end])[:1]:
+                    ends |= _by_id(frame.iloc[:, at])
+        return ends
 
     def frame(self, values: NDArray[np.float32]) -> pd.DataFrame:
         """Rows in the core's order, as a DataFrame in the caller's."""
@@ -84,8 +99,12 @@ class Input:
         return rows[rows >= 0]
 
     def nodes(self, ids: Iterable[str]) -> pd.Index:
-        """The caller's nodes of these ids."""
+        """The caller's nodes of these ids, or `KIND:ID` where two kinds share an id."""
         return _tables.index(self._nodes[id_] for id_ in ids)
+
+    def given(self, positions: Iterable[int]) -> pd.Index:
+        """The caller's nodes at these positions of the core, without `KIND:`, for a column of one kind."""
+        return _tables.index(self._given[self.ids[position]] for position in positions)
 
     def ids_of(self, nodes: Iterable[Any]) -> list[str]:
         """The ids of the caller's nodes."""
@@ -93,47 +112,19 @@ class Input:
         return [by_node[node] if node in by_node else _tables.text(node) for node in nodes]
 
 
-def _keyed(frame: pd.DataFrame, options: dict[str, Any]) -> pd.DataFrame:
-    """The table with its index as a column, if that may be the key. What dtypes say goes into `options`."""
-    names = [str(name) for name in frame.columns]
-    typed = {name for name, _ in options["types"]}
-    for name, dtype in zip(names, frame.dtypes, strict=True):
-        # Numbers that pandas holds as categories, such as postcodes, are no measures.
-        if (
-            isinstance(dtype, pd.CategoricalDtype)
-            and dtype.categories.dtype.kind in "iuf"
-            and name not in typed
-        ):
-            options["types"].append((name, "categorical"))
-    if options.get("id") in names or KEY in map(str.lower, names):
-        return frame
-    if frame.index.name is not None:
-        name = str(frame.index.name)
-    elif _index_is_key(frame):
-        name = KEY
-    else:
-        name = _ROW_NUMBERS
-        options["ignore"].append(name)
-    if name in names:
-        return frame
-    keyed = frame.copy(deep=False)
-    keyed.insert(0, name, frame.index.to_flat_index())
-    return keyed
+def _converted(graph: Any, options: dict[str, Any], model: Fitted | None) -> _graphs.GivenGraph:
+    """A model settles whether there are kinds of node, and whether objects are read as release 0.1 read them."""
+    if model is None:
+        return _graphs.convert(graph, options, is_plain=False)
+    decided = json.loads(model.read_options(_native.Reading({})).decisions())
+    if decided is None or not decided["kinds"]:
+        options = {"two_mode": False} | options
+    elif decided["end_kinds"]:
+        options = {"two_mode": True} | options
+    return _graphs.convert(graph, options, is_plain=decided is None)
 
 
-def _index_is_key(frame: pd.DataFrame) -> bool:
-    if frame.index.dtype.kind not in "iu":
-        return True
-    # Only a column whose values nearly all differ can be the key instead.
-    candidates = (cells for _, cells in frame.items() if cells.dtype.kind != "f" or (cells % 1 == 0).all())
-    return not any(len(set(_tables.texts(cells))) * 10 >= len(frame) * 9 for cells in candidates)
-
-
-def _matrix_table(matrix: Any, graph: _graphs.Graph) -> _native.Table:
-    """Row `i` belongs to the graph's node `i`, or to the id `i` where the caller gave no order."""
-    column = _tables.matrix_column(_MATRIX, matrix)
-    if graph.is_ordered:
-        return _native.Table([column])
-    return _native.Table(
-        [_native.Column.numbers(KEY, np.arange(np.shape(matrix)[0], dtype=np.float64)), column]
-    )
+def _by_id(cells: pd.Series) -> dict[str, Any]:
+    """The distinct values of a column of nodes."""
+    distinct = cells.dropna().drop_duplicates()
+    return dict(zip(_tables.texts(distinct), distinct.tolist(), strict=True))

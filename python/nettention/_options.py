@@ -11,7 +11,8 @@ class ReadOptions(TypedDict, total=False):
     """The keywords of every call that takes a graph. Each is the command line's flag of that name."""
 
     nodes: Any
-    """Attributes: a DataFrame, a matrix with one row per node, a path, or a list of those."""
+    """Attributes: a DataFrame, a matrix with one row per node, a path, or a list of those. Beside a
+    `HeteroData` or a two-mode matrix, also a dict of a DataFrame or matrix by kind of node."""
     id: Hashable
     """The node table's key column, where that is not plain."""
     label: Hashable
@@ -25,6 +26,21 @@ class ReadOptions(TypedDict, total=False):
     weight: Hashable
     """The column or edge attribute that holds weights."""
     unweighted: bool
+    directed: bool
+    """Whether direction is kept; by default only where the graph or its format states it."""
+    two_mode: bool
+    """Whether sources and targets are different things, even where their ids are equal."""
+    edge_type: Hashable
+    """The column or edge attribute that holds types, or `"none"`."""
+    time: Hashable
+    """The column or edge attribute that holds times, or `"none"`."""
+    signed: bool
+    """Reads a negative weight as an edge between foes."""
+    repeats: Literal["max", "sum", "count"]
+    """The weight of a pair that several rows join."""
+    layout: Literal["edges", "adjacency-list", "matrix"]
+    count_from: Literal[0, 1]
+    """The number of a matrix's first row in the node tables."""
     encoding: str
     separator: str
     header: bool
@@ -35,12 +51,19 @@ class ReadOptions(TypedDict, total=False):
     data_dir: FilePath
 
 
+def unpacked(graph: Any, keywords: Mapping[str, Any]) -> tuple[Any, Mapping[str, Any]]:
+    """`{"graph": graph, **keywords}` carries keywords through code that passes only one argument."""
+    if not (isinstance(graph, dict) and "graph" in graph):
+        return graph, keywords
+    return graph["graph"], {key: value for key, value in graph.items() if key != "graph"} | dict(keywords)
+
+
 def plain(options: Mapping[str, Any]) -> dict[str, Any]:
     """The options that are set, but for `nodes`, with every column name as text."""
     for key in options.keys() - ReadOptions.__annotations__.keys():
         raise TypeError(f"unexpected keyword {key!r}; there are {', '.join(ReadOptions.__annotations__)}")
     given = {key: value for key, value in options.items() if key != "nodes" and value is not None}
-    for key in given.keys() & {"id", "label", "source", "target", "weight"}:
+    for key in given.keys() & {"id", "label", "source", "target", "weight", "edge_type", "time"}:
         given[key] = str(given[key])
     given["ignore"] = [str(name) for name in listed(given.get("ignore"))]
     given["types"] = [(str(name), kind) for name, kind in given.get("types", {}).items()]

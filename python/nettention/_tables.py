@@ -32,19 +32,44 @@ def texts(cells: pd.Series) -> list[str]:
     return ["" if blank else text(cell) for cell, blank in zip(cells.tolist(), cells.isna(), strict=True)]
 
 
-def table(frame: pd.DataFrame, separator: str | None = None) -> _native.Table:
+def is_frame(value: Any) -> bool:
+    """Whether it is a pandas DataFrame or Series, or turns into one, as a table of Arrow or Polars does."""
+    return isinstance(value, pd.DataFrame | pd.Series) or hasattr(value, "to_pandas")
+
+
+def as_frame(value: Any, unnamed: Any = 0) -> pd.DataFrame:
+    """`unnamed` names the column of a Series that has no name."""
+    value = value if isinstance(value, pd.DataFrame | pd.Series) else value.to_pandas()
+    return (
+        value
+        if isinstance(value, pd.DataFrame)
+        else value.to_frame(unnamed if value.name is None else value.name)
+    )
+
+
+def with_named_levels(frame: pd.DataFrame) -> pd.DataFrame:
+    """The levels of the index as leading columns, where they have a name that no column has."""
+    levels = [at for at, name in enumerate(frame.index.names) if name is not None and name not in frame]
+    return frame.reset_index(levels, allow_duplicates=True) if levels else frame
+
+
+def table(frame: pd.DataFrame, separator: str | None = None, label: str | None = None) -> _native.Table:
     """The columns of `frame`. The `separator` of the file that it came from hints at its decimal mark."""
-    return _native.Table([column(str(name), cells) for name, cells in frame.items()], separator)
+    columns = [column(str(name), cells, str(name) == label) for name, cells in frame.items()]
+    return _native.Table(columns, separator)
 
 
-def column(name: str, cells: pd.Series) -> _native.Column:
+def column(name: str, cells: pd.Series, is_label: bool) -> _native.Column:
     """Numbers stay numbers, lists become matrix rows, and all else is text."""
+    if isinstance(cells.dtype, pd.ArrowDtype) and cells.dtype.type is list:
+        cells = pd.Series(cells.tolist(), dtype=object)
     if cells.dtype == object:
         cells = cells.infer_objects()
     if cells.dtype.kind == "f" or (cells.dtype.kind in "iu" and not (cells.abs() > _EXACT_IN_FLOAT).any()):
         return _native.Column.numbers(name, cells.to_numpy(dtype=np.float64, na_value=np.nan))
     if cells.dtype == object and cells.notna().any() and all(map(_is_list, cells.dropna())):
-        return _lists(name, [list(as_array(cell)) if _is_list(cell) else [] for cell in cells])
+        rows = [list(as_array(cell)) if _is_list(cell) else [] for cell in cells]
+        return _vectors(name, rows) if _are_vectors(rows) and not is_label else _tags(name, rows)
     return _native.Column.text(name, texts(cells))
 
 
@@ -52,12 +77,19 @@ def _is_list(cell: Any) -> bool:
     return isinstance(cell, _LISTS) or getattr(cell, "ndim", 0) == 1
 
 
-def _lists(name: str, rows: list[list[Any]]) -> _native.Column:
+def _are_vectors(rows: list[list[Any]]) -> bool:
     """Equally long lists of numbers are vectors; other lists name features, such as tags."""
-    widths = {len(row) for row in rows if row}
-    if len(widths) == 1 and all(isinstance(value, Real | np.bool_) for row in rows for value in row):
-        blank = [0] * widths.pop()
-        return matrix_column(name, np.array([row or blank for row in rows]))
+    is_even = len({len(row) for row in rows if row}) == 1
+    return is_even and all(isinstance(value, Real | np.bool_ | None) for row in rows for value in row)
+
+
+def _vectors(name: str, rows: list[list[Any]]) -> _native.Column:
+    blank = [0] * max(map(len, rows))
+    return matrix_column(name, np.array([row or blank for row in rows], dtype=np.float64))
+
+
+def _tags(name: str, rows: list[list[Any]]) -> _native.Column:
+    rows = [[value for value in row if value is not None] for row in rows]
     names = sorted({text(value) for row in rows for value in row})
     position = {name: position for position, name in enumerate(names)}
     features = [sorted({position[text(value)] for value in row}) for row in rows]
@@ -72,32 +104,47 @@ def as_array(values: Any) -> Any:
     return values.detach().cpu().to_dense().numpy() if hasattr(values, "detach") else values
 
 
+def is_sparse(matrix: Any) -> bool:
+    """Whether it is a sparse matrix of SciPy, torch or torch_sparse."""
+    return (
+        hasattr(matrix, "tocsr") or hasattr(matrix, "coo") or "sparse" in str(getattr(matrix, "layout", ""))
+    )
+
+
 def entries(matrix: Any) -> Arcs:
-    """The rows, columns and values of a dense or SciPy matrix's non-zero entries, row by row."""
-    if hasattr(matrix, "tocsr"):
+    """The rows, columns and values of a matrix's entries, row by row. A sparse one is never made dense."""
+    if not is_sparse(matrix):
+        matrix = np.asarray(as_array(matrix))
+        rows, columns = matrix.nonzero()[:2]
+        values = matrix[rows, columns]
+    elif hasattr(matrix, "tocsr"):
         # Summing repeats works in place, so it needs a copy.
         matrix = matrix.tocsr(copy=True)
         matrix.sum_duplicates()
         matrix.eliminate_zeros()
         sparse = matrix.tocoo()
         rows, columns, values = sparse.row, sparse.col, sparse.data
+    elif hasattr(matrix, "coo"):
+        rows, columns, values = map(as_array, matrix.coo())
+        values = np.ones(len(rows)) if values is None else values
     else:
-        matrix = np.asarray(matrix)
-        rows, columns = matrix.nonzero()
-        values = matrix[rows, columns]
-    return rows.astype(np.uint32), columns.astype(np.uint32), values.astype(np.float32)
+        sparse = matrix.detach().to_sparse_coo().coalesce()
+        (rows, columns), values = as_array(sparse.indices()), as_array(sparse.values())
+    if values.size != len(rows):
+        raise ValueError(f"an entry of a matrix is one number, and these have the shape {values.shape[1:]}")
+    return rows.astype(np.uint32), columns.astype(np.uint32), values.ravel().astype(np.float32)
 
 
 def matrix_column(name: str, matrix: Any) -> _native.Column:
     """A raw matrix with one row per node."""
-    matrix = matrix if hasattr(matrix, "tocsr") else np.asarray(as_array(matrix))
+    matrix = matrix if is_sparse(matrix) else np.asarray(as_array(matrix))
     if matrix.ndim == 1:
         matrix = matrix.reshape(-1, 1)
-    if matrix.ndim != 2 or matrix.dtype.kind not in "biuf":
+    if matrix.ndim != 2 or not (is_sparse(matrix) or matrix.dtype.kind in "biuf"):
         raise TypeError("nodes must be a DataFrame, a path, or a matrix of numbers with one row per node")
     rows, columns, values = entries(matrix)
     starts = np.searchsorted(rows, np.arange(matrix.shape[0] + 1)).astype(np.uintp)
-    return _native.Column.matrix(name, matrix.shape, (starts, columns, values), None)
+    return _native.Column.matrix(name, tuple(matrix.shape), (starts, columns, values), None)
 
 
 def index(nodes: Iterable[Any]) -> pd.Index:

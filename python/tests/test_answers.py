@@ -18,6 +18,10 @@ def test_evaluate_gives_the_command_lines_scores(command, edges, people):
     first = scores.iloc[0]
     assert first["micro_f1_30"] == expected["classification"][1]["micro_f1"] > 0.9
     assert (first["nmi"], first["auc"]) == (expected["nmi"], expected["links"]["auc"])
+    assert first["matched_auc"] == expected["links"]["matched_auc"]
+    chance = scores.attrs["chance"]
+    assert list(chance) == list(scores) and chance["auc"] == 0.5
+    assert chance["micro_f1_30"] == pytest.approx(1 / 3) and chance["nmi"] < 0.1
     assert scores.index[1] == "Embedder(dim=8, steps=2)" and QUICK.seed == 0
 
 

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import unicodedata
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,7 @@ import psutil
 import pytest
 from distributed import Client
 
-from nettention import Embedder
+from nettention import Embedder, ReadingWarning
 from nettention.distributed import _cluster, _job, _parts, embed
 from nettention.distributed._parked import Parked
 
@@ -126,8 +127,9 @@ def test_bad_input_gets_the_command_lines_message_and_harms_nothing(run, expecte
         with pytest.raises(ValueError) as raised:
             run(**given)
         refusal = command("apply {edges} --nodes {nodes} --model {model} --out v.csv -q".format(**given), 1)
-        assert refusal.stderr == f"error: {raised.value}\n".replace(f"{files}{os.sep}", "")
-    with pytest.raises(ValueError, match="pass --id person"):
+        assert "--" not in str(raised.value)
+        assert refusal.stderr == f"error: {raised.value._with_flags}\n".replace(f"{files}{os.sep}", "")
+    with pytest.raises(ValueError, match='id="person"'):
         run(nodes="keyed.csv")
     assert contents() == before and not list(files.glob(".*"))
 
@@ -135,9 +137,13 @@ def test_bad_input_gets_the_command_lines_message_and_harms_nothing(run, expecte
 def test_only_an_earlier_result_is_replaced(run, expected):
     run(shards=1)
     Path("out/notes.txt").write_text("mine")
+    Path("spark").mkdir()
+    for name in ("_SUCCESS", "part-00000.parquet"):
+        Path("spark", name).touch()
     before = contents()
     for out, cause in [
         ("out", "notes.txt"),
+        ("spark", "only an earlier result"),
         (".", "input"),
         ("people.csv", "a file"),
         ("absent/out", "not exist"),
@@ -145,6 +151,47 @@ def test_only_an_earlier_result_is_replaced(run, expected):
         with pytest.raises((OSError, ValueError), match=cause):
             run(out=out)
     assert contents() == before
+
+
+def test_accents_are_joined_as_apply_joins_them_and_doubts_are_warned_of(run, vectors_of):
+    names = ["Jos\u00e9", "Zo\u00eb", "Ren\u00e9e", "Bj\u00f6rn"]
+    spelled = [unicodedata.normalize(form, name) for name in names for form in ("NFC", "NFD")]
+    in_edges, in_table = [spelled[at] for at in (0, 2, 5, 7)], [spelled[at] for at in (1, 3, 4, 6)]
+    with open("edges.csv", "a", encoding="utf-8") as edges:
+        edges.writelines(f"{name},n1,1\n" for name in in_edges)
+    with open("people.csv", "a", encoding="utf-8") as people:
+        people.writelines(f"{name},red,30,True,2021-05-05,word1\n" for name in in_table)
+    Path("edges.csv").write_bytes(Path("edges.csv").read_bytes() + b"1.23457E+14,n2,1\n")
+    with pytest.warns(ReadingWarning, match=r"rounded by a spreadsheet.* \(in the part from line \d+\)"):
+        vectors = run(model=None, embedder=Embedder("smoothed", 4), shards=5)
+    assert len(vectors) == 155
+    assert_close(vectors, vectors_of("apply edges.csv --nodes people.csv --model out/_model.safetensors"))
+
+
+def test_a_fitted_model_remembers_how_the_parts_were_read(run, vectors_of, edges):
+    timed = edges.assign(weight=1_700_000_000 + 60 * np.arange(len(edges)))
+    pd.concat([timed, timed[::4]]).to_csv("timed.csv", index=False, header=False)
+    vectors = run("timed.csv", model=None, embedder=Embedder("smoothed", 4), repeats="count")
+    assert_close(vectors, vectors_of("apply timed.csv --nodes people.csv --model out/_model.safetensors"))
+    assert_close(run("timed.csv", model="out/_model.safetensors"), vectors)
+
+
+def test_what_shards_cannot_hold_is_refused(run, vectors_of, edges):
+    fitting = {"model": None, "embedder": Embedder("smoothed", 4), "shards": 1}
+    edges.assign(type=["mail", "call"] * 300).to_csv("typed.csv", index=False)
+    edges.rename(columns={"weight": "rating"}).assign(rating=[1] * 599 + [-1]).to_csv("foe.csv", index=False)
+    vectors_of(
+        "embed edges.csv --nodes people.csv --directed --method smoothed --dim 4 --model model.safetensors"
+    )
+    for arguments, cause in [
+        ({}, "model.safetensors: it has direction"),
+        (fitting | {"edges": "typed.csv"}, "typed.csv: it has edge types"),
+        (fitting | {"edges": "foe.csv"}, "foe.csv.*sign"),
+        (fitting | {"two_mode": True}, "kinds of node"),
+    ]:
+        with pytest.raises(ValueError, match=cause):
+            run(**arguments)
+    assert not Path("out").exists()
 
 
 def test_rows_can_move_to_another_worker(cluster):

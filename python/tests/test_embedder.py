@@ -1,8 +1,10 @@
 import _thread
 import io
 import multiprocessing
+import os
 import pickle
 import signal
+import subprocess
 import sys
 import threading
 import time
@@ -11,10 +13,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import nettention
 from nettention import Embedder
@@ -73,10 +77,32 @@ def test_it_is_a_step_of_a_pipeline_and_never_sees_y(edges):
     assert_frame_equal(pipeline[0].embedding_, quick().fit_transform(edges), check_exact=True)
 
 
+def test_a_pipeline_names_its_columns_when_asked(edges, people):
+    pipeline = make_pipeline(quick(), StandardScaler()).set_output(transform="pandas")
+    vectors = clone(pipeline).fit_transform(edges, embedder__nodes=people)
+    assert vectors.index.tolist() == people["id"].tolist()
+    names = [f"embedder{column}" for column in range(8)]
+    assert vectors.columns.tolist() == names == pipeline.fit(edges).get_feature_names_out().tolist()
+    assert pipeline.transform(edges).columns.tolist() == names
+    with pytest.raises(ValueError, match="only as a pandas"):
+        quick().set_output(transform="polars")
+
+
+def test_a_pipelines_predict_is_given_the_node_table(edges, people):
+    teams, table = people["team"], people.drop(columns="team")
+    pipeline = make_pipeline(Embedder("smoothed", 8), LogisticRegression(C=100))
+    both = {"graph": edges, "nodes": table}
+    expected = clone(pipeline).fit(both, teams).predict(both)
+    assert (expected == teams).mean() > 0.9
+    with config_context(enable_metadata_routing=True):
+        assert (pipeline.fit(edges, teams, nodes=table).predict(edges, nodes=table) == expected).all()
+        pipeline[0].set_fit_request(nodes="people").set_transform_request(nodes="people")
+        renamed = clone(pipeline).fit(edges, teams, people=table)
+        assert (renamed.predict(edges, people=table) == expected).all()
+
+
 def test_errors_are_ordinary_and_carry_the_command_lines_messages(command, files, edges, people):
-    (files / "negative.csv").write_text("source,target,weight\na,b,1\nb,c,-3\n")
     for kind, call, arguments, status in [
-        (ValueError, lambda: quick().fit("negative.csv"), "embed negative.csv", 1),
         (FileNotFoundError, lambda: quick().fit("absent.csv"), "embed absent.csv", 1),
         (ValueError, lambda: Embedder(stepz=1).fit(edges), "embed edges.csv --set stepz=1", 2),
         (ValueError, lambda: Embedder(dim=0).fit(edges), "embed edges.csv --dim 0", 2),
@@ -96,6 +122,22 @@ def test_errors_are_ordinary_and_carry_the_command_lines_messages(command, files
     ]:
         with pytest.raises(kind, match=cause):
             call()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on the address space")
+def test_a_run_past_the_memory_limit_is_a_memory_error():
+    program = """if True:
+        import resource, nettention, numpy
+        pairs = numpy.arange(100_000).reshape(-1, 2)
+        resource.setrlimit(resource.RLIMIT_AS, (3 << 30, 3 << 30))
+        try:
+            nettention.Embedder(dim=4096, threads=1).fit(pairs)
+        except MemoryError as refusal:
+            print(refusal)
+    """
+    few_threads = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, env=few_threads)
+    assert "smaller dim" in done.stdout, done.stderr
 
 
 def test_other_threads_run_meanwhile_and_ctrl_c_stops_training(edges, people, monkeypatch):

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy.sparse
+from geometric import Tensor
 from pandas.testing import assert_frame_equal
 
 import nettention
@@ -18,21 +19,6 @@ def embed(graph, **options):
 
 def kinds(graph, **options):
     return {field["name"]: field["kind"] for field in nettention.inspect(graph, **options)["fields"]}
-
-
-class Tensor:
-    """What is used of a torch tensor."""
-
-    def __init__(self, values):
-        self.values = np.asarray(values)
-
-    def detach(self):
-        return self
-
-    cpu = to_dense = detach
-
-    def numpy(self):
-        return self.values
 
 
 def test_a_networkx_graph_equals_its_tables(edges, people):

@@ -3,86 +3,129 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use nettention::graph::{GraphBuilder, Ids};
-use nettention::io::{self, Loaded};
+use nettention::graph::Ids;
+use nettention::io::notes::Wording;
+use nettention::io::{self, GraphInMemory, Loaded};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 
-use crate::error::{exception, invalid};
+use crate::error::exception;
 use crate::reading::Reading;
-use crate::table::Table;
-use crate::values::{Arcs, GivenArcs, arcs, json};
-use crate::work;
+use crate::table::{Table, tables};
+use crate::values::{Arcs, GivenArcs, Notes, arcs, json, notes};
+use crate::work::watched;
 
 /// Nodes in a given order, and edges between their positions.
 #[pyclass(frozen, module = "nettention._native")]
-pub struct EdgeList(GraphBuilder);
+pub struct EdgeList(GraphInMemory);
 
 #[pymethods]
 impl EdgeList {
+    /// `columns` has a row for each arc. With `kinds`, the ids are `KIND:ID`. `is_revised` says that release 0.1 would
+    /// have made other edges of the caller's object.
     #[new]
-    fn new(ids: Vec<PyBackedStr>, arcs: GivenArcs) -> PyResult<Self> {
-        let mut builder = GraphBuilder::with_ids(Ids::from_distinct(&ids).map_err(exception)?);
-        let ends = arcs.0.as_array().into_iter().zip(arcs.1.as_array());
-        for ((&source, &target), &weight) in ends.zip(arcs.2.as_array()) {
-            builder.edge(source, target, weight).map_err(|problem| {
-                let [source, target] =
-                    [source, target].map(|node| ids.get(node as usize).map_or("", |id| id));
-                invalid(format_args!("the edge from {source:?} to {target:?}: {problem}"))
-            })?;
-        }
-        Ok(Self(builder))
+    #[pyo3(signature = (ids, arcs, columns = None, directed = None, kinds = Vec::new(), is_revised = false))]
+    fn new(
+        ids: Vec<PyBackedStr>,
+        arcs: GivenArcs,
+        columns: Option<&Table>,
+        directed: Option<bool>,
+        kinds: Vec<String>,
+        is_revised: bool,
+    ) -> PyResult<Self> {
+        let mut graph = GraphInMemory::default();
+        graph.nodes = Ids::from_distinct(ids).map_err(exception)?;
+        let rows = arcs.0.as_array().into_iter().zip(arcs.1.as_array()).zip(arcs.2.as_array());
+        graph.edges = rows.map(|((&source, &target), &weight)| (source, target, weight)).collect();
+        graph.edge_columns = columns.map(|table| table.0.clone()).unwrap_or_default();
+        (graph.directed, graph.kind_names, graph.is_revised) = (directed, kinds, is_revised);
+        Ok(Self(graph))
     }
 }
 
-enum Source {
-    Path(PathBuf),
-    Table(io::Table),
-    Edges(GraphBuilder),
+impl EdgeList {
+    pub fn with_tables(&self, node_tables: Vec<(String, io::Table)>) -> GraphInMemory {
+        let mut graph = self.0.clone();
+        graph.node_tables = node_tables;
+        graph
+    }
+}
+
+/// The names that the library gives to the tables beside a table of edges.
+fn numbered(tables: Vec<io::Table>) -> Vec<(String, io::Table)> {
+    let are_several = tables.len() > 1;
+    let name = |number| if are_several { format!("node table {number}") } else { "the node table".into() };
+    (1..).map(name).zip(tables).collect()
+}
+
+#[derive(FromPyObject)]
+enum Source<'py> {
+    Edges(PyRef<'py, EdgeList>),
+    Tables(Vec<PyRef<'py, Table>>),
+    Paths(Vec<PathBuf>),
 }
 
 #[pyclass(frozen, module = "nettention._native")]
 pub struct LoadedGraph(pub Arc<nettention::Network>);
 
+impl From<nettention::Network> for LoadedGraph {
+    fn from(mut network: nettention::Network) -> Self {
+        network.word_notes(Wording::Python);
+        Self(Arc::new(network))
+    }
+}
+
 #[pymethods]
 impl LoadedGraph {
     #[new]
     fn new(
-        graph: &Bound<PyAny>,
-        tables: Vec<PyRef<Table>>,
+        py: Python,
+        graph: Source,
+        node_tables: Vec<PyRef<Table>>,
         reading: &Reading,
         threads: Option<usize>,
     ) -> PyResult<Self> {
-        let source = if let Ok(table) = graph.cast::<Table>() {
-            Source::Table(table.get().0.clone())
-        } else if let Ok(edges) = graph.cast::<EdgeList>() {
-            Source::Edges(edges.get().0.clone())
-        } else {
-            Source::Path(graph.extract()?)
-        };
-        let mut options = reading.0.clone();
-        let tables = tables.iter().map(|table| table.0.clone()).collect();
-        let network = work::watched(graph.py(), threads, None, move |_| match source {
-            Source::Table(edges) => Ok(Loaded::from_tables(edges, tables, &options)?.into()),
-            Source::Edges(builder) => Ok(Loaded::from_builder(builder, tables, &options)?.into()),
-            Source::Path(path) => {
-                options.tables = tables;
-                nettention::Network::load(path, &options)
+        let (mut options, nodes) = (reading.0.clone(), tables(&node_tables));
+        let network = match graph {
+            Source::Edges(edges) => {
+                let graph = edges.with_tables(numbered(nodes));
+                watched(py, threads, None, move |_| Ok(graph.read(&options)?.into()))
             }
-        })?;
-        Ok(Self(Arc::new(network)))
+            Source::Tables(edges) => {
+                let edges = tables(&edges);
+                watched(py, threads, None, move |_| {
+                    Ok(Loaded::from_edge_tables(edges, nodes, &options)?.into())
+                })
+            }
+            Source::Paths(paths) => {
+                options.tables = nodes;
+                watched(py, threads, None, move |_| nettention::Network::load_all(&paths, &options))
+            }
+        };
+        network.map(Self::from)
     }
 
     fn ids(&self) -> Vec<&str> {
         self.0.graph().ids().iter().collect()
     }
 
-    /// Each edge once, from its earlier node.
+    /// The ids without `KIND:`, if they have that.
+    fn unprefixed_ids(&self) -> Option<Vec<&str>> {
+        let graph = self.0.graph();
+        let ids = (0..graph.node_count() as u32).map(|node| graph.given_id(node));
+        graph.kinds()?.is_prefixed().then(|| ids.collect())
+    }
+
+    /// Each edge of the undirected view once, from its earlier node.
     fn arcs<'py>(&self, py: Python<'py>) -> Arcs<'py> {
         arcs(py, self.0.graph().weighted_edges())
     }
 
     fn summary(&self) -> String {
         json(self.0.summary())
+    }
+
+    fn notes(&self) -> Notes {
+        notes(&self.0.summary().typed_notes)
     }
 }

@@ -21,6 +21,10 @@ mod work;
 
 use pyo3::prelude::*;
 
+/// Lets the command end with a message when memory runs out. Outside the command it is the system's allocator.
+#[global_allocator]
+static ALLOCATOR: nettention::cli::Allocator = nettention::cli::Allocator;
+
 /// Runs the `nettention` command, and returns its exit status.
 #[pyfunction]
 fn run_command(py: Python, arguments: Vec<std::ffi::OsString>) -> u8 {
@@ -43,7 +47,10 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(links::links, module)?)?;
     module.add_function(wrap_pyfunction!(method::methods, module)?)?;
     module.add_function(wrap_pyfunction!(model::unpickle, module)?)?;
+    module.add_function(wrap_pyfunction!(parts::edges_in_rows, module)?)?;
     module.add_function(wrap_pyfunction!(parts::edges_part, module)?)?;
+    module.add_function(wrap_pyfunction!(parts::part_graph, module)?)?;
+    module.add_function(wrap_pyfunction!(parts::part_key, module)?)?;
     module.add_function(wrap_pyfunction!(parts::table_part, module)?)?;
     module.add_function(wrap_pyfunction!(run_command, module)?)?;
     module.add_function(wrap_pyfunction!(shards::add_neighbours, module)?)?;

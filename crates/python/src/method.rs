@@ -8,7 +8,7 @@ use crate::arguments::named;
 use crate::error::{exception, invalid};
 use crate::graph::LoadedGraph;
 use crate::model::FittedModel;
-use crate::values::{Matrix, json};
+use crate::values::{Matrix, json, scores};
 use crate::work::{Progress, watched};
 
 #[pyclass(frozen, module = "nettention._native")]
@@ -58,7 +58,7 @@ impl CheckedMethod {
         watched(py, self.threads, progress, move |observer| {
             nettention::evaluate(&network, &embedder, observer)
         })
-        .map(|scores| json(&scores))
+        .map(scores)
     }
 }
 

@@ -1,20 +1,26 @@
-//! Parts of text files, which the workers of `nettention.distributed` read.
+//! Parts of files and of graphs, which the workers of `nettention.distributed` read.
 
+use std::fmt::Display;
 use std::path::PathBuf;
 
+use nettention::Network;
 use nettention::graph::Ids;
-use nettention::io::{Column, Part};
+use nettention::io::{self, Column, Loaded, Part, Place};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyDict, PyList};
 
-use crate::error::exception;
-use crate::reading::read_options;
-use crate::values::{Arcs, arcs};
+use crate::error::{exception, refusal};
+use crate::graph::{EdgeList, LoadedGraph};
+use crate::reading::{Reading, read_options};
+use crate::table::Table;
+use crate::values::{Notes, json, notes};
 use crate::work::unwatched;
 
 /// The first byte, the end and the first line; `None` for a whole file.
 type Span = Option<(u64, u64, usize)>;
+/// Some edges, and the decisions of their reading as JSON.
+type Edges = (LoadedGraph, String);
 
 fn part(path: PathBuf, span: Span) -> Part {
     match span {
@@ -23,31 +29,93 @@ fn part(path: PathBuf, span: Span) -> Part {
     }
 }
 
-/// The ids and edges in some rows of an edge list.
-#[pyfunction]
-pub fn edges_part<'py>(
-    path: PathBuf,
-    span: Span,
-    options: &Bound<'py, PyDict>,
-) -> PyResult<(Bound<'py, PyList>, Arcs<'py>)> {
-    let (py, options) = (options.py(), read_options(options)?);
-    let graph = unwatched(py, Some(1), || Ok(part(path, span).edges(&options)?))?;
-    Ok((PyList::new(py, graph.ids().iter())?, arcs(py, graph.weighted_edges())))
+fn edges(loaded: Loaded) -> Edges {
+    let decisions = json(&loaded.reading);
+    (Network::from(loaded).into(), decisions)
 }
 
-/// The cells, by column, in some rows of a table, and its separator.
+/// `place` stands for the error's own, which counts rows within a part.
+fn refused_at(place: impl Display, error: &io::Error) -> PyErr {
+    refusal(|wording| format!("{place}: {}", error.message().worded(wording)))
+}
+
+/// Some rows of an edge list, or `None` if they name no node.
+#[pyfunction]
+pub fn edges_part(path: PathBuf, span: Span, options: &Bound<PyDict>) -> PyResult<Option<Edges>> {
+    let (py, options) = (options.py(), read_options(options)?);
+    // A whole file can show more than its start does, such as that its first row counts the others.
+    let whole = || span.is_none().then(|| io::read(&path, &options));
+    let in_parts = || part(path.clone(), span).read_edges(&options);
+    let read = || match whole() {
+        None => in_parts(),
+        Some(Err(_)) if matches!(in_parts(), Ok(None)) => Ok(None),
+        Some(loaded) => loaded.map(Some),
+    };
+    unwatched(py, Some(1), || Ok(read()?.map(edges)))
+}
+
+/// The same for a Parquet file in memory, whose rows come after `skipped` others in `path`.
+#[pyfunction]
+pub fn edges_in_rows(
+    path: PathBuf,
+    skipped: usize,
+    bytes: &[u8],
+    options: &Bound<PyDict>,
+) -> PyResult<Edges> {
+    let (py, options, name) = (options.py(), read_options(options)?, path.display().to_string());
+    let loaded = unwatched(py, Some(1), || Ok(io::read_bytes(&name, bytes, &options)))?;
+    loaded.map(edges).map_err(|error| match error.place() {
+        Some(Place::Row(row)) => refused_at(format_args!("{name}: {}", Place::Row(skipped + row)), &error),
+        _ => exception(error),
+    })
+}
+
+/// The cells, by column, in some rows of a table, its separator and its notes.
 #[pyfunction]
 pub fn table_part<'py>(
     path: PathBuf,
     span: Span,
     ids: Vec<PyBackedStr>,
     options: &Bound<'py, PyDict>,
-) -> PyResult<(Bound<'py, PyDict>, char)> {
+) -> PyResult<(Bound<'py, PyDict>, char, Notes)> {
     let (py, options, ids) =
         (options.py(), read_options(options)?, Ids::from_distinct(ids).map_err(exception)?);
-    let (table, separator) = unwatched(py, Some(1), || Ok(part(path, span).table(&ids, &options)?))?;
+    let (table, separator, told) =
+        unwatched(py, Some(1), || Ok(part(path, span).read_table(&ids, &options)?))?;
     let cells = |column: &Column| PyList::new(py, (0..column.rows()).map(|row| column.cell(row)));
     let columns = PyDict::new(py);
     table.columns().iter().try_for_each(|column| columns.set_item(&column.name, cells(column)?))?;
-    Ok((columns, separator))
+    Ok((columns, separator, notes(&told)))
+}
+
+/// The position of the column that holds `ids`, in some rows of `path`.
+#[pyfunction]
+pub fn part_key(
+    path: PathBuf,
+    rows: &Table,
+    ids: Vec<PyBackedStr>,
+    options: &Bound<PyDict>,
+) -> PyResult<usize> {
+    let ids = Ids::from_distinct(ids).map_err(exception)?;
+    io::key_column(&rows.0, &ids, &read_options(options)?).map_err(|error| refused_at(path.display(), &error))
+}
+
+/// A shard or a sample, with its rows of the node tables. Each of those has its file's name.
+#[pyfunction]
+pub fn part_graph(
+    py: Python,
+    edges: &EdgeList,
+    node_tables: Vec<(String, PyRef<Table>)>,
+    reading: &Reading,
+    threads: Option<usize>,
+) -> PyResult<LoadedGraph> {
+    let graph =
+        edges.with_tables(node_tables.into_iter().map(|(name, table)| (name, table.0.clone())).collect());
+    match unwatched(py, threads, || Ok(graph.read(&reading.0)))? {
+        Ok(loaded) => Ok(Network::from(loaded).into()),
+        Err(error) => Err(match error.input() {
+            Some(input) => refused_at(input, &error),
+            None => exception(error),
+        }),
+    }
 }

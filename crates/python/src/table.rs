@@ -66,9 +66,13 @@ impl Table {
         io::key_column(&self.0, &ids, &read_options(options)?).map_err(exception)
     }
 
-    /// The positions of the columns that hold the two ends of the edges.
-    fn ends(&self, options: &Bound<PyDict>) -> PyResult<(usize, usize)> {
-        let columns = io::EdgeColumns::of(&self.0, &read_options(options)?).map_err(exception)?;
-        Ok((columns.source, columns.target))
+    /// The positions of the columns that hold the two ends of the edges, if those are clear.
+    fn ends(&self, options: &Bound<PyDict>) -> PyResult<Option<(usize, usize)>> {
+        let columns = io::EdgeColumns::of(&self.0, &read_options(options)?);
+        Ok(columns.ok().map(|columns| (columns.source, columns.target)))
     }
+}
+
+pub fn tables(given: &[PyRef<Table>]) -> Vec<io::Table> {
+    given.iter().map(|table| table.0.clone()).collect()
 }

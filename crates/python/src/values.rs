@@ -1,5 +1,6 @@
-//! The arrays and JSON that pass between Python and the library.
+//! The arrays, notes and JSON that pass between Python and the library.
 
+use nettention::io::notes::{Level, Note, Wording};
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray1};
 use pyo3::prelude::*;
 
@@ -15,7 +16,22 @@ pub fn arcs(py: Python<'_>, edges: impl Iterator<Item = (u32, u32, f32)>) -> Arc
     (sources.into_pyarray(py), targets.into_pyarray(py), weights.into_pyarray(py))
 }
 
+/// For each note, whether it is a warning, and its text with keywords and with flags.
+pub type Notes = Vec<(bool, String, String)>;
+
+pub fn notes(notes: &[Note]) -> Notes {
+    let worded = |Note { level, message, .. }: &Note| {
+        (*level == Level::Warning, message.worded(Wording::Python), message.worded(Wording::CommandLine))
+    };
+    notes.iter().map(worded).collect()
+}
+
 /// A result with several parts, for Python's `json.loads`.
 pub fn json(value: &impl serde::Serialize) -> String {
     serde_json::to_string(value).expect("plain data has a JSON form")
+}
+
+pub fn scores(mut scores: nettention::Scores) -> String {
+    scores.word_notes(Wording::Python);
+    json(&scores)
 }

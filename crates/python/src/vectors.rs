@@ -11,7 +11,7 @@ use pyo3::pybacked::PyBackedStr;
 use crate::arguments::at_least_one;
 use crate::error::exception;
 use crate::graph::LoadedGraph;
-use crate::values::json;
+use crate::values::scores;
 use crate::work::{Progress, unwatched, watched};
 
 #[pyclass(frozen, module = "nettention._native")]
@@ -41,6 +41,6 @@ impl Vectors {
         watched(py, None, progress, move |observer| {
             nettention::evaluate_vectors(&network, &vectors, seed, observer)
         })
-        .map(|scores| json(&scores))
+        .map(scores)
     }
 }

@@ -5,11 +5,13 @@ import contextlib
 import json
 import signal
 import sys
+import warnings
 from typing import Any
 
 from distributed import KilledWorker
 
 from .._embedder import Embedder
+from .._notes import Wording
 from .._options import ReadOptions
 from .._progress import printable
 from . import _job
@@ -56,7 +58,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--shards", metavar="N", type=int, default=_job.SHARDS, help="default: %(default)s")
     add("--address", metavar="A", help="a Dask scheduler; without one, local workers are started")
     add("--threads", metavar="T", type=int, help="default: one a core")
-    add("--quiet", action="store_true", help="no progress and no notes")
+    add("--quiet", action="store_true", help="no progress and no notes, only warnings and errors")
     add = parser.add_argument_group("fitting, without --model").add_argument
     add("--sample", metavar="N", type=int, default=_job.SAMPLE, help="the most nodes; default: %(default)s")
     add("--method", metavar="M")
@@ -69,6 +71,12 @@ def _parser() -> argparse.ArgumentParser:
     add("--ignore", metavar="COLUMN", action="append")
     add("--type", metavar="COLUMN=KIND", type=_pair, action="append", default=[])
     add("--unweighted", action="store_true")
+    add("--undirected", dest="directed", action="store_const", const=False)
+    add("--one-mode", dest="two_mode", action="store_const", const=False)
+    for flag in ("--edge-type", "--time"):
+        add(flag, metavar="COLUMN|none")
+    add("--repeats", choices=["max", "sum", "count"])
+    add("--layout", choices=["edges"])
     add("--encoding", metavar="NAME")
     add("--separator", metavar="CHARACTER", type=_separator)
     add("--header", action=argparse.BooleanOptionalAction)
@@ -98,14 +106,18 @@ def main() -> int:
     }
     arguments |= {"types": dict(given["type"]), "address": given["address"], "threads": given["threads"]}
     arguments |= {"embedder": None if given["model"] else embedder, "progress": not given["quiet"]}
-    # `kill` then tidies up as Ctrl-C does.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    # `kill` and a closed terminal then tidy up as Ctrl-C does, except under `nohup`.
+    for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+        if signal.getsignal(number) is not signal.SIG_IGN:
+            signal.signal(number, lambda number, _: sys.exit(128 + number))
+    Wording.has_flags = True
+    warnings.showwarning = lambda message, *_, **__: print(f"warning: {message}", file=sys.stderr)
     try:
         _job.embed(given["edges"], **arguments)
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
     except (OSError, ValueError, MemoryError, KilledWorker) as error:
-        print(f"error: {printable(str(error))}", file=sys.stderr)
+        print(f"error: {printable(getattr(error, '_with_flags', str(error)))}", file=sys.stderr)
         return 1
     return 0
 

@@ -1,5 +1,7 @@
 """The cluster, and which worker a shard lives on."""
 
+from __future__ import annotations
+
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -19,7 +21,7 @@ _LOCAL_SETTINGS: dict[str, Any] = {
 
 
 @contextmanager
-def connected(address: str | None, shards: int, threads: int | None, scratch: Path) -> Iterator["Cluster"]:
+def connected(address: str | None, shards: int, threads: int | None, scratch: Path) -> Iterator[Cluster]:
     """The user's cluster, or one of local processes that listen on loopback only."""
     if address is not None:
         with Client(address, set_as_default=False) as client:

@@ -1,10 +1,10 @@
 """The whole job, step by step."""
 
+from __future__ import annotations
+
 import json
 import operator
-import re
 import shutil
-from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Unpack
@@ -13,16 +13,17 @@ from distributed import Future
 
 from .. import _native, _options
 from .._embedder import Embedder
+from .._notes import Wording, tell
 from .._options import FilePath, ReadOptions
 from .._progress import Progress, shown
-from . import _output, _parts, _rounds, _sample, _shard, _staging
+from . import _edges, _keys, _notes, _output, _parts, _rounds, _sample, _shard
 from ._cluster import Cluster, connected
+from ._parts import Part
 from ._shard import Shard
 from ._staging import Staged, strings
 
 SHARDS = 8
 SAMPLE = 200_000
-_MOST_SHARDS = 256
 
 
 def embed(
@@ -41,7 +42,8 @@ def embed(
     """Writes one vector per node to the folder `out`, as one Parquet file per shard, and returns the folder.
 
     Args:
-        edges: A file or folder of delimited text or Parquet; so is each of `nodes=`.
+        edges: A file or folder of delimited text or Parquet; so is each of `nodes=`. Edges with direction,
+            types or signs, and several kinds of node, are refused.
         out: It takes the place of an earlier result only once it is complete.
         model: A saved model. Without one, `embedder` is fitted on a sample and saved in `out`.
         embedder: The method and its settings; `Embedder()` by default. It is not changed.
@@ -78,14 +80,13 @@ def embed(
             elif keeps_model:
                 shutil.copy(model_file, new / _output.MODEL)
             nodes = job.apply(new)
-        marker = {"version": 1, "nodes": nodes, "shards": shards}
-        (new / _output.MARKER).write_text(json.dumps(marker) + "\n")
+        _output.mark(new, nodes, shards)
     job.note(f"wrote {nodes} vectors to {out}")
     return folder
 
 
 def check_counts(shards: int, sample: int, threads: int | None) -> None:
-    limits = [("shards", shards, _MOST_SHARDS), ("sample", sample, 10**8), ("threads", threads, 1024)]
+    limits = [("shards", shards, _output.MOST_SHARDS), ("sample", sample, 10**8), ("threads", threads, 1024)]
     for name, value, most in limits:
         if value is not None and not 1 <= operator.index(value) <= most:
             raise ValueError(f"{name} = {value} must be from 1 to {most}")
@@ -109,35 +110,48 @@ class _Job:
     def load(self, model_file: Path) -> None:
         """The rounds need no table of training nodes, so only `start` reads all of the file."""
         self.model_file = model_file
+        [decisions] = self.cluster.gather([self.cluster.submit(0, _decisions, model_file)])
+        _edges.check(model_file, decisions, {})
+        self.options = self.options | {"decisions": decisions}
         self.model = self.cluster.submit(0, _without_nodes, model_file)
         [(self.probes, self.rounds)] = self.cluster.gather([self.cluster.submit(0, _outline, self.model)])
 
     def read(self, sources: list[Path], files: list[list[Path]], scratch: Path) -> None:
-        cluster, count, options = self.cluster, self.count, self.options
+        cluster, count = self.cluster, self.count
         self.note(f"reading into {count} shards on {len(cluster.workers)} workers")
         parts = []
         for paths in files:
-            cuts = (_parts.PART_BYTES, options.get("encoding"))
+            cuts = (_parts.PART_BYTES, self.options.get("encoding"))
             found = cluster.gather(
                 [cluster.submit(at, _parts.cut, path, *cuts) for at, path in enumerate(paths)]
             )
             parts.append([part for pieces in found for part in pieces])
-        edge_options = {key: value for key, value in options.items() if key not in _OF_TABLES}
-        arcs = _staging.edges(cluster, sources[0], parts[0], scratch / "edges", count, edge_options)
-        if not any(arcs.files(shard) for shard in range(count)):
-            raise ValueError(f"{sources[0]}: it holds no edges and no nodes")
+        arcs = self._stage_edges(sources[0], parts[0], scratch / "edges")
+        options = self.options
         for at, (source, pieces) in enumerate(zip(sources[1:], parts[1:], strict=True)):
             self.tables.append(
-                _staging.table(cluster, source, pieces, scratch / f"table-{at}", count, options, arcs)
+                _keys.stage(cluster, source, pieces, scratch / f"table-{at}", count, options, arcs)
             )
-        self.shards = [cluster.submit(at, Shard.build, at, count, arcs, self.tables) for at in range(count)]
+            tell(_notes.of_parts(self.tables[-1], pieces, []), self.progress)
+        built = count, arcs, self.tables, _edges.repeats(options["decisions"])
+        self.shards = [cluster.submit(at, Shard.build, at, *built) for at in range(count)]
+
+    def _stage_edges(self, source: Path, parts: list[Part], folder: Path) -> Staged:
+        cluster, first = self.cluster, []
+        if "decisions" not in self.options:
+            [(decisions, told)] = cluster.gather([cluster.submit(0, _edges.decide, parts, self.options)])
+            self.options, first = self.options | {"decisions": decisions}, Wording.notes(told)
+        arcs = _edges.stage(cluster, source, parts, folder, self.count, self.options) if parts else None
+        if arcs is None or not any(arcs.files(shard) for shard in range(self.count)):
+            raise ValueError(f"{source}: it holds no edges and no nodes")
+        tell(_notes.of_parts(arcs, parts, first), self.progress)
+        return arcs
 
     def fit(self, method: _native.CheckedMethod, seed: int, size: int, model_file: Path) -> None:
         sample = _sample.draw(self.cluster, self.shards, self.tables, size, seed, self.options)
         summary = json.loads(sample.summary())
         self.note(f"fitting on {summary['nodes']} nodes and {summary['edges']} edges")
-        for column in summary["dropped"]:
-            self.note(f'note: column "{column["name"]}" is dropped as {column["reason"]}')
+        tell(Wording.notes(sample.notes(), "in the sample: "), self.progress)
         _, model, _ = method.fit(sample, self.progress)
         assert model is not None
         model.save(model_file)
@@ -154,7 +168,7 @@ class _Job:
             for item in range(3)
         )
         del started
-        self._note_attributes(cluster.gather(summaries))
+        tell(_notes.of_shards(cluster.gather(summaries)), self.progress)
         del summaries
         _rounds.run(cluster, self.shards, self.model, self.rounds, own, states, self.note)
         written = [
@@ -173,20 +187,9 @@ class _Job:
         edges = {pair for piece in arcs for pair in zip(piece["node"], piece["neighbour"], strict=True)}
         return sum(nodes.issuperset(pair) for pair in self.probes), sum(pair in edges for pair in self.probes)
 
-    def _note_attributes(self, summaries: list[dict[str, Any]]) -> None:
-        unseen: Counter[str] = Counter()
-        for summary in summaries:
-            for found in filter(
-                None, map(re.compile(r"(column .*) has (\d+) unseen").match, summary["notes"])
-            ):
-                unseen[found[1]] += int(found[2])
-        for column, count in unseen.items():
-            self.note(
-                f"note: {column} has {count} unseen values; what the model does not know counts as blank"
-            )
 
-
-_OF_TABLES = ("id", "label", "ignore", "types")
+def _decisions(model_file: Path) -> str:
+    return _native.FittedModel.load(model_file).read_options(_native.Reading({})).decisions()
 
 
 def _without_nodes(model_file: Path) -> _native.ModelSteps:

@@ -1,6 +1,6 @@
 """The output folder, which is replaced whole or not at all."""
 
-import re
+import json
 import shutil
 import uuid
 from collections.abc import Iterable, Iterator
@@ -10,7 +10,7 @@ from pathlib import Path
 # Parquet readers pass over names that start with an underscore.
 MARKER = "_SUCCESS"
 MODEL = "_model.safetensors"
-_OURS = re.compile(rf"part-\d+\.parquet|{MARKER}|{re.escape(MODEL)}")
+MOST_SHARDS = 256
 
 
 def part(folder: Path, shard: int) -> Path:
@@ -26,10 +26,26 @@ def check(out: Path, inputs: Iterable[Path]) -> None:
     for path in inputs:
         if path.is_relative_to(out) or out.is_relative_to(path):
             raise ValueError(f"{out}: the output may not replace or lie in the input {path}")
-    names = sorted(path.name for path in out.iterdir()) if out.exists() else []
-    for name in names:
-        if MARKER not in names or not _OURS.fullmatch(name):
-            raise FileExistsError(f"{out}: it holds {name}, and only an earlier result is replaced")
+    ours = _earlier_result(out)
+    for path in sorted(out.iterdir()) if out.exists() else []:
+        if path not in ours or not path.is_file():
+            raise FileExistsError(f"{out}: it holds {path.name}, and only an earlier result is replaced")
+
+
+def mark(folder: Path, nodes: int, shards: int) -> None:
+    (folder / MARKER).write_text(json.dumps({"version": 1, "nodes": nodes, "shards": shards}) + "\n")
+
+
+def _earlier_result(folder: Path) -> set[Path]:
+    """The files that its marker vouches for. Spark gives its own results the same names, and no JSON."""
+    try:
+        marker = json.loads((folder / MARKER).read_bytes())
+    except (OSError, ValueError):
+        return set()
+    match marker:
+        case {"version": 1, "nodes": int(), "shards": int(shards)} if shards <= MOST_SHARDS:
+            return {folder / MARKER, folder / MODEL, *(part(folder, shard) for shard in range(shards))}
+    return set()
 
 
 @contextmanager

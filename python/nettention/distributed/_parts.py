@@ -1,7 +1,6 @@
 """Files and folders, cut into parts that a worker can read alone."""
 
 import codecs
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,11 +10,15 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from .. import _native, _tables
-from .._arrays import Arcs
+from .. import _native
+
+CoreNotes = list[tuple[bool, str, str]]
+"""Whether each is a warning, and its text with keywords and with flags."""
 
 PART_BYTES = 16 << 20
 _WHOLE_FORMATS = {".npz", ".mat", ".mtx", ".graphml", ".xml", ".json", ".xlsx", ".cites", ".content"}
+_WHOLE_FORMATS |= {".npy", ".gml", ".gexf", ".paj", ".jsonl", ".ndjson", ".cyjs"}
+_NO_DATA = {"readme", "license", "licence"}
 _GZIP = b"\x1f\x8b"
 
 
@@ -27,12 +30,16 @@ class TextPart:
     span: tuple[int, int, int] | None
     """The first byte, the end and the first line; `None` for all of the file."""
 
-    def edges(self, options: dict[str, Any]) -> tuple[list[str], Arcs]:
+    @property
+    def start(self) -> str:
+        return f"line {self.span[2] if self.span else 1}"
+
+    def edges(self, options: dict[str, Any]) -> tuple[_native.LoadedGraph, str] | None:
         return _native.edges_part(self.path, self.span, options)
 
-    def table(self, ids: list[str], options: dict[str, Any]) -> tuple[pd.DataFrame, str | None]:
-        columns, separator = _native.table_part(self.path, self.span, ids, options)
-        return pd.DataFrame(columns, dtype="string[pyarrow]"), separator
+    def table(self, ids: list[str], options: dict[str, Any]) -> tuple[pd.DataFrame, str | None, CoreNotes]:
+        columns, separator, notes = _native.table_part(self.path, self.span, ids, options)
+        return pd.DataFrame(columns, dtype="string[pyarrow]"), separator, notes
 
 
 @dataclass(frozen=True)
@@ -43,23 +50,23 @@ class ParquetPart:
     groups: range
     first_row: int
 
-    def edges(self, options: dict[str, Any]) -> tuple[list[str], Arcs]:
-        try:
-            network = _native.LoadedGraph(
-                _tables.table(self.table([], options)[0]), [], _native.Reading(options), 1
-            )
-        except ValueError as error:
-            problem = str(error).removeprefix("the edge table: ")
-            problem = re.sub(r"^row (\d+)", lambda row: f"row {self.first_row + int(row[1])}", problem)
-            raise ValueError(f"{self.path}: {problem.removeprefix(f'{self.path}: ')}") from None
-        return network.ids(), network.arcs()
+    @property
+    def start(self) -> str:
+        return f"row {self.first_row + 1}"
 
-    def table(self, ids: list[str], options: dict[str, Any]) -> tuple[pd.DataFrame, str | None]:
+    def edges(self, options: dict[str, Any]) -> tuple[_native.LoadedGraph, str]:
+        file = pa.BufferOutputStream()
+        pq.write_table(self._rows(), file, compression="none", write_statistics=False)
+        return _native.edges_in_rows(self.path, self.first_row, file.getvalue().to_pybytes(), options)
+
+    def table(self, ids: list[str], options: dict[str, Any]) -> tuple[pd.DataFrame, str | None, CoreNotes]:
+        return self._rows().to_pandas(ignore_metadata=True, integer_object_nulls=True), None, []
+
+    def _rows(self) -> pa.Table:
         try:
-            rows = pq.ParquetFile(self.path).read_row_groups(self.groups, use_threads=False)
+            return pq.ParquetFile(self.path).read_row_groups(self.groups, use_threads=False)
         except (pa.ArrowException, OSError) as error:
             raise _damaged(self.path, error) from None
-        return rows.to_pandas(ignore_metadata=True, integer_object_nulls=True), None
 
 
 Part = TextPart | ParquetPart
@@ -71,6 +78,7 @@ def files(path: Path) -> list[Path]:
         raise FileNotFoundError(f"{path}: No such file or directory")
     below = [file for file in sorted(path.rglob("*")) if file.is_file()] if path.is_dir() else [path]
     found = [file for file in below if not any(name[0] in "._" for name in file.relative_to(path).parts)]
+    found = [file for file in found if file == path or file.stem.lower() not in _NO_DATA]
     if not found:
         raise ValueError(f"{path}: the folder holds no files")
     for file in found:
@@ -86,6 +94,7 @@ def cut(path: Path, size: int, encoding: str | None) -> list[Part]:
     if start == b"PAR1" or path.suffix.lower() == ".parquet":
         return list(_row_groups(path, size))
     is_whole = start.startswith((_GZIP, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or "16" in (encoding or "")
+    is_whole |= 0 < path.stat().st_size <= size
     return [TextPart(path, None)] if is_whole else list(_lines(path, size))
 
 

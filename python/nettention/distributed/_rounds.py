@@ -1,5 +1,7 @@
 """`apply`, shard by shard: a start, rounds of neighbour sums, and a finish."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path

@@ -1,5 +1,7 @@
 """A neighbourhood sample that fits one machine. It depends on the seed, and not on the shards."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable
 from typing import Any
 

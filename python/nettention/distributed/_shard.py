@@ -1,7 +1,6 @@
 """The nodes of one shard, their edges and their attributes."""
 
 import json
-import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,9 +11,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from .. import _native, _tables
-from .._arrays import Arcs, Positions, Weights
+from .._arrays import Arcs, Positions, Weights, no_arcs
 from ._parked import Parked
-from ._staging import NODE, Staged, shards_of
+from ._parts import CoreNotes
+from ._staging import NODE, Staged, is_among, shards_of
+
+_OF_EDGES = {"source", "target", "weight", "unweighted", "edge_type", "time", "repeats"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,14 +30,14 @@ class Block:
     weights: Weights
 
     @classmethod
-    def merged(cls, far: pa.Array, arcs: Arcs) -> "Block":
-        """The core merged each part of the file. An edge that is in several keeps its largest weight too."""
+    def merged(cls, far: pa.Array, arcs: Arcs, repeats: str) -> "Block":
+        """The core merged each part of the file. An edge that is in several is merged likewise."""
         rows, columns, weights = arcs
         pairs, copies = np.unique(rows.astype(np.uint64) << 32 | columns, return_inverse=True)
-        largest = np.zeros(len(pairs), np.float32)
-        np.maximum.at(largest, copies, weights)
+        merged = np.zeros(len(pairs), np.float32)
+        (np.maximum if repeats == "max" else np.add).at(merged, copies, weights)
         used, positions = np.unique(pairs.astype(np.uint32), return_inverse=True)
-        return cls(far.take(used), (pairs >> 32).astype(np.uint32), positions.astype(np.uint32), largest)
+        return cls(far.take(used), (pairs >> 32).astype(np.uint32), positions.astype(np.uint32), merged)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,9 +49,12 @@ class Shard:
     blocks: list[Block]
 
     @classmethod
-    def build(cls, number: int, shards: int, arcs: Staged, tables: list[Staged]) -> "Shard":
+    def build(cls, number: int, shards: int, arcs: Staged, tables: list[Staged], repeats: str) -> "Shard":
         nodes, rows = _numbered(arcs.column(number, NODE, pa.large_string()))
-        own = pa.concat_arrays([nodes, *(staged.nodes(number) for staged in tables)]).unique().sort()
+        own = nodes
+        for keys in (staged.nodes(number) for staged in tables):
+            own = pa.concat_arrays([own, keys.filter(pc.invert(is_among(keys, own)))])
+        own = own.sort()
         rows = _positions(nodes, own)[rows]
         far, columns = _numbered(arcs.column(number, "neighbour", own.type))
         weights = arcs.column(number, "weight", pa.float32()).to_numpy()
@@ -58,7 +63,7 @@ class Shard:
         homes[weights == 0] = shards
         order = np.argsort(homes, kind="stable")
         parts = np.split(order, np.searchsorted(homes[order], np.arange(shards) + 1))[:shards]
-        blocks = [Block.merged(far, (rows[part], columns[part], weights[part])) for part in parts]
+        blocks = [Block.merged(far, (rows[part], columns[part], weights[part]), repeats) for part in parts]
         strengths = np.zeros(len(own))
         for block in blocks:
             strengths += np.bincount(block.rows, block.weights, len(own))
@@ -105,10 +110,6 @@ def _positions(ids: pa.Array, among: pa.Array) -> Positions:
     return positions
 
 
-def _no_arcs() -> Arcs:
-    return np.empty(0, np.uint32), np.empty(0, np.uint32), np.empty(0, np.float32)
-
-
 def network(
     ids: list[str],
     arcs: Arcs,
@@ -122,20 +123,10 @@ def network(
     for staged, rows in tables:
         # The core refuses a table without rows, and a blank row says the same.
         rows = rows if len(rows) else pd.DataFrame({name: ids[:1] if name == NODE else [""] for name in rows})
-        native.append(_tables.table(rows, staged.separator))
-    reading = _native.Reading(options | {"id": NODE})
+        native.append((str(staged.source), _tables.table(rows, staged.separator)))
+    reading = _native.Reading({key: options[key] for key in options.keys() - _OF_EDGES} | {"id": NODE})
     reading = reading if model is None else model.read_options(reading)
-    try:
-        return _native.LoadedGraph(_native.EdgeList(ids, arcs), native, reading, threads)
-    except ValueError as error:
-        # Its row numbers count a shard's rows, and would mislead.
-        problem = re.sub(
-            r"\brow \d+: ", "", re.sub(r"also in row \d+", "also in another row", str(error)), count=1
-        )
-        place = re.match(r"(?:the node table|node table (\d+))(?=: )", problem)
-        if place:
-            problem = f"{tables[int(place[1] or 1) - 1][0].source}{problem[place.end() :]}"
-        raise ValueError(problem) from None
+    return _native.part_graph(_native.EdgeList(ids, arcs, directed=False), native, reading, threads)
 
 
 def start(
@@ -145,15 +136,16 @@ def start(
     tables: list[Staged],
     options: dict[str, Any],
     threads: int | None,
-) -> tuple[Parked, Parked, dict[str, Any]]:
-    """A shard's own rows, its first state, and the summary of its attributes."""
+) -> tuple[Parked, Parked, tuple[list[dict[str, Any]], CoreNotes]]:
+    """A shard's own rows, its first state, and the unseen values and the notes of its tables."""
     # The core refuses a graph without nodes, so an empty shard encodes one blank node and drops it.
     ids = shard.ids.to_pylist() or ["(none)"]
     model = _native.FittedModel.load(model_file)
     nodes = network(
-        ids, _no_arcs(), [(staged, staged.rows(shard.number)) for staged in tables], options, model, threads
+        ids, no_arcs(), [(staged, staged.rows(shard.number)) for staged in tables], options, model, threads
     )
     steps = _native.ModelSteps(model, ids)
     del model
     own, state = steps.start(nodes, recognised, threads)
-    return Parked([own[: shard.size()]]), Parked([state[: shard.size()]]), json.loads(nodes.summary())
+    told = json.loads(nodes.summary()).get("unseen", []), nodes.notes() if shard.size() else []
+    return Parked([own[: shard.size()]]), Parked([state[: shard.size()]]), told

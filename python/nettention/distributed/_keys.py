@@ -1,0 +1,122 @@
+"""Finding the key of a node table, and sorting its rows by shard."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from .. import _native, _tables
+from ._cluster import Cluster
+from ._parts import Part
+from ._staging import NODE, SHARD, Staged, file_column, is_among, keep_notes, scatter, shards_of, strings
+
+# How many rows of a table, and how many of the graph's ids, settle which column is the key.
+_KEY_ROWS = 20_000
+_KEY_IDS = 100_000
+
+
+@dataclass(frozen=True)
+class _Key:
+    """How the rows of a table name their nodes."""
+
+    column: str
+    drops_fraction: bool
+    """Whether 7.0 stands for the node 7."""
+
+    def ids(self, rows: pd.DataFrame) -> pd.Series:
+        ids = pd.Series(_tables.texts(rows[self.column]), index=rows.index, dtype="string[pyarrow]")
+        return ids.str.replace(r"^(-?\d+)\.0+$", r"\1", regex=True) if self.drops_fraction else ids
+
+
+def stage(
+    cluster: Cluster,
+    source: Path,
+    parts: list[Part],
+    folder: Path,
+    shards: int,
+    options: dict[str, Any],
+    arcs: Staged,
+) -> Staged:
+    """Every row goes to the shard of its key, which is chosen as the command line chooses it."""
+
+    def on_shards(task: Callable[..., list[str]], argument: Any) -> list[str]:
+        found = [cluster.submit(shard, task, arcs, shard, argument) for shard in range(shards)]
+        return [id_ for ids in cluster.gather(found) for id_ in ids]
+
+    if not parts:
+        raise ValueError(f"{source}: the table has no rows")
+    known = on_shards(_first_ids, _KEY_IDS // shards + 1)
+    sample = cluster.submit(0, _sample, parts[0], known, options)
+    known = list(dict.fromkeys(known + on_shards(_ids_among, cluster.submit(0, _cells, sample))))
+    [(rows, separator)] = cluster.gather([sample])
+    key = _key(source, rows, known, options)
+    empty = rows.iloc[:0].rename(columns={key.column: NODE})
+    fixed = {"key": key, "names": list(rows), "known": known[:1000], "shards": shards, "options": options}
+    return scatter(cluster, Staged(source, folder, empty, separator), _keyed_rows, parts, **fixed)
+
+
+def _first_ids(arcs: Staged, shard: int, most: int) -> list[str]:
+    ids = strings([])
+    for file in arcs.files(shard):
+        if len(ids) < most:
+            ids = pa.chunked_array([ids, *file_column(file, NODE, ids.type).chunks]).unique()
+    return list(ids[:most].to_pylist())
+
+
+def _ids_among(arcs: Staged, shard: int, wanted: pa.Array) -> list[str]:
+    ids = arcs.nodes(shard)
+    return list(ids.filter(is_among(ids, wanted)).to_pylist())
+
+
+def _sample(part: Part, known: list[str], options: dict[str, Any]) -> tuple[pd.DataFrame, str | None]:
+    rows, separator, _ = part.table(known, options)
+    return rows.iloc[:: len(rows) // _KEY_ROWS + 1].copy(), separator
+
+
+def _cells(sample: tuple[pd.DataFrame, str | None]) -> pa.Array:
+    rows = sample[0]
+    return strings(
+        list({id_ for name in rows for whole in (False, True) for id_ in _Key(name, whole).ids(rows)})
+    )
+
+
+def _key(source: Path, rows: pd.DataFrame, known: list[str], options: dict[str, Any]) -> _Key:
+    if (
+        "id" in options
+        and options["id"].lower() not in map(str.lower, rows)
+        and "id" not in map(str.lower, rows)
+    ):
+        raise ValueError(
+            f'{source}: there is no key column "{options["id"]}"; the columns are {", ".join(rows)}'
+        )
+    column = rows.columns[_native.part_key(source, _tables.table(rows), known, options)]
+    keys = _Key(column, False), _Key(column, True)
+    matches = {key: is_among(strings(key.ids(rows).tolist()), strings(known)).true_count for key in keys}
+    if len(rows) and not any(matches.values()):
+        raise ValueError(
+            f'{source}: the column "{column}" does not spell ids as the edges do, such as "{known[0]}"'
+        )
+    return max(matches, key=matches.__getitem__)
+
+
+def _keyed_rows(
+    part: Part,
+    notes: Path,
+    key: _Key,
+    names: list[str],
+    known: list[str],
+    shards: int,
+    options: dict[str, Any],
+) -> pd.DataFrame:
+    rows, _, told = part.table(known, options)
+    keep_notes(notes, told)
+    if set(rows) != set(names):
+        raise ValueError(
+            f"{part.path}: its columns are {', '.join(rows)}, and the first file's are {', '.join(names)}"
+        )
+    rows = rows[names].assign(**{key.column: key.ids(rows)}).rename(columns={key.column: NODE})
+    rows = rows[rows[NODE] != ""]
+    return rows.assign(**{SHARD: shards_of(rows[NODE].tolist(), shards)})
