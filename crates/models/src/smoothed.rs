@@ -1,7 +1,7 @@
 //! The fixed reference without a network: TF-IDF, SVD, then personalised PageRank.
 
 use ndarray::{Array2, ArrayView2, ArrayViewMut2};
-use nettention_graph::{Attributes, Graph};
+use nettention_graph::Graph;
 use nettention_tensor::kernel::product_into;
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +9,7 @@ use crate::dense::{centre, mean_row, rotation};
 use crate::edges::mean_weight;
 use crate::model::passes::{finish_rows, propagate};
 use crate::model::rounds::Block;
-use crate::model::row_maps::{Layout, RowMaps};
+use crate::model::row_maps::{Layout, NodeBlock, RowMaps};
 use crate::projection::Projection;
 use crate::settings::Configure;
 use crate::{Error, Fitted, Method, Model, Run, Settings, Stored};
@@ -87,14 +87,8 @@ impl RowMaps for SmoothedMaps {
         Layout { columns: self.projection.weighting.columns(), own: rank, state: rank, rounds: ROUNDS, dim }
     }
 
-    fn start(
-        &self,
-        _: &[Option<&str>],
-        rows: &Attributes,
-        mut own: ArrayViewMut2<f32>,
-        mut state: ArrayViewMut2<f32>,
-    ) {
-        own.assign(&self.projection.apply(&self.projection.weighting.apply(rows)));
+    fn start(&self, nodes: &NodeBlock, mut own: ArrayViewMut2<f32>, mut state: ArrayViewMut2<f32>) {
+        own.assign(&self.projection.apply(&self.projection.weighting.apply(&nodes.attributes)));
         state.assign(&own);
     }
 

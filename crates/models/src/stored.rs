@@ -30,9 +30,18 @@ impl Stored {
         serde_json::from_value(value).map_err(|reason| Error::Damaged(format!("{name}: {reason}")))
     }
 
-    /// A value that format 1 did not store, since it was always `format_1`.
-    pub(crate) fn take_value_or<T: DeserializeOwned>(&mut self, name: &str, format_1: T) -> Result<T, Error> {
-        if self.values.contains_key(name) { self.take_value(name) } else { Ok(format_1) }
+    /// A value that a model may lack, such as one that format 1 did not store.
+    pub(crate) fn take_value_or<T: DeserializeOwned>(
+        &mut self,
+        name: &str,
+        otherwise: T,
+    ) -> Result<T, Error> {
+        if self.values.contains_key(name) { self.take_value(name) } else { Ok(otherwise) }
+    }
+
+    /// The columns of a matrix that is yet to be taken; 0 if there is none.
+    pub(crate) fn width_of(&self, name: &str) -> usize {
+        self.tensors.get(name).map_or(0, Array2::ncols)
     }
 
     /// A number that something is divided by.

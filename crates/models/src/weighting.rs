@@ -6,6 +6,8 @@ use nettention_tensor::kernel::normalise;
 
 use crate::{Error, Stored};
 
+const CELLS_PER_STRAY: usize = 1000;
+
 /// Brings rows to unit length. A table's fields arrive weighted; raw columns get IDF weights if they hold counts,
 /// and together weigh as much as one field.
 #[derive(Clone, Debug)]
@@ -27,14 +29,18 @@ impl Weighting {
         let is_raw: Vec<bool> = (attributes.fields().iter())
             .flat_map(|field| std::iter::repeat_n(field.kind == FieldKind::Block, field.width))
             .collect();
-        let (mut frequency, mut counts, mut signed) = (vec![0u32; matrix.cols()], true, false);
+        let (mut frequency, mut cells, mut fractions, mut negatives) = (vec![0u32; matrix.cols()], 0, 0, 0);
         for (&column, &value) in matrix.indices().iter().zip(matrix.data()) {
             if is_raw[column as usize] {
                 frequency[column as usize] += u32::from(value > 0.0);
-                counts &= value.fract() == 0.0;
-                signed |= value < 0.0;
+                cells += 1;
+                fractions += usize::from(value.fract() != 0.0);
+                negatives += usize::from(value < 0.0);
             }
         }
+        // The default must not weigh all nodes otherwise for a stray cell.
+        let strays = if damped { cells / CELLS_PER_STRAY } else { 0 };
+        let (counts, signed) = (fractions <= strays, negatives > strays);
         let weight = |(_, column): (usize, usize)| match (is_raw[column], counts && !signed) {
             (false, _) => 0.0,
             (true, false) => 1.0,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use nettention::graph::Ids;
 use nettention::models::Steps;
-use numpy::{IntoPyArray, PyReadonlyArray1, PyReadonlyArray2};
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyType;
@@ -52,6 +52,10 @@ impl ModelSteps {
 
     fn rounds(&self) -> usize {
         self.steps().rounds()
+    }
+
+    fn damped<'py>(&self, weights: PyReadonlyArray1<'py, f32>) -> Bound<'py, PyArray1<f32>> {
+        weights.as_array().mapv(|weight| self.steps().damped(weight)).into_pyarray(weights.py())
     }
 
     fn start<'py>(

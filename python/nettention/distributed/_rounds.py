@@ -1,4 +1,7 @@
-"""`apply`, shard by shard: a start, rounds of neighbour sums, and a finish."""
+"""`apply`, shard by shard: a start, rounds of neighbour sums, and a finish.
+
+The graph has no direction, types or signs, so one sum serves all of a model's relations.
+"""
 
 from __future__ import annotations
 
@@ -58,7 +61,9 @@ def run(
             home, members, sums = group[0], [shards[target] for target in group], None
             for source in [*range(home, count), *range(home)]:
                 excerpt = cluster.submit(source, Excerpt, states[source], needed[source, group])
-                sums = cluster.submit(home, _add, members, source, excerpt, sums, cluster.threads, after)
+                sums = cluster.submit(
+                    home, _add, model, members, source, excerpt, sums, cluster.threads, after
+                )
             for target in group:
                 inputs = model, round_, shards[target], own[target], states[target], sums, cluster.threads
                 advanced[target] = cluster.submit(home, _advance, *inputs)
@@ -83,7 +88,13 @@ def _received(by_shard: dict[int, Matrix], sources: set[int]) -> _Sums:
 
 
 def _add(
-    shards: list[Shard], source: int, excerpt: Excerpt, sums: _Sums | None, threads: int | None, _: Any
+    model: _native.ModelSteps,
+    shards: list[Shard],
+    source: int,
+    excerpt: Excerpt,
+    sums: _Sums | None,
+    threads: int | None,
+    _: Any,
 ) -> _Sums:
     states = excerpt.open()
     sums = sums or _Sums(
@@ -92,7 +103,7 @@ def _add(
     if source not in sums.sources:
         for shard, rows in zip(shards, excerpt.rows, strict=True):
             block = shard.blocks[source]
-            arcs = block.rows, rows[block.columns], block.weights
+            arcs = block.rows, rows[block.columns], model.damped(block.weights)
             _native.add_neighbours(sums.by_shard[shard.number], arcs, states, threads)
         sums.sources.add(source)
     return sums
@@ -107,9 +118,13 @@ def _advance(
     sums: _Sums,
     threads: int | None,
 ) -> Parked:
+    strengths = np.zeros(shard.size())
+    for block in shard.blocks:
+        strengths += np.bincount(block.rows, model.damped(block.weights), shard.size())
+
     def advanced(rows: slice) -> Matrix:
         parts = (own.open()[rows], state.open()[rows]), sums.by_shard[shard.number][rows]
-        return model.advance(round_, *parts, shard.strengths[rows], threads)
+        return model.advance(round_, *parts, strengths[rows].astype(np.float32), threads)
 
     return Parked(map(advanced, windows(shard.size())))
 

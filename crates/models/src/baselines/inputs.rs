@@ -2,10 +2,10 @@
 
 use ndarray::Array2;
 use nettention_graph::{Graph, Pair, Sparse};
+use nettention_system::memory_limit;
 use nettention_tensor::kernel::sparse_product;
 use nettention_tensor::linalg::truncated_svd;
 use rand::Rng;
-use sysinfo::System;
 
 use crate::Error;
 use crate::weighting::weighted;
@@ -32,15 +32,12 @@ pub fn require_attributes(method: &str, graph: &Graph) -> Result<(), Error> {
 /// Refuses a run whose matrices, given as rows and columns, would not fit in this machine's memory.
 pub fn require_memory(method: &str, matrices: &[(usize, usize)]) -> Result<(), Error> {
     // A system that does not tell its memory sets no limit.
-    let Ok(mut system) = System::new() else { return Ok(()) };
-    system.refresh_memory();
-    let bytes = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
+    let Some(limit) = memory_limit() else { return Ok(()) };
     let values: f64 = matrices.iter().map(|&(rows, columns)| rows as f64 * columns as f64).sum();
-    let [needed, present] = [4.0 * values, bytes as f64].map(|bytes| bytes / f64::from(1 << 30));
-    if bytes > 0 && needed > present {
+    if 4.0 * values > limit.bytes as f64 {
+        let needed = 4.0 * values / f64::from(1 << 30);
         return Err(Error::Unsuitable(format!(
-            "{method} would need about {needed:.1} GiB for this graph and these settings, and this machine has \
-             {present:.1} GiB"
+            "{method} would need about {needed:.1} GiB for this graph and these settings, and {limit}"
         )));
     }
     Ok(())

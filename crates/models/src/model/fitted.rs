@@ -41,6 +41,7 @@ impl Model {
                 "this graph shares too few edges with the training graph, so its nodes are all taken as new",
             )?;
         }
+        self.maps.edge_reading().note_differences(graph, &run)?;
         let rows = propagate(&*self.maps, graph, recognised == Some(true), &run)?;
         Ok(finish_rows(&*self.maps, rows.own.view(), rows.state.view()))
     }

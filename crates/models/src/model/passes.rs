@@ -4,7 +4,7 @@ use ndarray::{Array2, ArrayView2, s};
 use nettention_graph::Graph;
 
 use super::rounds::{Propagation, map_row_pairs, map_rows};
-use super::row_maps::{Layout, RowMaps};
+use super::row_maps::{Layout, NodeBlock, RowMaps};
 use crate::dense::nodes;
 use crate::{Error, Run};
 
@@ -26,8 +26,12 @@ pub(crate) fn has_room(nodes: usize, width: usize) -> bool {
 pub(crate) fn start_rows(maps: &dyn RowMaps, layout: Layout, graph: &Graph, recognised: bool) -> Rows {
     let [own, state] = map_row_pairs(graph.node_count(), [layout.own, layout.state], |rows, own, state| {
         let nodes = nodes(rows);
-        let ids: Vec<_> = nodes.iter().map(|&node| recognised.then(|| graph.ids().name(node))).collect();
-        maps.start(&ids, &graph.attributes().select(&nodes), own, state);
+        let ids = nodes.iter().map(|&node| recognised.then(|| graph.ids().name(node))).collect();
+        let kind = |&node: &u32| {
+            graph.kinds().map(|kinds| &*kinds.names()[usize::from(kinds.of_nodes()[node as usize])])
+        };
+        let (kinds, attributes) = (nodes.iter().map(kind).collect(), graph.attributes().select(&nodes));
+        maps.start(&NodeBlock { ids, kinds, attributes }, own, state);
     });
     Rows { own, state }
 }
@@ -42,7 +46,9 @@ pub(crate) fn propagate(
     let layout = maps.layout(has_room(graph.node_count(), maps.layout(true).own));
     run.stage("embedding all nodes", layout.rounds)?;
     let Rows { own, state } = start_rows(maps, layout, graph, recognised);
-    let mut propagation = Propagation::new(graph, own.view(), state);
+    let (view, relations) = (maps.edge_reading().view(graph)?, maps.edge_reading().in_graph(graph));
+    let mut propagation = Propagation::new(&view, own.view(), state);
+    propagation.relations = &relations;
     for round in 0..layout.rounds {
         propagation.round(|block| maps.advance(block));
         run.step(round + 1, &[])?;

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use ndarray::{Array2, ArrayView2, ArrayViewMut1, ArrayViewMut2, Axis, s};
-use nettention_graph::Graph;
-use nettention_tensor::kernel::{vectorised, weighted_sum};
+use nettention_graph::{Graph, Sparse};
+use nettention_tensor::kernel::{add_scaled, vectorised, weighted_sum};
 use rayon::prelude::*;
 
 use crate::edges::strength;
@@ -13,6 +13,17 @@ use crate::edges::strength;
 const ROUND_BLOCK: usize = 96;
 /// Rows in a block of a map, which may lay its weights out anew for each.
 const MAP_BLOCK: usize = 384;
+
+/// Where the neighbours in one relation are found. A caller that sums in shards has only the first two so far; a
+/// variant that holds its sums and strengths would give it the rest.
+pub(crate) enum Along {
+    /// The relation is the undirected view, whose sums every round has.
+    View,
+    /// The graph has no such edges.
+    Nothing,
+    /// `[nodes, nodes]`.
+    Matrix(Sparse),
+}
 
 /// Some nodes in the middle of a round.
 pub(crate) struct Block<'a> {
@@ -23,6 +34,9 @@ pub(crate) struct Block<'a> {
     /// The edge-weighted sums of the neighbours' states, to be replaced by the next states.
     pub next: ArrayViewMut2<'a, f32>,
     pub strengths: &'a [f32],
+    relations: &'a [Along],
+    /// The states of all nodes, and where the block's begin among them.
+    all: (ArrayView2<'a, f32>, usize),
 }
 
 impl Block<'_> {
@@ -32,8 +46,45 @@ impl Block<'_> {
             round: self.round,
             own: self.own.slice(s![.., own]),
             state: self.state.slice(s![.., state.clone()]),
-            next: self.next.slice_mut(s![.., state]),
+            next: self.next.slice_mut(s![.., state.clone()]),
             strengths: self.strengths,
+            relations: self.relations,
+            all: (self.all.0.slice(s![.., state]), self.all.1),
+        }
+    }
+
+    /// The neighbours' mean of some columns; zero without neighbours. Ask before `next` is written.
+    pub fn means(&self, columns: Range<usize>) -> Array2<f32> {
+        divided(self.next.slice(s![.., columns]).to_owned(), self.strengths)
+    }
+
+    /// [`Self::means`] over the neighbours in one of the model's relations.
+    pub fn means_along(&self, relation: usize, columns: Range<usize>) -> Array2<f32> {
+        let mut sums = Array2::zeros((self.strengths.len(), columns.len()));
+        let matrix = match &self.relations[relation] {
+            Along::View => return self.means(columns),
+            Along::Nothing => return sums,
+            Along::Matrix(matrix) => matrix,
+        };
+        let states = self.all.0.slice(s![.., columns]);
+        for (node, sum) in (self.all.1..).zip(sums.rows_mut()) {
+            let sum = cells(sum);
+            for (other, &weight) in matrix.outer_view(node).expect("a row for each node").iter() {
+                add_scaled(sum, weight, states.row(other).to_slice().expect("rows are contiguous"));
+            }
+        }
+        divided(sums, &self.strengths_along(relation))
+    }
+
+    /// Each node's sum of edge weights in one of the model's relations.
+    pub fn strengths_along(&self, relation: usize) -> Vec<f32> {
+        let nodes = self.all.1..self.all.1 + self.strengths.len();
+        match &self.relations[relation] {
+            Along::View => self.strengths.to_vec(),
+            Along::Nothing => vec![0.0; nodes.len()],
+            Along::Matrix(matrix) => {
+                nodes.map(|node| matrix.data()[matrix.indptr().outer_inds_sz(node)].iter().sum()).collect()
+            }
         }
     }
 
@@ -58,6 +109,13 @@ impl Block<'_> {
         self.average(stay, 1.0 - restart);
         self.next.scaled_add(restart, &self.own);
     }
+}
+
+fn divided(mut sums: Array2<f32>, strengths: &[f32]) -> Array2<f32> {
+    for (mut sum, strength) in sums.rows_mut().into_iter().zip(strengths) {
+        sum /= strength.max(f32::MIN_POSITIVE);
+    }
+    sums
 }
 
 #[inline(always)]
@@ -98,6 +156,8 @@ pub(crate) fn map_row_pairs(
 /// A state that rounds of neighbour sums carry forward.
 pub(crate) struct Propagation<'a> {
     graph: &'a Graph,
+    /// None, unless they are set.
+    pub relations: &'a [Along],
     own: ArrayView2<'a, f32>,
     pub state: Array2<f32>,
     spare: Array2<f32>,
@@ -107,11 +167,11 @@ pub(crate) struct Propagation<'a> {
 
 impl<'a> Propagation<'a> {
     pub fn new(graph: &'a Graph, own: ArrayView2<'a, f32>, state: Array2<f32>) -> Self {
-        Self { graph, own, spare: Array2::zeros(state.dim()), state, done: 0 }
+        Self { graph, relations: &[], own, spare: Array2::zeros(state.dim()), state, done: 0 }
     }
 
     pub fn round(&mut self, advance: impl Fn(Block) + Sync) {
-        let Self { graph, own, state, spare, done } = self;
+        let Self { graph, relations, own, state, spare, done } = self;
         let states = state.as_slice().expect("states are row-major");
         blocks(spare, ROUND_BLOCK).for_each(|(rows, mut next)| {
             let nodes = rows.start as u32..rows.end as u32;
@@ -124,8 +184,17 @@ impl<'a> Propagation<'a> {
                 },
             );
             let strengths: Vec<f32> = nodes.map(|node| strength(graph, node)).collect();
+            let all = (state.view(), rows.start);
             let (own, state) = (own.slice(s![rows.clone(), ..]), state.slice(s![rows, ..]));
-            advance(Block { round: *done, own, state, next: next.view_mut(), strengths: &strengths });
+            advance(Block {
+                round: *done,
+                own,
+                state,
+                next: next.view_mut(),
+                strengths: &strengths,
+                relations,
+                all,
+            });
         });
         std::mem::swap(state, spare);
         *done += 1;
@@ -139,7 +208,7 @@ impl<'a> Propagation<'a> {
 
 /// The sum of [`Block::next`] given from outside, advanced in the same blocks as [`Propagation::round`].
 pub(crate) fn advance_rows(
-    round: usize,
+    (round, relations): (usize, &[Along]),
     own: ArrayView2<f32>,
     state: ArrayView2<f32>,
     mut sums: Array2<f32>,
@@ -148,7 +217,8 @@ pub(crate) fn advance_rows(
 ) -> Array2<f32> {
     blocks(&mut sums, ROUND_BLOCK).for_each(|(rows, mut next)| {
         let (own, state) = (own.slice(s![rows.clone(), ..]), state.slice(s![rows.clone(), ..]));
-        advance(Block { round, own, state, next: next.view_mut(), strengths: &strengths[rows] });
+        let strengths = &strengths[rows];
+        advance(Block { round, own, state, next: next.view_mut(), strengths, relations, all: (state, 0) });
     });
     sums
 }

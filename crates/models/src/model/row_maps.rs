@@ -6,6 +6,7 @@ use std::sync::Arc;
 use ndarray::{Array2, ArrayView2, ArrayViewMut2};
 use nettention_graph::{Attributes, Ids};
 
+use super::edge_reading::EdgeReading;
 use super::rounds::Block;
 use crate::Stored;
 
@@ -19,6 +20,15 @@ pub(crate) struct Layout {
     pub state: usize,
     pub rounds: usize,
     pub dim: usize,
+}
+
+/// Some nodes as a graph gives them.
+pub(crate) struct NodeBlock<'a> {
+    /// A node has one only if the graph continues the training graph.
+    pub ids: Vec<Option<&'a str>>,
+    /// The name of each one's kind, if the graph has kinds.
+    pub kinds: Vec<Option<&'a str>>,
+    pub attributes: Attributes,
 }
 
 /// Edges of the training graph, which tell whether another graph's ids mean the same nodes.
@@ -40,18 +50,15 @@ impl Probes {
 pub(crate) trait RowMaps: Debug + Send + Sync {
     /// A `roomy` layout may keep in `own` what each round would otherwise compute again, with the same result.
     fn layout(&self, roomy: bool) -> Layout;
-    /// A node has an id here only if the graph continues the training graph.
-    fn start(
-        &self,
-        ids: &[Option<&str>],
-        rows: &Attributes,
-        own: ArrayViewMut2<f32>,
-        state: ArrayViewMut2<f32>,
-    );
+    fn start(&self, nodes: &NodeBlock, own: ArrayViewMut2<f32>, state: ArrayViewMut2<f32>);
     fn advance(&self, block: Block);
     fn finish(&self, own: ArrayView2<f32>, state: ArrayView2<f32>, vectors: ArrayViewMut2<f32>);
     fn store(&self, stored: &mut Stored);
 
+    fn edge_reading(&self) -> &EdgeReading {
+        static PLAIN: EdgeReading = EdgeReading::PLAIN;
+        &PLAIN
+    }
     /// The oldest format that holds it.
     fn format(&self) -> u32 {
         1

@@ -1,4 +1,6 @@
 //! `apply` one step at a time, for a caller that holds the nodes in shards and sums the neighbours itself.
+//!
+//! The graph must have no direction, types or signs, so that one sum serves all relations.
 
 use ndarray::{Array2, ArrayView2};
 use nettention_graph::Graph;
@@ -30,6 +32,11 @@ impl<'a> Steps<'a> {
         self.0.maps.layout(false).rounds
     }
 
+    /// What an edge of this weight weighs in the sums and strengths.
+    pub fn damped(self, weight: f32) -> f32 {
+        self.0.maps.edge_reading().damped(weight)
+    }
+
     /// What the nodes keep to themselves, and their states before the first round. Their edges are not read.
     /// `recognised` is the answer of [`Self::recognises`].
     pub fn start(self, nodes: &Graph, recognised: bool) -> Result<(Array2<f32>, Array2<f32>), Error> {
@@ -56,7 +63,10 @@ impl<'a> Steps<'a> {
         }
         let (own, state) = (own.as_standard_layout(), state.as_standard_layout());
         let sums = sums.as_standard_layout().into_owned();
-        Ok(advance_rows(round, own.view(), state.view(), sums, strengths, |block| self.0.maps.advance(block)))
+        let relations = self.0.maps.edge_reading().in_plain_graph();
+        Ok(advance_rows((round, &relations), own.view(), state.view(), sums, strengths, |block| {
+            self.0.maps.advance(block)
+        }))
     }
 
     /// The vectors, from the states after the last round.

@@ -13,14 +13,17 @@ use nettention_tensor::linalg::eigen;
 
 use super::parts::PARTS;
 use super::parts::own_code::AttributeCoder;
-use super::parts::part::{Frame, Nodes, Part};
+use super::parts::part::{Finished, Frame, Nodes, Part};
 use super::settings::MAX_DEPTH;
 use crate::dense::{pick, rotation, sample};
-use crate::model::passes::{Rows, finish_rows, propagate};
+use crate::model::edge_reading::EdgeReading;
+use crate::model::passes::{Rows, propagate};
 use crate::model::rounds::{Block, map_rows};
-use crate::model::row_maps::{Layout, Probes, RowMaps};
+use crate::model::row_maps::{Layout, NodeBlock, Probes, RowMaps};
 use crate::{Error, Run, Stored};
 
+/// Format 2 added the reading of edges and the parts after the degree, and holds all that `apply` depends on.
+const FORMAT: u32 = 2;
 /// Nodes from which the last steps are learned.
 const SAMPLE: usize = 16_384;
 const ATTENTION_SAMPLE: usize = 1024;
@@ -37,7 +40,9 @@ struct Columns {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Assembly {
+    format: u32,
     coder: Arc<AttributeCoder>,
+    edge_reading: EdgeReading,
     /// In the order of [`PARTS`].
     parts: Vec<Weighted>,
     depth: usize,
@@ -48,15 +53,17 @@ pub(crate) struct Assembly {
 impl Assembly {
     pub const KIND: &str = "nettention";
 
-    /// Runs new `parts` over the training graph and learns the last steps from that. Returns the vectors too.
+    /// Runs new `parts` over the training graph and learns the last steps from that. Returns the rows after
+    /// the last round too.
     pub(super) fn fit(
-        coder: Arc<AttributeCoder>,
+        (coder, edge_reading): (Arc<AttributeCoder>, EdgeReading),
         parts: Vec<Weighted>,
         depth: usize,
         graph: &Graph,
         run: &Run,
-    ) -> Result<(Self, Array2<f32>), Error> {
-        let mut assembly = Self { coder, parts, depth, projection: Array2::zeros((0, 0)) };
+    ) -> Result<(Self, Rows), Error> {
+        let projection = Array2::zeros((0, 0));
+        let mut assembly = Self { format: FORMAT, coder, edge_reading, parts, depth, projection };
         let Rows { own, state } = propagate(&assembly, graph, true, run)?;
         let sample = sample(graph.node_count(), SAMPLE, run.seed, "head");
         for (columns, (part, _)) in assembly.columns(false).into_iter().zip(&mut assembly.parts) {
@@ -69,13 +76,41 @@ impl Assembly {
         });
         normalise_rows(&mut joined);
         assembly.projection = fit_projection(&{ joined }, run.dim, run.seed)?;
-        let vectors = finish_rows(&assembly, own.view(), state.view());
-        Ok((assembly, vectors))
+        Ok((assembly, Rows { own, state }))
+    }
+
+    /// Adds a part that was fitted to the finished vectors, and only amends them.
+    pub(super) fn push(&mut self, part: impl Part + 'static) {
+        self.parts.push((Arc::new(part), 1.0));
+    }
+
+    /// The code of the part called `name`; no columns if there is none.
+    pub(super) fn code_of(&self, name: &str, own: ArrayView2<f32>, state: ArrayView2<f32>) -> Array2<f32> {
+        match self.placed(own.ncols()).find(|((part, _), _)| part.name() == name) {
+            Some(((part, _), columns)) => {
+                part.code(own.slice(s![.., columns.own]), state.slice(s![.., columns.state]))
+            }
+            None => Array2::zeros((own.nrows(), 0)),
+        }
     }
 
     pub fn restore(stored: &mut Stored) -> Result<Self, Error> {
+        let format = stored.take_value_or("format", 1)?;
+        if !(1..=FORMAT).contains(&format) {
+            return Err(Error::Damaged(format!(
+                "its format is {format}, and this release reads up to {FORMAT}"
+            )));
+        }
         let coder = AttributeCoder::restore(stored)?;
-        let frame = Frame { columns: coder.projection.weighting.columns(), rank: coder.rank() };
+        let edge_reading = stored.take_value_or("edges", EdgeReading::PLAIN)?.checked()?;
+        let frame = Frame {
+            columns: coder.projection.weighting.columns(),
+            rank: coder.rank(),
+            coordinates: stored.width_of("known.table"),
+            relations: edge_reading.relation_count(),
+            dim: stored.width_of("projection"),
+        };
+        Run::new(frame.dim, 0).check().map_err(|reason| Error::Damaged(reason.to_string()))?;
         let weights: BTreeMap<String, f32> = stored.take_value("weights")?;
         let mut parts = Vec::new();
         for restore in PARTS {
@@ -93,7 +128,7 @@ impl Assembly {
         let width =
             parts.iter().fold(0, |width: usize, (part, _)| width.saturating_add(part.widths(false).code));
         let projection = stored.take_tensor("projection", [Some(width), None])?;
-        Ok(Self { coder: Arc::new(coder), parts, depth, projection })
+        Ok(Self { format, coder: Arc::new(coder), edge_reading, parts, depth, projection })
     }
 
     fn columns(&self, roomy: bool) -> Vec<Columns> {
@@ -148,16 +183,11 @@ impl RowMaps for Assembly {
         }
     }
 
-    fn start(
-        &self,
-        ids: &[Option<&str>],
-        rows: &Attributes,
-        mut own: ArrayViewMut2<f32>,
-        mut state: ArrayViewMut2<f32>,
-    ) {
-        let weighted = self.coder.projection.weighting.apply(rows);
+    fn start(&self, nodes: &NodeBlock, mut own: ArrayViewMut2<f32>, mut state: ArrayViewMut2<f32>) {
+        let NodeBlock { ids, kinds, attributes } = nodes;
+        let weighted = self.coder.projection.weighting.apply(attributes);
         let own_codes = self.coder.apply(&weighted);
-        let nodes = Nodes { ids, weighted: &weighted, own_codes: own_codes.view() };
+        let nodes = Nodes { ids, kinds, weighted: &weighted, own_codes: own_codes.view() };
         for ((part, _), columns) in self.placed(own.ncols()) {
             part.start(&nodes, own.slice_mut(s![.., columns.own]), state.slice_mut(s![.., columns.state]));
         }
@@ -177,11 +207,18 @@ impl RowMaps for Assembly {
     fn finish(&self, own: ArrayView2<f32>, state: ArrayView2<f32>, mut vectors: ArrayViewMut2<f32>) {
         let mut projected = product(self.joined(own, state).view(), self.projection.view());
         normalise_rows(&mut projected);
+        let code_of = &|name: &str| self.code_of(name, own, state);
+        for ((part, _), columns) in self.placed(own.ncols()) {
+            let (own, state) = (own.slice(s![.., columns.own]), state.slice(s![.., columns.state]));
+            part.amend(&Finished { own, state, code_of }, projected.view_mut());
+        }
         vectors.assign(&projected);
     }
 
     fn store(&self, stored: &mut Stored) {
         stored.put_value("kind", Self::KIND);
+        stored.put_value("format", self.format);
+        stored.put_value("edges", &self.edge_reading);
         self.coder.store(stored);
         self.parts.iter().for_each(|(part, _)| part.store(stored));
         // Format 1 names the walk code's weight even without one.
@@ -190,6 +227,14 @@ impl RowMaps for Assembly {
         stored.put_value("depth", self.depth);
         stored.tensors.entry("walk_mean".into()).or_insert_with(|| Array2::zeros((1, 0)));
         stored.put_tensor("projection", self.projection.clone());
+    }
+
+    fn edge_reading(&self) -> &EdgeReading {
+        &self.edge_reading
+    }
+
+    fn format(&self) -> u32 {
+        self.format
     }
 
     fn needs_known_nodes(&self) -> bool {

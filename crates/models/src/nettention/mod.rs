@@ -42,7 +42,7 @@ impl Method for Nettention {
 
     fn revision(&self) -> u32 {
         match self.preset {
-            Preset::Tuned => 2,
+            Preset::Tuned => 3,
             Preset::Paper => 1,
         }
     }

@@ -8,6 +8,29 @@ use crate::{Error, Preset};
 /// The most rounds of neighbour averages.
 pub(super) const MAX_DEPTH: usize = 64;
 
+const TUNED_ONLY: [&str; 10] = [
+    "attribute_weight",
+    "structure_weight",
+    "degree_weight",
+    "role_weight",
+    "neighbour_weight",
+    "depth",
+    "pretraining",
+    "placement",
+    "placement_critic",
+    "fill_attributes",
+];
+
+/// What guesses a node's place from its attributes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum PlacementMap {
+    /// The MLP, which also reads the paper's interaction layer with its attention.
+    Encoder,
+    Mlp,
+    None,
+}
+
 /// A setting that is `None` is chosen on held-out edges.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Nettention {
@@ -31,6 +54,13 @@ pub(crate) struct Nettention {
     pub(super) attribute_weight: Option<f64>,
     pub(super) structure_weight: Option<f64>,
     pub(super) degree_weight: Option<f64>,
+    pub(super) role_weight: Option<f64>,
+    pub(super) neighbour_weight: Option<f64>,
+    pub(super) placement: PlacementMap,
+    /// The weight of a critic between the placement's guesses and the linked nodes' vectors.
+    pub(super) placement_critic: f64,
+    /// Whether nodes without attributes are moved by a map from their structure coordinates.
+    pub(super) fill_attributes: bool,
 }
 
 impl Default for Nettention {
@@ -38,11 +68,12 @@ impl Default for Nettention {
         Self {
             preset: Preset::Tuned,
             steps: None,
-            attention: true,
+            // Neither attention nor the critic shows a gain here, so they cost no time.
+            attention: false,
             walk_encoder: WalkEncoder::Lstm,
             pretraining: true,
             locality_weight: 5.0,
-            adversarial_weight: 1.0,
+            adversarial_weight: 0.0,
             critic_steps: 5,
             batch: 128,
             walk_length: 10,
@@ -52,11 +83,25 @@ impl Default for Nettention {
             attribute_weight: None,
             structure_weight: None,
             degree_weight: None,
+            role_weight: None,
+            neighbour_weight: None,
+            placement: PlacementMap::Mlp,
+            placement_critic: 0.0,
+            fill_attributes: false,
         }
     }
 }
 
 impl Nettention {
+    fn check_paper(&self) -> Result<(), Error> {
+        let (given, usual) = (self.to_settings(), Self::default().to_settings());
+        match TUNED_ONLY.into_iter().find(|&key| given[key] != usual[key]) {
+            Some(key) => Err(refusal(key, &given[key], "only the tuned preset has it")),
+            None if self.steps.is_none() => Err(refusal("steps", "null", "the paper preset needs it")),
+            None => Ok(()),
+        }
+    }
+
     pub(super) fn shape(&self, attributes: &Attributes, width: usize) -> Shape {
         Shape::new(attributes, width, self.attention, self.walk_encoder)
     }
@@ -74,7 +119,9 @@ impl Configure for Nettention {
             Preset::Paper => Self {
                 preset,
                 steps: Some(300),
+                attention: true,
                 locality_weight: 1.0,
+                adversarial_weight: 1.0,
                 batch: 64,
                 walk_length: 30,
                 learning_rate: 1.0,
@@ -87,6 +134,7 @@ impl Configure for Nettention {
         within("steps", self.steps.unwrap_or(0), 0, 10_000_000)?;
         within("locality_weight", self.locality_weight, 0.0, 1e6)?;
         within("adversarial_weight", self.adversarial_weight, 0.0, 1e6)?;
+        within("placement_critic", self.placement_critic, 0.0, 1e6)?;
         within("critic_steps", self.critic_steps, 1, 100)?;
         within("batch", self.batch, 4, 1024)?;
         within("walk_length", self.walk_length, 2, 100)?;
@@ -96,17 +144,12 @@ impl Configure for Nettention {
             ("attribute_weight", self.attribute_weight),
             ("structure_weight", self.structure_weight),
             ("degree_weight", self.degree_weight),
+            ("role_weight", self.role_weight),
+            ("neighbour_weight", self.neighbour_weight),
         ];
         for (key, weight) in weights {
             within(key, weight.unwrap_or(0.0), 0.0, 100.0)?;
         }
-        let mut tuned_only = weights.into_iter().chain([("depth", self.depth.map(|depth| depth as f64))]);
-        match (self.preset, tuned_only.find_map(|(key, value)| Some((key, value?)))) {
-            (Preset::Paper, Some((key, value))) => Err(refusal(key, value, "only the tuned preset has it")),
-            (Preset::Paper, _) if self.steps.is_none() => {
-                Err(refusal("steps", "null", "the paper preset needs it"))
-            }
-            _ => Ok(()),
-        }
+        if self.preset == Preset::Paper { self.check_paper() } else { Ok(()) }
     }
 }

@@ -18,8 +18,8 @@ fn every_variant_recovers_planted_communities() {
         ("smoothed", json!({})),
         ("nettention", json!({})),
         ("nettention", json!({"steps": 0})),
-        ("nettention", json!({"steps": 10, "attention": false})),
-        ("nettention", json!({"steps": 10, "locality_weight": 0, "adversarial_weight": 0})),
+        ("nettention", json!({"steps": 10, "attention": true, "adversarial_weight": 1})),
+        ("nettention", json!({"steps": 10, "locality_weight": 0})),
         ("nettention", json!({"steps": 10, "walk_encoder": "mlp"})),
     ];
     for (name, settings) in variants {
@@ -72,25 +72,34 @@ fn losses_fall_and_codes_do_not_collapse() {
 }
 
 #[test]
-fn crossed_columns_place_nodes_without_edges() {
-    let (graph, communities) = crossed(2000, 0);
-    let [smoothed, nettention] = ["smoothed", "nettention"].map(|name| {
-        accuracy(&try_fit(name, &json!({}), &graph, &Run::new(32, 0)).unwrap().vectors, &communities, 1800)
+fn training_draws_the_walk_codes_of_linked_nodes_together() {
+    let graph = planted().0;
+    let (edges, non_edges) = (graph.edges().collect::<Vec<_>>(), graph.non_edges(1500, 0).unwrap());
+    let [start, end] = [0, 60].map(|steps| {
+        let settings = json!({
+            "steps": steps, "learning_rate": 0.003, "depth": 1, "pretraining": false, "placement": "none",
+            "attribute_weight": 0, "structure_weight": 0, "degree_weight": 0, "role_weight": 0, "neighbour_weight": 0,
+        });
+        let vectors = try_fit("nettention", &settings, &graph, &Run::new(64, 0)).unwrap().vectors;
+        let cosine = |&(a, b): &(u32, u32)| vectors.row(a as usize).dot(&vectors.row(b as usize));
+        let [linked, apart] = [&edges, &non_edges].map(|pairs| pairs.iter().map(cosine).sum::<f32>() / pairs.len() as f32);
+        linked - apart
     });
-    assert!(smoothed < 0.45 && nettention > 0.9, "smoothed {smoothed}, nettention {nettention}");
+    assert!(end > start + 0.03, "from {start} to {end}");
 }
 
 #[test]
-fn the_pretraining_finds_crossed_columns_and_the_locality_loss_does_not() {
+fn the_pretraining_finds_crossed_columns_and_places_nodes_without_edges() {
     let (graph, communities) = crossed(2000, 0);
-    let [without_locality, without_pretraining] =
-        [json!({"locality_weight": 0}), json!({"pretraining": false})].map(|settings| {
-            let fitted = try_fit("nettention", &settings, &graph, &Run::new(32, 0)).unwrap();
-            accuracy(&fitted.vectors, &communities, 1800)
-        });
+    let score = |name, settings| {
+        accuracy(&try_fit(name, &settings, &graph, &Run::new(32, 0)).unwrap().vectors, &communities, 1800)
+    };
+    let with = [json!({}), json!({"locality_weight": 0, "placement": "none"})]
+        .map(|settings| score("nettention", settings));
+    let without = [score("nettention", json!({"pretraining": false})), score("smoothed", json!({}))];
     assert!(
-        without_locality > 0.9 && without_pretraining < 0.45,
-        "{without_locality}, {without_pretraining}"
+        with.iter().all(|&score| score > 0.9) && without.iter().all(|&score| score < 0.45),
+        "{with:?}, {without:?}"
     );
 }
 

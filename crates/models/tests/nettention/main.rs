@@ -2,6 +2,7 @@
 
 mod learning;
 mod model;
+mod parts;
 mod run;
 
 use ndarray::{Array2, Axis};

@@ -12,11 +12,19 @@ use crate::{DIM, accuracy, fit, largest_gap, planted, try_fit};
 fn models() -> Vec<(Graph, Fitted)> {
     let graph = planted().0;
     let bare = graph.clone().with_attributes(Attributes::none(graph.node_count())).unwrap();
+    let all_parts = json!({
+        "depth": 1, "structure_weight": 0.4, "role_weight": 0.5, "neighbour_weight": 0.5, "fill_attributes": true
+    });
     let kinds = [
         ("smoothed", json!({}), &graph),
         ("nettention", json!({"steps": 3, "structure_weight": 0.4}), &graph),
-        ("nettention", json!({"steps": 3, "walk_encoder": "mlp", "attention": false}), &graph),
+        (
+            "nettention",
+            json!({"steps": 3, "walk_encoder": "mlp", "attention": true, "placement": "encoder", "placement_critic": 1}),
+            &graph,
+        ),
         ("nettention", json!({}), &bare),
+        ("nettention", all_parts, &graph),
     ];
     let fitted = |(name, settings, graph): (_, _, &Graph)| {
         (graph.clone(), try_fit(name, &settings, graph, &Run::new(DIM, 0)).unwrap())
@@ -51,7 +59,7 @@ fn a_model_with_a_part_missing_or_misshapen_is_refused() {
             stored.values[name] = json!([{}]);
             assert!(matches!(Model::from_stored(stored), Err(Error::Damaged(_))), "{name}");
         }
-        for (name, tensor) in whole.tensors.iter().filter(|(name, _)| *name != "anchors") {
+        for (name, tensor) in whole.tensors.iter().filter(|(name, _)| !name.ends_with("anchors")) {
             let mut stored = whole.clone();
             stored.tensors.insert(name.clone(), Array2::zeros((tensor.nrows() + 1, tensor.ncols())));
             assert!(matches!(Model::from_stored(stored), Err(Error::Damaged(_))), "{name}");

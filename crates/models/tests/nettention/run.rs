@@ -46,9 +46,12 @@ impl Checkpoints for InMemory {
 #[test]
 fn a_run_stopped_again_and_again_ends_with_the_same_bytes() {
     let graph = planted().0;
-    for settings in [json!({"batch": 32}), json!({"preset": "paper", "steps": 40, "walk_length": 5})] {
+    for settings in [
+        json!({"batch": 32, "attention": true, "adversarial_weight": 1}),
+        json!({"preset": "paper", "steps": 40, "walk_length": 5}),
+    ] {
         let stop = |event: Event| match event {
-            Event::Step { done: 7 | 20 | 31, losses: [_, ..] } => ControlFlow::Break(()),
+            Event::Step { done: 7 | 13 | 20, losses: [_, ..] } => ControlFlow::Break(()),
             _ => ControlFlow::Continue(()),
         };
         let (keeper, mut run) = (InMemory::default(), Run::new(DIM, 0));
@@ -79,6 +82,9 @@ fn a_refusal_names_its_cause() {
         (json!({"learning_rate": 0}), "learning_rate = 0"),
         (json!({"depth": 0}), "depth = 0"),
         (json!({"degree_weight": -1}), "degree_weight = -1"),
+        (json!({"role_weight": -1}), "role_weight = -1"),
+        (json!({"placement": "lstm"}), "`encoder`, `mlp`, `none`"),
+        (json!({"preset": "paper", "placement": "none"}), "only the tuned preset"),
         (json!({"preset": "paper", "depth": 3}), "only the tuned preset"),
         (json!({"preset": "paper", "steps": null}), "the paper preset needs it"),
     ];

@@ -14,8 +14,17 @@ use crate::{Error, Stored};
 pub(crate) struct Nodes<'a> {
     /// A node has one only if the graph continues the training graph.
     pub ids: &'a [Option<&'a str>],
+    pub kinds: &'a [Option<&'a str>],
     pub weighted: &'a Sparse,
     pub own_codes: ArrayView2<'a, f32>,
+}
+
+/// A block of nodes after the last round.
+pub(crate) struct Finished<'a> {
+    pub own: ArrayView2<'a, f32>,
+    pub state: ArrayView2<'a, f32>,
+    /// Another part's code, by its name.
+    pub code_of: &'a dyn Fn(&str) -> Array2<f32>,
 }
 
 /// A part's columns.
@@ -47,6 +56,8 @@ pub(crate) trait Part: Debug + Send + Sync {
     }
     /// Its share of the vectors, before weighting.
     fn code(&self, own: ArrayView2<f32>, state: ArrayView2<f32>) -> Array2<f32>;
+    /// It may move the finished unit vectors.
+    fn amend(&self, _nodes: &Finished, _vectors: ArrayViewMut2<f32>) {}
     /// Everything that the methods above depend on.
     fn store(&self, stored: &mut Stored);
 
@@ -71,6 +82,11 @@ pub(crate) struct Frame {
     pub columns: usize,
     /// Of the own code.
     pub rank: usize,
+    /// Of the structure.
+    pub coordinates: usize,
+    pub relations: usize,
+    /// Of the vectors.
+    pub dim: usize,
 }
 
 /// A part that can be read back.

@@ -4,6 +4,7 @@ use ndarray::Array2;
 use nettention_graph::Graph;
 use nettention_tensor::Params;
 
+use super::contrast::{Contrast, Likeness};
 use super::pretraining::{Pretrained, pretrain};
 use super::search::{Choice, Search, Weights};
 use super::stopping::{Trained, Training};
@@ -55,6 +56,7 @@ impl Untrained {
 pub(crate) struct Plan {
     pub walk_code: Result<WalkCode, Untrained>,
     pub choice: Choice,
+    pub contrast: Contrast,
     pub steps: usize,
     /// How many structure coordinates to find.
     pub coordinates: usize,
@@ -74,35 +76,35 @@ impl Plan {
         preview: Preview,
         run: &Run,
     ) -> Result<Self, Error> {
-        let untrained = |why| Ok(Self::untrained(settings, why, run.dim));
+        let untrained = |why, likeness| Ok(Self::untrained(settings, why, likeness, run.dim));
         match (coder.rank(), graph.edge_count()) {
             (0, 0) => return Err(Error::Unsuitable("the graph has neither edges nor attributes".into())),
-            (0, _) => return untrained(Untrained::NoAttributes),
-            (_, 0) => return untrained(Untrained::NoEdges),
+            (0, _) => return untrained(Untrained::NoAttributes, Likeness::NoAttributes),
+            (_, 0) => return untrained(Untrained::NoEdges, Likeness::Unknown),
             _ => {}
         }
         let survey = Survey::of(graph, coder, width, run)?;
         let evidence = survey.evidence(run.seed);
+        let likeness =
+            evidence.map_or(Likeness::Unknown, |evidence| Likeness::Measured(evidence.plain.value));
         let network = Encoders::new(settings.shape(&survey.weighted, width), run.seed);
         let pretrained = pretrain_if_needed(settings, &survey, evidence, &network, run)?;
         match evidence.filter(|_| pretrained.is_none()).and_then(|evidence| why_untrained(settings, evidence))
         {
-            Some(why) => untrained(why),
-            None => train(settings, survey, network, pretrained, preview, run),
+            Some(why @ Untrained::RandomEdges) => untrained(why, Likeness::RandomEdges),
+            Some(why) => untrained(why, likeness),
+            None => train(settings, (survey, likeness), network, pretrained, preview, run),
         }
     }
 
-    fn untrained(settings: &Nettention, why: Untrained, dim: usize) -> Self {
+    fn untrained(settings: &Nettention, why: Untrained, likeness: Likeness, dim: usize) -> Self {
         let weights = why.weights();
         // Two rounds let a new node take the coordinates of nodes two edges away.
         let choice = Choice { depth: 2, weights, merit: 0.0 }.overridden(settings);
         let most = if weights.structure > weights.attribute { MOST_COORDINATES } else { USUAL_COORDINATES };
         let coordinates = dim.clamp(USUAL_COORDINATES, most);
-        Self { walk_code: Err(why), choice, steps: 0, coordinates, structure: None }
-    }
-
-    fn trained(Trained { walk_code, choice, steps }: Trained, structure: Option<Array2<f32>>) -> Self {
-        Self { walk_code: Ok(walk_code), choice, steps, coordinates: USUAL_COORDINATES, structure }
+        let contrast = Contrast::choose(settings, likeness, choice.weights);
+        Self { walk_code: Err(why), choice, contrast, steps: 0, coordinates, structure: None }
     }
 
     /// The settings that would fix what was chosen.
@@ -115,6 +117,8 @@ impl Plan {
             ("attribute_weight", rounded(attribute)),
             ("structure_weight", rounded(structure)),
             ("degree_weight", rounded(degree)),
+            ("role_weight", rounded(self.contrast.role)),
+            ("neighbour_weight", rounded(self.contrast.neighbour)),
         ];
         choices.into_iter().map(|(key, value)| (key.into(), value)).collect()
     }
@@ -154,7 +158,7 @@ fn why_untrained(settings: &Nettention, evidence: Evidence) -> Option<Untrained>
 
 fn train(
     settings: &Nettention,
-    mut survey: Survey,
+    (mut survey, likeness): (Survey, Likeness),
     (encoders, mut params): (Encoders, Params),
     pretrained: Option<Pretrained>,
     preview: Preview,
@@ -180,6 +184,10 @@ fn train(
     let inputs = Inputs { weighted, projected, mix };
     let network = TiedNetwork::new(settings, survey.train(), (encoders.clone(), params), inputs, run.seed);
     let training = Training { settings, network, search, walk_code: &walk_code };
-    let trained = training.run(run, |trained| preview(Plan::trained(trained, structure.clone())))?;
-    Ok(Plan::trained(trained, structure))
+    let plan = |Trained { walk_code, choice, steps }, structure| {
+        let contrast = Contrast::choose(settings, likeness, choice.weights);
+        Plan { walk_code: Ok(walk_code), choice, contrast, steps, coordinates: USUAL_COORDINATES, structure }
+    };
+    let trained = training.run(run, |trained| preview(plan(trained, structure.clone())))?;
+    Ok(plan(trained, structure))
 }

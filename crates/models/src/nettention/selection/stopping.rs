@@ -71,7 +71,9 @@ impl Training<'_> {
             if let Some((best, weights)) = best.as_mut().filter(|(best, _)| done >= best.next_look) {
                 self.look(done, best, weights);
             }
-            run.resumable_step(done, &losses, || self.checkpoint(done, best.as_ref()))?;
+            // The last is the critic's.
+            let losses = &losses[..losses.len() - usize::from(self.settings.adversarial_weight == 0.0)];
+            run.resumable_step(done, losses, || self.checkpoint(done, best.as_ref()))?;
             run.snapshot(done, || vectors(self.trained(self.network.weights(), done)))?;
         }
         let Some((Best { choice, steps, .. }, weights)) = best else {
@@ -123,7 +125,7 @@ impl Training<'_> {
 impl Best {
     /// Whether the look at `done` came long enough after the last gain to stop.
     fn is_final(&self, done: usize) -> bool {
-        self.next_look == next_look(done) && done >= self.gain.0 + (2 * LOOK_EVERY).max(self.gain.0 / 2)
+        self.next_look == next_look(done) && done >= self.gain.0 + LOOK_EVERY.max(self.gain.0 / 2)
     }
 }
 

@@ -1,0 +1,62 @@
+//! The weights of the role and neighbour parts. Held-out edges would always choose zero, so they follow how unlike
+//! linked nodes are.
+
+use super::search::Weights;
+use crate::k;
+use crate::nettention::settings::Nettention;
+
+/// The weights of the two parts that do not assume linked nodes to be alike.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Contrast {
+    pub role: f32,
+    pub neighbour: f32,
+}
+
+/// What is known of linked nodes' attributes.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Likeness {
+    /// There are no edges, or too few to tell.
+    Unknown,
+    NoAttributes,
+    /// Neither the attributes nor the other edges predict an edge.
+    RandomEdges,
+    /// The affinity of their own codes.
+    Measured(f32),
+}
+
+impl Contrast {
+    /// `weights` are those of the other parts.
+    pub(super) fn choose(settings: &Nettention, likeness: Likeness, weights: Weights) -> Self {
+        if k("LOG", 0.0) > 0.0 {
+            eprint!("{likeness:?} ");
+        }
+        let (role, neighbour) = match likeness {
+            Likeness::Unknown => (0.0, 0.0),
+            Likeness::NoAttributes => (k("BARE", 0.5), 0.0),
+            Likeness::RandomEdges => (k("RANDOM", 0.25), k("RANDOM", 0.25)),
+            Likeness::Measured(affinity) => {
+                (k("ROLE", 1.0) * share(affinity), k("NEIGH", 1.0) * share(affinity))
+            }
+        };
+        let Weights { walk, attribute, structure, degree } = weights;
+        let others =
+            [walk, attribute, structure, degree].iter().map(|weight| weight * weight).sum::<f32>().sqrt();
+        let weight = |given: Option<f64>, share: f32| {
+            given.map_or((share * others * 100.0).round() / 100.0, |given| given as f32)
+        };
+        Self {
+            role: weight(settings.role_weight, role),
+            neighbour: weight(settings.neighbour_weight, neighbour),
+        }
+    }
+}
+
+/// Each part's weight as a share of the other parts' length, from the affinity of linked nodes' own codes.
+fn share(affinity: f32) -> f32 {
+    let shares = [(0.03, k("FULL", 0.7)), (0.06, k("SOME", 0.15)), (0.25, 0.0)];
+    let step = |pair: &[(f32, f32)]| {
+        let [(low, before), (high, after)] = [pair[0], pair[1]];
+        (before - after) * ((high - affinity) / (high - low)).clamp(0.0, 1.0)
+    };
+    shares.windows(2).map(step).sum()
+}
