@@ -4,12 +4,15 @@ mod bench;
 mod cells;
 mod files;
 mod page;
+mod program;
 mod python;
 mod reproduce;
 mod score;
 mod semver;
 mod settings;
+mod solve;
 mod system;
+mod tasks;
 
 use std::process::ExitCode;
 
@@ -25,6 +28,8 @@ enum Command {
     Results(reproduce::PageArgs),
     /// Scores a method with any settings, one line per seed, for choosing settings
     Score(score::Args),
+    /// Builds the real prediction and link tasks, and scores a command on them
+    Tasks(solve::Args),
     /// Times the command line against its peers, or on a million nodes
     Bench(bench::Args),
     /// Checks with cargo-semver-checks that the libraries keep their released interface
@@ -38,6 +43,7 @@ fn main() -> ExitCode {
         Command::Reproduce(args) => reproduce::run(&args),
         Command::Results(args) => reproduce::write_page(&args),
         Command::Score(args) => score::run(&args),
+        Command::Tasks(args) => solve::run(&args),
         Command::Bench(args) => bench::run(&args),
         Command::Semver(args) => semver::run(&args),
         Command::Internal(command) => command.run(),

@@ -19,6 +19,9 @@ pub struct Environment {
 }
 
 pub const XGBOOST: Environment = Environment { name: "xgboost", modules: &["xgboost", "sklearn"] };
+pub const SCIPY: Environment = Environment { name: "scipy", modules: &["scipy", "sklearn", "pandas"] };
+pub const TASK_PEERS: Environment =
+    Environment { modules: &["torch", "lightgbm", "sklearn", "pandas"], ..PYTORCH };
 pub const PECANPY: Environment = Environment { name: "pecanpy", modules: &["pecanpy", "sklearn"] };
 pub const PYTORCH: Environment =
     Environment { name: "pytorch", modules: &["torch", "torch_geometric", "gensim", "sklearn", "pandas"] };

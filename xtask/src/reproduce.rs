@@ -162,7 +162,7 @@ pub fn write_page(args: &PageArgs) -> Result<()> {
         "the published page is of the defaults; give --docs a folder for one with --set"
     );
     let mut page = Page::new(&store, None, &overrides);
-    Part::All.write(&mut page, &store.files())?;
+    page::whole(&mut page, &store.files())?;
 
     let docs = args.docs.clone().unwrap_or_else(|| repository().join("docs"));
     page.save_files(&docs.join("results"))?;

@@ -17,6 +17,12 @@ pub fn cargo() -> Command {
     cargo
 }
 
+/// Limits the thread pools of Rust and of Python's numeric libraries.
+pub fn with_threads(command: &mut Command, threads: u16) -> &mut Command {
+    let pools = ["RAYON_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"];
+    command.envs(pools.map(|variable| (variable, threads.to_string())))
+}
+
 /// What a command prints. Its standard error passes through.
 pub fn output_of(command: &mut Command) -> Result<String> {
     let output = command.stdin(Stdio::null()).stderr(Stdio::inherit()).output()?;

@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::builder::RangedI64ValueParser;
-use nettention_graph::Graph;
 use nettention_graph::generate::Planted;
-use nettention_io::Labels;
+use nettention_graph::{Graph, GraphBuilder};
+use nettention_io::{Labels, ReadOptions};
+use nettention_random::stream;
+use rand::Rng;
 
 use crate::files::{create_folder, target_folder};
 
@@ -47,6 +49,57 @@ pub fn files(nodes: u32, format: Format) -> Result<Files> {
         write(&files, nodes as usize)?;
     }
     Ok(files)
+}
+
+/// The graph of [`files`], with the labels of a random tenth of its nodes.
+pub fn partly_labelled(nodes: u32) -> Result<PathBuf> {
+    let whole = files(nodes, Format::Npz)?.graph;
+    let path = whole.with_file_name("partly-labelled.npz");
+    if !path.exists() {
+        let loaded = nettention_io::read(&whole, &ReadOptions::default())?;
+        let mut labels = loaded.labels.context("the generated graph has no labels")?;
+        let nodes = labels.classes.len();
+        for hidden in rand::seq::index::sample(&mut stream(0, "hidden labels", 0), nodes, nodes - nodes / 10)
+        {
+            labels.classes[hidden] = None;
+        }
+        nettention_io::write_graph(&path, &loaded.graph, Some(&labels))?;
+    }
+    Ok(path)
+}
+
+pub struct Purchases {
+    pub edges: PathBuf,
+    /// Every user, as a question.
+    pub users: PathBuf,
+    /// The same edges as one adjacency matrix.
+    pub graph: PathBuf,
+}
+
+/// Ten purchases by each of `users` among a tenth as many items, of which a few are popular. A number's remainder by
+/// [`COMMUNITIES`] is its taste, and four purchases in five are drawn from the user's own.
+pub fn purchases(users: u32) -> Result<Purchases> {
+    let folder = target_folder().join("scale").join(users.to_string());
+    let [edges, asked, graph] = ["purchases.csv", "users.csv", "purchases.npz"].map(|name| folder.join(name));
+    if ![&edges, &asked, &graph].iter().all(|file| file.exists()) {
+        eprintln!("generating {}", edges.display());
+        create_folder(&folder)?;
+        let (mut rng, tastes) = (stream(0, "purchases", 0), COMMUNITIES as u32);
+        let mut buy = |user: u32| {
+            let taste = if rng.gen_bool(0.8) { user % tastes } else { rng.gen_range(0..tastes) };
+            let rank = rng.gen_range(0.0..1.0f64).powi(3) * f64::from(users / 10 / tastes);
+            (user, rank as u32 * tastes + taste)
+        };
+        let bought: Vec<(u32, u32)> = (0..10 * users).map(|row| buy(row % users)).collect();
+        let rows = bought.iter().map(|(user, item)| [user.to_string(), item.to_string()]);
+        nettention_io::write_table(&edges, &["user_id", "item_id"], rows)?;
+        nettention_io::write_table(&asked, &["source"], (0..users).map(|user| [user.to_string()]))?;
+        let mut builder = GraphBuilder::new();
+        (0..users + users / 10).for_each(|node| _ = builder.node(&node.to_string()));
+        bought.iter().try_for_each(|&(user, item)| builder.edge(user, users + item, 1.0))?;
+        nettention_io::write_graph(&graph, &builder.build().0, None)?;
+    }
+    Ok(Purchases { edges, users: asked, graph })
 }
 
 fn write(files: &Files, nodes: usize) -> Result<()> {

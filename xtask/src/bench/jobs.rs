@@ -12,12 +12,12 @@ use clap::value_parser;
 use nettention_eval::SHARES;
 
 use super::generated::{self, Format};
-use super::process::{MIB, Usage, measure};
-use super::program::{Ours, Program};
+use super::process::{MIB, Usage, measure, median};
 use super::quality::{load, micro_f1, verdict};
 use crate::cells::{F1_SCORES, splits};
 use crate::files::save;
 use crate::page::Table;
+use crate::program::{Ours, Program};
 use crate::python::{Environment, PECANPY, PYTORCH, Python};
 
 /// How far our Micro-F1 may lie under the peer's and still count as equal.
@@ -287,11 +287,6 @@ fn summary(runs: &[Side]) -> Side {
         peak_bytes: runs.iter().map(|run| run.peak_bytes).collect::<Option<_>>().map(median),
         micro_f1: runs.iter().map(|run| run.micro_f1).sum::<Option<f64>>().map(|sum| sum / runs.len() as f64),
     }
-}
-
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    f64::midpoint(values[(values.len() - 1) / 2], values[values.len() / 2])
 }
 
 /// With `leaner`, the peer must also take that many times our memory.

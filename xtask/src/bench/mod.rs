@@ -2,10 +2,13 @@
 
 mod generated;
 mod jobs;
+mod limits;
+mod million;
 mod process;
-mod program;
 mod quality;
+mod reading;
 mod scale;
+mod tasks;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -29,6 +32,16 @@ pub struct Args {
 enum Other {
     /// Time, memory and community recovery on a generated graph and on a tenth of it
     Scale(scale::Args),
+    /// Reading ten million plain edges, against the release
+    Reading(reading::Args),
+    /// `predict` on the real tasks, against `embed` and the Python peers
+    Predict(tasks::Args),
+    /// `links` on the real tasks, against the Python peers
+    Links(tasks::Args),
+    /// `predict` on a million nodes with 100,000 labels, against FastRP
+    PredictScale(million::Args),
+    /// Ten suggestions for each of a million users, against FastRP
+    LinksScale(million::Args),
 }
 
 /// Steps that `bench` runs in a process of their own.
@@ -62,6 +75,11 @@ impl Internal {
 pub fn run(args: &Args) -> Result<()> {
     match &args.other {
         Some(Other::Scale(args)) => scale::run(args),
+        Some(Other::Reading(args)) => reading::run(args),
+        Some(Other::Predict(args)) => tasks::predict(args),
+        Some(Other::Links(args)) => tasks::links(args),
+        Some(Other::PredictScale(args)) => million::predict(args),
+        Some(Other::LinksScale(args)) => million::links(args),
         None => jobs::run(&args.jobs),
     }
 }

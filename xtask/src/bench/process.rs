@@ -7,7 +7,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use wait4::Wait4;
 
-use crate::system::output_of;
+use crate::system::{output_of, with_threads};
 
 pub const MIB: f64 = (1 << 20) as f64;
 
@@ -23,10 +23,8 @@ pub struct Usage {
 pub fn measure(command: &Command, threads: u16) -> Result<Usage> {
     let mut watcher = Command::new(std::env::current_exe()?);
     watcher.args(["watch", "--"]).arg(command.get_program()).args(command.get_args());
-    for variable in ["RAYON_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"] {
-        watcher.env(variable, threads.to_string());
-    }
-    let output = output_of(&mut watcher).with_context(|| format!("{command:?} failed"))?;
+    let output =
+        output_of(with_threads(&mut watcher, threads)).with_context(|| format!("{command:?} failed"))?;
     let mut printed: Vec<f64> = output.lines().filter_map(|line| line.trim().parse().ok()).collect();
     let (peak_bytes, seconds) = printed.pop().zip(printed.pop()).context("the watcher printed nothing")?;
     Ok(Usage { seconds, peak_bytes, printed })
@@ -40,4 +38,9 @@ pub fn watch(command: &[OsString]) -> Result<()> {
     ensure!(ended.status.success(), "{} ended with {}", command[0].display(), ended.status);
     crate::files::show(&format!("\n{seconds}\n{}\n", ended.rusage.maxrss));
     Ok(())
+}
+
+pub fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    f64::midpoint(values[(values.len() - 1) / 2], values[values.len() / 2])
 }

@@ -6,12 +6,12 @@ use anyhow::Result;
 use nettention_io::ReadOptions;
 
 use super::generated::{self, COMMUNITIES, Files, Format, LABEL};
+use super::limits::Limits;
 use super::process::{MIB, Usage, measure};
-use super::program::{Ours, Program};
-use super::quality::{micro_f1, verdict};
+use super::quality::micro_f1;
 use crate::cells::LabelledGraph;
 use crate::files::show;
-use crate::page::Table;
+use crate::program::{Ours, Program};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -39,53 +39,29 @@ pub fn run(args: &Args) -> Result<()> {
         return Ok(());
     }
     let program = args.ours.program()?;
-    let mut runs = Table::new(["Command", "Nodes", "Seconds", "Peak MiB", "Micro-F1 10%"]);
-    let mut record = |command: &str, nodes: u32, usage: &Usage, quality: Option<f64>| {
-        eprintln!("{command} on {nodes} nodes: {:.1} s, {:.0} MiB", usage.seconds, usage.peak_bytes / MIB);
-        let (seconds, memory) = (format!("{:.1}", usage.seconds), format!("{:.0}", usage.peak_bytes / MIB));
-        runs.push([
-            command.into(),
-            nodes.to_string(),
-            seconds,
-            memory,
-            quality.map_or(String::new(), |f1| format!("{f1:.3}")),
-        ]);
-    };
+    let mut limits = Limits::new("Micro-F1 10%");
     let (small, quality) = embed(&program, &files[0])?;
-    record("embed", sizes[0], &small, Some(quality));
+    limits.ran(&format!("embed on {} nodes", sizes[0]), &small, Some(quality));
     let (large, quality) = embed(&program, &files[1])?;
-    record("embed", sizes[1], &large, Some(quality));
+    limits.ran(&format!("embed on {} nodes", sizes[1]), &large, Some(quality));
 
-    let mut checks = Table::new(["Check", "Target", "Measured", "Met"]);
-    let mut at_most = |check: &str, limit: f64, measured: f64| {
-        checks.push([
-            check,
-            &format!("{limit} or less"),
-            &format!("{measured:.2}"),
-            verdict(measured <= limit),
-        ]);
-    };
-    at_most("Time of embed over that on a tenth", 12.0, large.seconds / small.seconds);
-    at_most("Minutes of embed", 5.0, large.seconds / 60.0);
-    at_most("Peak GiB of embed", 5.0, large.peak_bytes / MIB / 1024.0);
-    at_most(&format!("Share of nodes put in the wrong one of {COMMUNITIES} communities"), 0.1, 1.0 - quality);
+    limits.at_most("Time of embed over that on a tenth", 12.0, large.seconds / small.seconds);
+    limits.at_most("Minutes of embed", 5.0, large.seconds / 60.0);
+    limits.at_most("Peak GiB of embed", 5.0, large.peak_bytes / MIB / 1024.0);
+    limits.at_most(
+        &format!("Share of nodes put in the wrong one of {COMMUNITIES} communities"),
+        0.1,
+        1.0 - quality,
+    );
     if !args.no_links {
         let mut links = command(&program, "links", &files[1]);
         let links =
             measure(links.arg("--out").arg(files[1].graph.with_file_name("links.csv")), args.ours.threads)?;
-        record("links", sizes[1], &links, None);
-        at_most("Time of links over that of embed", 3.0, links.seconds / large.seconds);
-        at_most("Peak memory of links over that of embed", 1.0, links.peak_bytes / large.peak_bytes);
+        limits.ran(&format!("links on {} nodes", sizes[1]), &links, None);
+        limits.at_most("Time of links over that of embed", 3.0, links.seconds / large.seconds);
+        limits.at_most("Peak memory of links over that of embed", 1.0, links.peak_bytes / large.peak_bytes);
     }
-    args.ours.report(
-        "bench-scale",
-        &format!(
-            "{}\n{}\nOn {} threads, at --dim 128.\n",
-            runs.markdown(),
-            checks.markdown(),
-            args.ours.threads
-        ),
-    )
+    limits.report(&args.ours, "bench-scale", "At --dim 128.")
 }
 
 fn command(program: &Program, name: &str, files: &Files) -> Command {

@@ -13,6 +13,8 @@ use crate::settings::listed;
 pub const DIM: usize = 300;
 /// The width of the vectors on the crossed table.
 pub const CROSSED_DIM: usize = 32;
+/// The width of the vectors where some nodes have one view.
+pub const ONE_VIEW_DIM: usize = 128;
 
 /// The one method that is not in the registry.
 pub const XGBOOST: &str = "xgboost";
@@ -20,6 +22,9 @@ pub const XGBOOST: &str = "xgboost";
 /// The scores of [`Task::Classify`], in the order of the paper's columns.
 pub const F1_SCORES: [&str; 6] =
     ["Micro-F1 10%", "Macro-F1 10%", "Micro-F1 30%", "Macro-F1 30%", "Micro-F1 50%", "Macro-F1 50%"];
+
+/// The AUC against non-edges that pair the held-out edges' own ends anew.
+pub const MATCHED_AUC: &str = "Matched AUC";
 
 /// What a cell is apart from its seed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -43,11 +48,11 @@ pub struct Cell {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Task {
-    /// Nodes, Edges, Attributes, Classes and the share of the Commonest class; nothing is fitted.
+    /// Nodes, Edges, Attributes, Classes and the Micro-F1 and Macro-F1 of the commonest class; nothing is fitted.
     Count,
     /// [`F1_SCORES`].
     Classify,
-    /// AUC and AP by distance, and with `every` a curve of AUC by step.
+    /// AUC, AP and [`MATCHED_AUC`] by distance, and with `every` a curve of AUC by step.
     Links { held_out_percent: u8, every: Option<usize> },
     /// As `Links`, for a point of a figure. It is kept apart from the tables' cells, which may be of another commit.
     Sweep { held_out_percent: u8 },
@@ -57,6 +62,41 @@ pub enum Task {
     Unlinked { every: Option<usize> },
     /// Accuracy on the last fifth of the nodes, which the fit never saw.
     NewNodes,
+    /// Accuracy on a random fifth of the nodes, which lack something.
+    OneView(Missing),
+    /// The Score of the command line on a [`Data::Task`], and its Chance level.
+    Command(Verb),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Missing {
+    Edges,
+    /// As `Edges`, and the fit does not see the nodes at all.
+    EdgesOfNewNodes,
+    Attributes,
+}
+
+/// A command of `nettention`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Verb {
+    /// A linear model on the vectors
+    Embed,
+    /// The guesses for a column
+    Predict,
+    /// Ten suggestions for each source
+    Links,
+}
+
+impl Verb {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Embed => "embed",
+            Self::Predict => "predict",
+            Self::Links => "links",
+        }
+    }
 }
 
 impl Task {
@@ -76,7 +116,7 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    pub(super) fn with<'a>(mut self, scores: impl IntoIterator<Item = (&'a str, f64)>) -> Self {
+    pub fn with<'a>(mut self, scores: impl IntoIterator<Item = (&'a str, f64)>) -> Self {
         self.scores.extend(scores.into_iter().map(|(name, value)| (name.to_owned(), value)));
         self
     }
@@ -99,6 +139,10 @@ impl fmt::Display for Cell {
             }
             Task::AvgaeLinks => write!(out, ": links, 85/5/10"),
             Task::NewNodes => write!(out, ": new nodes"),
+            Task::OneView(Missing::Edges) => write!(out, ": nodes without edges"),
+            Task::OneView(Missing::EdgesOfNewNodes) => write!(out, ": new nodes without edges"),
+            Task::OneView(Missing::Attributes) => write!(out, ": nodes without attributes"),
+            Task::Command(verb) => write!(out, ": {}", verb.name()),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use nettention_graph::{Attributes, Graph, GraphBuilder, Sparse, generate};
 use nettention_io::{Loaded, ReadOptions};
 use nettention_random::stream;
@@ -19,6 +19,8 @@ pub enum Data {
     Named(String),
     /// A graph given by path, under this name.
     File(String),
+    /// One of the real tasks, which only the command line reads.
+    Task(String),
     /// A generated table whose edges follow a cross of two columns.
     Crossed,
     /// Another graph, with one side missing or replaced by noise.
@@ -52,7 +54,7 @@ impl Data {
         match self {
             Self::File(name) => Some(name),
             Self::Changed(data, _) => data.file(),
-            Self::Named(_) | Self::Crossed => None,
+            Self::Named(_) | Self::Task(_) | Self::Crossed => None,
         }
     }
 
@@ -65,7 +67,7 @@ impl Data {
 impl fmt::Display for Data {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Named(name) | Self::File(name) => out.write_str(name),
+            Self::Named(name) | Self::File(name) | Self::Task(name) => out.write_str(name),
             Self::Crossed => out.write_str("crossed"),
             Self::Changed(data, Change::NoAttributes) => write!(out, "{data} without attributes"),
             Self::Changed(data, Change::NoiseAttributes) => write!(out, "{data} with noise for attributes"),
@@ -105,7 +107,7 @@ impl LabelledGraph {
     }
 }
 
-pub(super) fn digest(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
+pub fn digest(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
     let hash = parts.into_iter().fold(Sha256::new(), Sha256::chain_update).finalize();
     hash[..4].iter().map(|byte| format!("{byte:02x}")).collect()
 }
@@ -133,6 +135,7 @@ impl Sources {
                 loaded.labels.as_ref().context("the graph has no labels; name their column with --label")?;
                 loaded.into()
             }
+            Data::Task(name) => bail!("`cargo xtask tasks` runs {name}"),
             Data::Crossed => {
                 let (graph, communities) = generate::crossed(CROSSED_NODES, seed);
                 LabelledGraph { graph, labels: communities.into_iter().map(Some).collect() }

@@ -1,20 +1,24 @@
 //! Fits a cell's method and scores it.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::time::Instant;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use ndarray::{ArrayView2, Axis, s};
-use nettention_eval::{Classifier, SHARES, Similarity, TRIALS, classification, link_prediction, metrics};
-use nettention_graph::Graph;
+use nettention_eval::{
+    Classifier, SHARES, Similarity, TRIALS, classification, commonest_f1, link_prediction, matched_non_edges,
+    metrics,
+};
+use nettention_graph::{EdgeSplit, Graph, Pair};
 use nettention_models::{Event, Fitted, Run};
 use nettention_random::stream;
 use rand::seq::SliceRandom;
 
-use super::cell::{Cell, F1_SCORES, Outcome, Task, XGBOOST};
+use super::cell::{Cell, F1_SCORES, MATCHED_AUC, Missing, Outcome, Task, XGBOOST};
 use super::data::LabelledGraph;
+use super::one_view::OneView;
 use super::supervised;
 use crate::python::Python;
 
@@ -53,6 +57,8 @@ impl<'a> Measurer<'a> {
             Task::AvgaeLinks => self.avgae_links(cell),
             Task::Unlinked { every } => self.unlinked(cell, every),
             Task::NewNodes => self.new_nodes(cell),
+            Task::OneView(missing) => self.one_view(cell, missing),
+            Task::Command(_) => bail!("`cargo xtask tasks` runs the command line"),
         }
     }
 
@@ -71,20 +77,32 @@ impl<'a> Measurer<'a> {
     }
 
     fn links(&mut self, cell: &Cell, held_out: f64, every: Option<usize>) -> Result<Outcome> {
-        let split = self.labelled.graph.split_edges(held_out, cell.seed)?;
-        let rank = |vectors: ArrayView2<f32>| {
-            link_prediction(vectors, &split.positives, &split.negatives, Similarity::Distance)
+        let graph = &self.labelled.graph;
+        let EdgeSplit { train, positives, negatives, .. } = &graph.split_edges(held_out, cell.seed)?;
+        let kind = |node: u32| graph.kinds().map_or(0, |kinds| kinds.of_nodes()[node as usize]);
+        let matched = matched_non_edges(positives, |a, b| graph.has_edge(a, b), kind, cell.seed);
+        let queries = [&positives[..], negatives, &matched].concat();
+        let of_scores = |scores: Vec<f64>| {
+            let (edges, rest) = scores.split_at(positives.len());
+            let (random, matched) = rest.split_at(negatives.len());
+            ([random, matched].map(|non_edges| metrics::ranking(edges, non_edges)), Outcome::default())
         };
-        let (ranking, outcome) = match cell.experiment.method.as_str() {
-            XGBOOST => (supervised::boosted_links(&split, cell.seed, self.python)?, Outcome::default()),
-            "attributes" => (supervised::logistic_links(&split, cell.seed)?, Outcome::default()),
+        let ([random, matched], outcome) = match cell.experiment.method.as_str() {
+            XGBOOST => of_scores(supervised::boosted_links(train, &queries, cell.seed, self.python)?),
+            "attributes" => of_scores(supervised::logistic_links(train, &queries, cell.seed)?),
             _ => {
-                let auc: Score = &|vectors| Ok(rank(vectors)?.auc);
-                let (fitted, outcome) = self.fit(cell, &split.train, every.map(|every| (every, auc)))?;
-                (rank(fitted.vectors.view())?, outcome)
+                let rank = |vectors: ArrayView2<f32>, non_edges: &[Pair]| {
+                    link_prediction(vectors, positives, non_edges, Similarity::Distance)
+                };
+                let auc: Score = &|vectors| Ok(rank(vectors, negatives)?.auc);
+                let (fitted, outcome) = self.fit(cell, train, every.map(|every| (every, auc)))?;
+                ([negatives, &matched].map(|non_edges| rank(fitted.vectors.view(), non_edges)), outcome)
             }
         };
-        Ok(outcome.with([("AUC", ranking.auc), ("AP", ranking.ap)]))
+        let random = random?;
+        // The ends of a star's edges cannot be paired anew.
+        let matched = matched.ok().map(|matched| (MATCHED_AUC, matched.auc));
+        Ok(outcome.with([("AUC", random.auc), ("AP", random.ap)]).with(matched))
     }
 
     fn avgae_links(&mut self, cell: &Cell) -> Result<Outcome> {
@@ -126,6 +144,19 @@ impl<'a> Measurer<'a> {
         let all = fitted.model.context("the method cannot place new nodes")?.apply(graph, None)?;
         let accuracy = self.accuracy(old, fitted.vectors.view(), new, all.slice(s![old.len().., ..]))?;
         Ok(outcome.with([("Accuracy", accuracy)]))
+    }
+
+    fn one_view(&mut self, cell: &Cell, missing: Missing) -> Result<Outcome> {
+        let view = OneView::draw(&self.labelled.graph, missing, cell.seed)?;
+        let (vectors, outcome) = if missing == Missing::EdgesOfNewNodes {
+            let (fitted, outcome) = self.fit(cell, &view.without_stripped()?, None)?;
+            (fitted.model.context("the method cannot place new nodes")?.apply(&view.graph, None)?, outcome)
+        } else {
+            self.fit(cell, &view.graph, None).map(|(fitted, outcome)| (fitted.vectors, outcome))?
+        };
+        let (train, test) = (view.training_nodes(), &view.stripped);
+        let [known, unknown] = [train, test].map(|nodes| vectors.select(Axis(0), nodes));
+        Ok(outcome.with([("Accuracy", self.accuracy(train, known.view(), test, unknown.view())?)]))
     }
 
     fn accuracy(
@@ -179,12 +210,35 @@ impl<'a> Measurer<'a> {
 }
 
 fn counts(LabelledGraph { graph, labels }: &LabelledGraph) -> Outcome {
-    let mut sizes = BTreeMap::new();
-    labels.iter().flatten().for_each(|class| *sizes.entry(class).or_insert(0.0) += 1.0);
-    let commonest = sizes.values().copied().fold(0.0, f64::max) / sizes.values().sum::<f64>().max(1.0);
-    let counts = [graph.node_count(), graph.edge_count(), graph.attributes().matrix().cols(), sizes.len()];
+    let classes = labels.iter().flatten().collect::<BTreeSet<_>>().len();
+    let commonest = commonest_f1(&Vec::from_iter(labels.iter().map(Option::as_slice)));
+    let counts = [graph.node_count(), graph.edge_count(), graph.attributes().matrix().cols(), classes];
     let names = ["Nodes", "Edges", "Attributes", "Classes"];
     Outcome::default()
         .with(names.into_iter().zip(counts.map(|count| count as f64)))
-        .with([("Commonest class", commonest)])
+        .with(commonest.into_iter().flat_map(|f1| [("Micro-F1", f1.micro), ("Macro-F1", f1.macro_)]))
+}
+
+#[cfg(test)]
+mod tests {
+    use nettention_graph::GraphBuilder;
+
+    use super::*;
+    use crate::cells::cell::Experiment;
+    use crate::cells::data::Data;
+
+    #[test]
+    fn disjoint_pairs_flatter_the_auc_but_not_the_matched_one() {
+        let mut builder = GraphBuilder::new();
+        for pair in 0..1000 {
+            let [a, b] = ["a", "b"].map(|end| builder.node(&format!("{end}{pair}")));
+            builder.edge(a, b, 1.0).unwrap();
+        }
+        let pairs = LabelledGraph { graph: builder.build().0, labels: Vec::new() };
+        let (method, settings) = ("smoothed".into(), Default::default());
+        let experiment = Experiment { data: Data::Crossed, method, settings, dim: 8, task: Task::LINKS };
+        let scores =
+            Measurer::new(&pairs, &Python::default()).measure(&Cell { experiment, seed: 0 }).unwrap().scores;
+        assert!(scores["AUC"] > 0.8 && (scores[MATCHED_AUC] - 0.5).abs() < 0.08, "{scores:?}");
+    }
 }

@@ -7,8 +7,8 @@ use std::io::{BufWriter, Write};
 
 use anyhow::{Context, Result, ensure};
 use ndarray::Array2;
-use nettention_eval::{Logistic, Ranking, SHARES, TRIALS, metrics, split};
-use nettention_graph::{EdgeSplit, Graph, Pair, Sparse};
+use nettention_eval::{Logistic, SHARES, TRIALS, metrics, split};
+use nettention_graph::{Graph, Pair, Sparse};
 use nettention_random::stream;
 use rand::RngCore;
 use serde::de::DeserializeOwned;
@@ -55,21 +55,25 @@ pub fn boosted_classes(labelled: &LabelledGraph, seed: u64, python: &Python) -> 
     Ok(Outcome::default().with(F1_SCORES.into_iter().zip(means)))
 }
 
-pub fn boosted_links(split: &EdgeSplit, seed: u64, python: &Python) -> Result<Ranking> {
-    let (pairs, targets) = examples(&split.train, seed)?;
-    let queries = [&split.positives[..], &split.negatives].concat();
+/// A score for each of `queries`.
+pub fn boosted_links(train: &Graph, queries: &[Pair], seed: u64, python: &Python) -> Result<Vec<f64>> {
+    let (pairs, targets) = examples(train, seed)?;
     let problem = json!({"pairs": pairs, "targets": targets, "queries": queries});
-    let scores: Vec<f64> = boost(problem, &split.train, seed, python)?;
-    let (positives, negatives) = scores.split_at_checked(split.positives.len()).context("too few answers")?;
-    Ok(metrics::ranking(positives, negatives)?)
+    let scores: Vec<f64> = boost(problem, train, seed, python)?;
+    ensure!(
+        scores.len() == queries.len(),
+        "XGBoost answered for {} of {} pairs",
+        scores.len(),
+        queries.len()
+    );
+    Ok(scores)
 }
 
-pub fn logistic_links(split: &EdgeSplit, seed: u64) -> Result<Ranking> {
-    let (attributes, (pairs, targets)) = (split.train.attributes().matrix(), examples(&split.train, seed)?);
+/// A score for each of `queries`.
+pub fn logistic_links(train: &Graph, queries: &[Pair], seed: u64) -> Result<Vec<f64>> {
+    let (attributes, (pairs, targets)) = (train.attributes().matrix(), examples(train, seed)?);
     let model = Logistic::fit(products(attributes, &pairs).view(), &targets, 10.0)?;
-    let scores =
-        |pairs| model.log_odds(products(attributes, pairs).view()).map(|odds| odds.mapv(f64::from).to_vec());
-    Ok(metrics::ranking(&scores(&split.positives)?, &scores(&split.negatives)?)?)
+    Ok(model.log_odds(products(attributes, queries).view())?.mapv(f64::from).to_vec())
 }
 
 fn examples(train: &Graph, seed: u64) -> Result<(Vec<Pair>, Vec<bool>)> {
@@ -119,7 +123,9 @@ mod tests {
         let auc = |attribute_signal| {
             let mut planted = Planted::default();
             planted.attribute_signal = attribute_signal;
-            logistic_links(&planted.generate(0).0.split_edges(0.2, 0).unwrap(), 0).unwrap().auc
+            let split = planted.generate(0).0.split_edges(0.2, 0).unwrap();
+            let scores = |pairs| logistic_links(&split.train, pairs, 0).unwrap();
+            metrics::ranking(&scores(&split.positives), &scores(&split.negatives)).unwrap().auc
         };
         assert!(auc(1.0) > 0.7 && auc(0.0) < 0.57, "{} {}", auc(1.0), auc(0.0));
     }

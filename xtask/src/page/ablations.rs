@@ -35,6 +35,7 @@ pub fn write(page: &mut Page) -> Result<()> {
     for row in [
         Row::variant("Attention").set("attention", false),
         Row::variant("Locality loss").set("locality_weight", 0.0),
+        Row::variant("Pre-training of crossed fields").set("pretraining", false),
         Row::variant("Critic").set("adversarial_weight", 0.0),
         Row::untrained().labelled("All of training"),
     ] {

@@ -1,11 +1,12 @@
 //! The parts of the page, in its order.
 
 use anyhow::Result;
+use clap::ValueEnum;
 
 use super::builder::Page;
-use super::{ablations, avgae, checks, figures, tables};
+use super::{ablations, avgae, checks, figures, one_view, tables, tasks};
 
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum Part {
     /// Tables II and III on Cora
     Cora,
@@ -23,7 +24,9 @@ pub enum Part {
     Avgae,
     /// The targets that the default must reach
     Checks,
-    /// The gain from attention, locality and the critic
+    /// Nodes without edges, and nodes without attributes
+    OneView,
+    /// The gain from each part of the default
     Ablations,
     /// The graph given by --graph, beside `untrained` and `smoothed`
     Graph,
@@ -33,7 +36,7 @@ pub enum Part {
 
 impl Part {
     pub fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
+        self.to_possible_value().expect("no part is hidden").get_name().into()
     }
 
     pub fn is_one_graph(self) -> bool {
@@ -48,15 +51,28 @@ impl Part {
             Self::Figures => figures::write(page),
             Self::Avgae => avgae::write(page),
             Self::Checks => checks::targets(page),
+            Self::OneView => one_view::write(page),
             Self::Ablations => ablations::write(page),
             Self::Graph => tables::other_graphs(page, files),
-            Self::All => {
-                [Self::Checks, Self::Tables, Self::Graph, Self::Ablations, Self::Figures, Self::Avgae]
-                    .into_iter()
-                    .try_for_each(|part| part.write(page, files))
-            }
+            Self::All => [
+                Self::Checks,
+                Self::Tables,
+                Self::Graph,
+                Self::OneView,
+                Self::Ablations,
+                Self::Figures,
+                Self::Avgae,
+            ]
+            .into_iter()
+            .try_for_each(|part| part.write(page, files)),
         }
     }
+}
+
+/// The results page: the parts that `reproduce` runs, and the tasks.
+pub fn whole(page: &mut Page, files: &[String]) -> Result<()> {
+    Part::All.write(page, files)?;
+    tasks::write(page)
 }
 
 pub const INTRODUCTION: &str = "\

@@ -1,5 +1,7 @@
 //! Samples from kept records.
 
+use std::collections::BTreeSet;
+
 use super::sample::Sample;
 use crate::cells::{Figure, Record, Series};
 
@@ -17,6 +19,11 @@ impl Scores<'_> {
 
     pub fn behind_by(&self, name: &str) -> Sample {
         self.sample(|record| record.behind_by.get(name).copied())
+    }
+
+    pub fn commits(&self) -> String {
+        let commits: BTreeSet<&str> = self.0.0.iter().map(|record| record.commit.as_str()).collect();
+        Vec::from_iter(commits).join(", ")
     }
 
     pub fn seconds(&self) -> Sample {

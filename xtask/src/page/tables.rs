@@ -7,7 +7,10 @@ use super::paper::{self, DATA_SETS};
 use super::rows::{self, Row};
 use super::sample::{NOT_RUN, Sample};
 use super::table::{Entry, Table, escaped};
-use crate::cells::{Data, F1_SCORES, Task};
+use crate::cells::{Data, F1_SCORES, MATCHED_AUC, Task};
+
+/// Stands for the matched AUC of a cell that is older than that score.
+const NOT_KEPT: &str = "–";
 
 /// The columns of Tables II and III.
 pub fn columns() -> impl Iterator<Item = &'static str> {
@@ -42,6 +45,11 @@ pub fn all(page: &mut Page) -> Result<()> {
         "`untrained` is the tuned preset after zero steps, and `smoothed` uses no network at all: the two show \
          what training buys. A starred baseline has the attributes appended. Vectors have 300 dimensions.",
     );
+    page.say(&format!(
+        "The paper's AUC flatters sparse graphs: the ends of a held-out edge are often left without edges, and look \
+         alike for that alone. The matched AUC ranks the same edges against non-edges that pair those ends anew. A \
+         row that shows {NOT_KEPT} there was measured before that score existed."
+    ));
     DATA_SETS.iter().try_for_each(|(name, _)| data_set(page, name))
 }
 
@@ -72,14 +80,21 @@ fn compare(page: &mut Page, file: &str, data: &Data, rows: Vec<Row>) -> Result<(
     let is_timed =
         |row: &Row| page.selects(row) && page.measure(row, data, Task::Classify).seconds().seeds() > 0;
     let timed = !is_page && rows.iter().any(is_timed);
-    let mut table =
-        Table::new(["Method", "Seeds"].into_iter().chain(columns()).chain(timed.then_some("Fit seconds")));
+    let mut table = Table::new(
+        ["Method", "Seeds"]
+            .into_iter()
+            .chain(columns())
+            .chain([MATCHED_AUC])
+            .chain(timed.then_some("Fit seconds")),
+    );
     if is_the_papers {
         let values =
             columns().filter_map(|column| printed("nettention", column)).map(|value| format!("({value:.3})"));
         let start = ["NETTENTION in the paper".to_owned(), String::new()];
-        table.push(start.into_iter().chain(values).chain(timed.then(String::new)));
+        table.push(start.into_iter().chain(values).chain([String::new()]).chain(timed.then(String::new)));
     }
+    let start = ["The commonest class, or chance".to_owned(), String::new()];
+    table.push(start.into_iter().chain(chance(page, data)).chain(timed.then(String::new)));
     let mut measured = Vec::new();
     for row in rows {
         if !page.selects(&row) {
@@ -92,10 +107,13 @@ fn compare(page: &mut Page, file: &str, data: &Data, rows: Vec<Row>) -> Result<(
         }
         let seconds = page.measure(&row, data, Task::Classify).seconds().mean();
         let seconds = timed.then(|| seconds.map_or(String::new(), |seconds| format!("{seconds:.1}")).into());
+        let matched = page.measure(&row, data, Task::LINKS).score(MATCHED_AUC);
+        let matched = if matched.seeds() == 0 { NOT_KEPT.into() } else { Entry::Score(matched, None) };
         let entries = samples
             .iter()
             .zip(columns())
-            .map(|(sample, column)| Entry::Score(sample.clone(), printed(row.name, column)));
+            .map(|(sample, column)| Entry::Score(sample.clone(), printed(row.name, column)))
+            .chain([matched]);
         table.push(
             [row.label.clone().into(), seeds.to_string().into()].into_iter().chain(entries).chain(seconds),
         );
@@ -106,6 +124,13 @@ fn compare(page: &mut Page, file: &str, data: &Data, rows: Vec<Row>) -> Result<(
         page.say(&sentence);
     }
     Ok(())
+}
+
+/// What guessing the commonest class scores in each F1 column, and ranking at random in both of AUC.
+fn chance(page: &mut Page, data: &Data) -> impl Iterator<Item = String> + use<> {
+    let counts = page.counts(data);
+    let of_classes = F1_SCORES.map(|column| counts.score(&column[.."Micro-F1".len()]).text(false));
+    of_classes.into_iter().chain(["0.500", "0.500"].map(String::from))
 }
 
 /// Names the columns in which another method beats the default by a visible amount, on the seeds that both ran.

@@ -1,4 +1,4 @@
-//! Our command line, as the benchmarks run it.
+//! Our command line, as the benchmarks and the tasks run it.
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -12,16 +12,16 @@ use crate::system::{cargo, output_of};
 /// How our command line is run.
 #[derive(clap::Args)]
 pub struct Ours {
-    /// Threads for every timed process
+    /// Threads for every process
     #[arg(long, default_value_t = 2, value_parser = value_parser!(u16).range(1..=1024))]
     pub threads: u16,
-    /// A built `nettention` to time, in place of a release build of this repository
+    /// A `nettention` built from this checkout, in place of a new release build
     #[arg(long, value_name = "PATH")]
     binary: Option<PathBuf>,
     /// A further setting for every run of the method NETTENTION
     #[arg(long = "set", value_name = "KEY=VALUE")]
-    settings: Vec<String>,
-    /// Where the table is saved [default: $XTASK_RESULTS, or results/ in the repository]
+    pub settings: Vec<String>,
+    /// Where tables and scores are saved [default: $XTASK_RESULTS, or results/ in the repository]
     #[arg(long, value_name = "FOLDER")]
     results: Option<PathBuf>,
 }
@@ -33,10 +33,14 @@ pub struct Program<'a> {
 }
 
 impl Ours {
+    pub fn folder(&self) -> PathBuf {
+        results_folder(self.results.as_deref())
+    }
+
     /// Prints `text` and saves it.
     pub fn report(&self, name: &str, text: &str) -> Result<()> {
         show(text);
-        save(&results_folder(self.results.as_deref()).join(name).with_extension("md"), text)
+        save(&self.folder().join(name).with_extension("md"), text)
     }
 
     pub fn program(&self) -> Result<Program<'_>> {
