@@ -145,7 +145,7 @@ pub(crate) fn found(lists: &Array2<Near>, at: usize) -> impl Iterator<Item = Nea
     lists.row(at).into_iter().copied().take_while(|near| near.node != NOBODY.node)
 }
 
-fn at_unit_length(vectors: Array2<f32>) -> Result<Array2<f32>, Error> {
+pub(crate) fn at_unit_length(vectors: Array2<f32>) -> Result<Array2<f32>, Error> {
     let lengths = (0..vectors.nrows()).into_par_iter().map(|row| length(vectors.view(), row));
     let lengths = lengths.collect::<Result<Vec<f64>, Error>>()?;
     let mut unit =

@@ -1,6 +1,6 @@
 //! One node: finding it by id, and finding its nearest nodes.
 
-use ndarray::{ArrayView1, ArrayView2};
+use ndarray::{Array1, ArrayView2, Zip};
 use nettention_graph::Ids;
 use rayon::prelude::*;
 
@@ -13,19 +13,36 @@ const COMPARED: usize = 100;
 
 /// The `count` rows nearest to row `node` by cosine, best first, without itself. It compares every row.
 pub fn nearest(vectors: ArrayView2<f32>, node: u32, count: usize) -> Result<Vec<Near>, Error> {
-    if node as usize >= vectors.nrows() {
-        return Err(Error::Node { node, nodes: vectors.nrows() });
+    nearest_among(vectors, &[node], count, &|_| true)
+}
+
+/// [`nearest`] to the mean direction of several `nodes`, without them, and among the rows that are `allowed`.
+pub fn nearest_among(
+    vectors: ArrayView2<f32>,
+    nodes: &[u32],
+    count: usize,
+    allowed: &(dyn Fn(u32) -> bool + Sync),
+) -> Result<Vec<Near>, Error> {
+    let mut sum = Array1::<f64>::zeros(vectors.ncols());
+    for &node in nodes {
+        if node as usize >= vectors.nrows() {
+            return Err(Error::Node { node, nodes: vectors.nrows() });
+        }
+        let own_length = Some(length(vectors, node as usize)?).filter(|&length| length > 0.0);
+        sum.scaled_add(
+            own_length.ok_or(Error::ZeroVector)?.recip(),
+            &vectors.row(node as usize).mapv(f64::from),
+        );
     }
-    let (own, own_length) = (vectors.row(node as usize), length(vectors, node as usize)?);
-    if own_length == 0.0 {
-        return Err(Error::ZeroVector);
-    }
+    let sum_length = Some(sum.dot(&sum).sqrt()).filter(|&length| length > 0.0).ok_or(Error::ZeroVector)?;
     let compare = |other: u32| {
-        let lengths = own_length * length(vectors, other as usize)?;
-        let cosine = if lengths > 0.0 { wide_dot(own, vectors.row(other as usize)) / lengths } else { 0.0 };
-        Ok(Near { node: other, similarity: cosine as f32 })
+        let lengths = sum_length * length(vectors, other as usize)?;
+        let product =
+            Zip::from(&sum).and(vectors.row(other as usize)).fold(0.0, |all, a, &b| all + a * f64::from(b));
+        Ok(Near { node: other, similarity: if lengths > 0.0 { (product / lengths) as f32 } else { 0.0 } })
     };
-    let others = (0..vectors.nrows() as u32).into_par_iter().filter(|&other| other != node);
+    let is_other = |other: &u32| !nodes.contains(other) && allowed(*other);
+    let others = (0..vectors.nrows() as u32).into_par_iter().filter(is_other);
     let mut found = others.map(compare).collect::<Result<Vec<_>, Error>>()?;
     keep_first(&mut found, count, |a, b| b.similarity.total_cmp(&a.similarity).then(a.node.cmp(&b.node)));
     Ok(found)
@@ -57,10 +74,6 @@ fn close_ids(ids: &Ids, id: &str) -> Vec<String> {
 
 /// In double precision, where no finite row overflows.
 pub(crate) fn length(vectors: ArrayView2<f32>, row: usize) -> Result<f64, Error> {
-    let length = wide_dot(vectors.row(row), vectors.row(row)).sqrt();
+    let length = vectors.row(row).iter().fold(0.0, |sum, &value| sum + f64::from(value).powi(2)).sqrt();
     if length.is_finite() { Ok(length) } else { Err(Error::NotFinite { row }) }
-}
-
-fn wide_dot(a: ArrayView1<f32>, b: ArrayView1<f32>) -> f64 {
-    ndarray::Zip::from(a).and(b).fold(0.0, |sum, &a, &b| sum + f64::from(a) * f64::from(b))
 }

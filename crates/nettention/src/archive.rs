@@ -21,6 +21,8 @@ const STAMP: &str = "nettention";
 const DESCRIPTION: &str = "description.json";
 const VALUES: &str = "values.json";
 const WEIGHTS: &str = "weights.";
+/// Another file of ours, whole, so that it keeps its own format version.
+const ATTACHED: &str = "attached.safetensors";
 
 /// A kind of file, with the newest version that this program knows.
 pub(crate) struct Format {
@@ -58,35 +60,35 @@ struct Stamp {
 }
 
 enum Entry<'a> {
-    Json { bytes: Vec<u8>, shape: [usize; 1] },
+    Bytes { bytes: Cow<'a, [u8]>, shape: [usize; 1] },
     Matrix(&'a Array2<f32>),
 }
 
 impl Entry<'_> {
     fn json(value: &impl Serialize) -> Self {
         let bytes = serde_json::to_vec(value).expect("plain data has a JSON form");
-        Self::Json { shape: [bytes.len()], bytes }
+        Self::Bytes { shape: [bytes.len()], bytes: bytes.into() }
     }
 }
 
 impl View for Entry<'_> {
     fn dtype(&self) -> Dtype {
         match self {
-            Self::Json { .. } => Dtype::U8,
+            Self::Bytes { .. } => Dtype::U8,
             Self::Matrix(_) => Dtype::F32,
         }
     }
 
     fn shape(&self) -> &[usize] {
         match self {
-            Self::Json { shape, .. } => shape,
+            Self::Bytes { shape, .. } => shape,
             Self::Matrix(matrix) => matrix.shape(),
         }
     }
 
     fn data(&self) -> Cow<'_, [u8]> {
         match self {
-            Self::Json { bytes, .. } => bytes.into(),
+            Self::Bytes { bytes, .. } => Cow::Borrowed(bytes),
             Self::Matrix(matrix) => {
                 matrix.iter().map(|value| value.to_le_bytes()).collect::<Vec<_>>().into_flattened().into()
             }
@@ -95,7 +97,7 @@ impl View for Entry<'_> {
 
     fn data_len(&self) -> usize {
         match self {
-            Self::Json { bytes, .. } => bytes.len(),
+            Self::Bytes { bytes, .. } => bytes.len(),
             Self::Matrix(matrix) => size_of::<f32>() * matrix.len(),
         }
     }
@@ -126,6 +128,16 @@ impl Format {
     }
 
     pub fn encode(&self, description: &impl Serialize, stored: &Stored) -> Vec<u8> {
+        self.encode_with(description, stored, None)
+    }
+
+    /// [`Self::encode`] with another file inside, which [`Self::attached`] gives back.
+    pub fn encode_with(
+        &self,
+        description: &impl Serialize,
+        stored: &Stored,
+        attached: Option<&[u8]>,
+    ) -> Vec<u8> {
         let mut entries = BTreeMap::from([
             (DESCRIPTION.to_owned(), Entry::json(description)),
             (VALUES.to_owned(), Entry::json(&stored.values)),
@@ -133,6 +145,9 @@ impl Format {
         entries.extend(
             stored.tensors.iter().map(|(name, matrix)| (format!("{WEIGHTS}{name}"), Entry::Matrix(matrix))),
         );
+        if let Some(bytes) = attached {
+            entries.insert(ATTACHED.to_owned(), Entry::Bytes { bytes: bytes.into(), shape: [bytes.len()] });
+        }
         let stamp = Stamp { kind: self.kind.into(), version: self.version, sha256: checksum(&entries) };
         let stamp = serde_json::to_string(&stamp).expect("plain data has a JSON form");
         safetensors::serialize(entries, Some(HashMap::from([(STAMP.to_owned(), stamp)])))
@@ -162,6 +177,12 @@ impl Format {
             stored.tensors.insert(name.into(), matrix);
         }
         Ok((description, stored))
+    }
+
+    /// The file inside `bytes`, which [`Self::decode`] has checked.
+    pub fn attached<'a>(&self, bytes: &'a [u8]) -> Result<&'a [u8], FormatError> {
+        let entry = SafeTensors::deserialize(bytes).and_then(|file| file.tensor(ATTACHED));
+        entry.map(|entry| entry.data()).map_err(|reason| self.damaged(reason))
     }
 
     fn stamp(&self, bytes: &[u8]) -> Result<Stamp, FormatError> {
@@ -218,6 +239,16 @@ mod tests {
     fn what_is_encoded_comes_back() {
         let decoded = MODEL.decode::<String>(&MODEL.encode(&"text", &sample())).unwrap();
         assert_eq!(decoded, ("text".into(), sample()));
+    }
+
+    #[test]
+    fn an_attached_file_comes_back_and_is_in_the_checksum() {
+        let mut bytes = MODEL.encode_with(&"text", &sample(), Some(b"inner file"));
+        assert_eq!(MODEL.decode::<String>(&bytes).unwrap(), ("text".into(), sample()));
+        assert_eq!(MODEL.attached(&bytes).unwrap(), b"inner file");
+        let start = bytes.windows(5).position(|window| window == b"inner").unwrap();
+        bytes[start] ^= 1;
+        assert!(MODEL.decode::<String>(&bytes).is_err());
     }
 
     #[test]

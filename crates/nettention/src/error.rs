@@ -39,6 +39,18 @@ pub enum Error {
         known => format!("the columns are {}", known.join(", ")),
     })]
     NoColumn { name: String, known: Vec<String> },
+    /// No node is of this kind; `known` are the kinds that there are.
+    #[error("no node is of the kind {name:?}; {}", match known.as_slice() {
+        [] => "the ids are not KIND:ID".into(),
+        known => format!("the kinds are {}", known.join(", ")),
+    })]
+    NoKind { name: String, known: Vec<String> },
+    /// Nodes of several kinds have this id.
+    #[error("several kinds of node have the id {id:?}; write {}", .meanings.join(" or "))]
+    AmbiguousId { id: String, meanings: Vec<String> },
+    /// A table of questions cannot be answered.
+    #[error("{0}")]
+    Questions(String),
     /// The name is neither a file nor a bundled data set.
     #[error("{}: no such file, and no such data set (those are {known})", .name.display())]
     UnknownGraph { name: PathBuf, known: String },
@@ -91,6 +103,7 @@ impl Error {
         let (option, effect) = match self {
             Self::Io(reason) | Self::DataSet(Io(reason)) => return reason.worded(wording),
             Self::DataSet(Download { .. } | NoFolder) => ("data_dir", "names a folder too"),
+            Self::NoKind { known, .. } if known.is_empty() => ("graph", "tells the kinds"),
             Self::NoLabels => ("label", "names the partly filled column"),
             _ => return self.to_string(),
         };

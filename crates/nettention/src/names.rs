@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use nettention_io::Column;
+use nettention_io::{Column, Table};
 
-use crate::{Error, Network};
+use crate::{Error, Graph, Network};
 
 /// The last words of headers that name a node, the likeliest first.
 const NAMING_WORDS: [&str; 4] = ["name", "title", "username", "label"];
@@ -26,14 +26,21 @@ impl NodeNames {
     pub fn of(&self, node: u32) -> Cow<'_, str> {
         self.0.cell(node as usize)
     }
+
+    /// What to call a node of `graph` in a sentence: its cell in `names`, or else its id as it was given.
+    pub fn or_id(names: Option<&Self>, graph: &Graph, node: u32) -> String {
+        let name = names.map(|names| names.of(node)).filter(|name| !name.is_empty());
+        name.map_or_else(|| graph.given_id(node).into(), Cow::into_owned)
+    }
 }
 
 impl Network {
-    /// The cells of `column`: the label, or a column of a node table that was read with
+    /// The cells of `column`: the label, or a column of a node table, ignored or not, that was read with
     /// [`ReadOptions::keep_table`](crate::ReadOptions).
-    pub fn names(&self, column: &str) -> Result<NodeNames, Error> {
-        let table = &self.loaded.table;
-        if let Some(found) = table.position(column).map(|at| &table.columns()[at]).filter(|c| c.is_scalar()) {
+    pub fn names<'a>(&'a self, column: &str) -> Result<NodeNames, Error> {
+        let find =
+            |table: &'a Table| Some(&table.columns()[table.position(column)?]).filter(|c| c.is_scalar());
+        if let Some(found) = find(&self.loaded.table).or_else(|| find(&self.loaded.ignored)) {
             return Ok(NodeNames(found.clone()));
         }
         let Some(labels) = self.labels().filter(|labels| labels.name.eq_ignore_ascii_case(column)) else {
@@ -57,6 +64,11 @@ impl Network {
     }
 
     fn plain_columns(&self) -> impl Iterator<Item = &Column> {
-        self.loaded.table.columns().iter().filter(|column| column.is_scalar())
+        self.loaded
+            .table
+            .columns()
+            .iter()
+            .chain(self.loaded.ignored.columns())
+            .filter(|column| column.is_scalar())
     }
 }

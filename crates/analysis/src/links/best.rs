@@ -1,36 +1,21 @@
 //! The best pairs of a stream.
 
-use nettention_graph::Pair;
-
+use super::link::Link;
 use crate::largest::keep_first;
 
-/// A suggested edge.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Link {
-    /// The node that was asked about, or else the earlier one.
-    pub source: u32,
-    /// The other node.
-    pub target: u32,
-    /// From 0 to 1: the estimated chance that the pair is an edge, were a tenth of all edges missing.
-    pub score: f32,
-}
-
-/// Keeps the `count` highest-scoring pairs. A pair that comes from both sides keeps its higher score.
+/// Keeps the `count` highest-scoring pairs. A pair that comes twice keeps its higher score.
 pub struct Best {
     count: usize,
+    /// Whether `a` to `b` is the same pair as `b` to `a`.
+    symmetric: bool,
     links: Vec<Link>,
     /// Nothing below this can be among the best.
     floor: f32,
 }
 
-pub fn pair(link: &Link) -> Pair {
-    (link.source.min(link.target), link.source.max(link.target))
-}
-
 impl Best {
-    pub fn new(count: usize) -> Self {
-        Self { count, links: Vec::new(), floor: f32::NEG_INFINITY }
+    pub fn new(count: usize, symmetric: bool) -> Self {
+        Self { count, symmetric, links: Vec::new(), floor: f32::NEG_INFINITY }
     }
 
     pub fn extend(&mut self, links: impl IntoIterator<Item = Link>) {
@@ -47,6 +32,14 @@ impl Best {
     }
 
     fn trim(&mut self) {
+        let symmetric = self.symmetric;
+        let pair = |&Link { source, target, edge_type, .. }: &Link| {
+            if symmetric && source > target {
+                (target, source, edge_type)
+            } else {
+                (source, target, edge_type)
+            }
+        };
         self.links.sort_by(|a, b| pair(a).cmp(&pair(b)).then(b.score.total_cmp(&a.score)));
         self.links.dedup_by_key(|link| pair(link));
         keep_first(&mut self.links, self.count, |a, b| {

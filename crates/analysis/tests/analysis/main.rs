@@ -3,6 +3,7 @@
 mod labels;
 mod links;
 mod nearest;
+mod targets;
 
 use ndarray::Array2;
 use nettention_random::stream;

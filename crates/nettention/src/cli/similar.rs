@@ -7,22 +7,40 @@ use anyhow::Context;
 use serde_json::json;
 
 use super::{Console, table};
+use crate::{Network, ReadOptions};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   nettention similar vectors.csv alice
-  nettention similar vectors.parquet 31336 --top 50 --json")]
+  nettention similar vectors.parquet 31336 --top 50 --json
+  nettention similar vectors.csv movie:1 movie:364 --kind movie --nodes movies.csv --show title")]
+#[command(group = clap::ArgGroup::new("tables").args(["nodes", "graph"]).multiple(true))]
 pub struct Args {
     /// A file of vectors, from `embed` or another tool
     #[arg(value_name = "VECTORS")]
     vectors: PathBuf,
-    /// The node to compare the others with
-    #[arg(value_name = "ID", allow_negative_numbers = true)]
-    id: String,
+    /// The node to compare the others with; with several, their mean
+    #[arg(value_name = "ID", required = true, allow_negative_numbers = true)]
+    ids: Vec<String>,
     /// How many nodes to list
     #[arg(long, short = 'k', value_name = "K", default_value = "10")]
     top: NonZeroUsize,
+    /// Only nodes of this kind: those whose ids are KIND:ID, or that have it in --graph
+    #[arg(long, value_name = "KIND")]
+    kind: Option<String>,
+    /// Add this column of a node table, such as a name
+    #[arg(long, value_name = "COLUMN", requires = "tables")]
+    show: Option<String>,
+    /// The node table for --show; may repeat
+    #[arg(long, short, value_name = "FILE")]
+    nodes: Vec<PathBuf>,
+    /// The table's key column, where that is not plain
+    #[arg(long, value_name = "COLUMN")]
+    id: Option<String>,
+    /// The graph of the vectors, for --kind and --show
+    #[arg(long, value_name = "GRAPH")]
+    graph: Option<PathBuf>,
     /// Print JSON instead of a table
     #[arg(long)]
     json: bool,
@@ -31,15 +49,35 @@ pub struct Args {
 pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     console.stage("reading");
     let vectors = crate::read_vectors(&args.vectors)?;
-    let found =
-        crate::similar(&vectors, &args.id, args.top.get()).context(args.vectors.display().to_string())?;
+    let mut options = ReadOptions::default();
+    (options.nodes, options.id, options.keep_table) = (args.nodes, args.id, args.show.is_some());
+    let network = match &args.graph {
+        Some(graph) => Some(Network::load(graph, &options)?),
+        None => args.show.is_some().then(|| Network::of_vectors(&vectors, &options)).transpose()?,
+    };
+    let names =
+        network.as_ref().zip(args.show).map(|(network, column)| network.names(&column)).transpose()?;
+    let graph = network.as_ref().map(Network::graph);
+    let found = crate::similar_to_all(&vectors, &args.ids, args.top.get(), args.kind.as_deref(), graph)
+        .map_err(|error| anyhow::Error::msg(error.worded(nettention_io::notes::Wording::CommandLine)))
+        .context(args.vectors.display().to_string())?;
+
+    let name = |id: &str| {
+        let (names, node) = (names.as_ref()?, graph?.ids().index(id));
+        Some(node.map(|node| names.of(node).into_owned()).unwrap_or_default())
+    };
     if args.json {
-        let rounded = |score: f32| (f64::from(score) * 1e6).round() / 1e6;
-        let found: Vec<_> =
-            found.into_iter().map(|(id, score)| json!({ "id": id, "score": rounded(score) })).collect();
-        return console.print_json(&json!({ "similar": found }));
+        let entry = |(id, score): (&str, f32)| {
+            let mut entry = json!({ "id": id, "score": (f64::from(score) * 1e6).round() / 1e6 });
+            name(id).into_iter().for_each(|name| entry["name"] = name.into());
+            entry
+        };
+        return console.print_json(&json!({ "similar": found.into_iter().map(entry).collect::<Vec<_>>() }));
     }
-    let mut rows = vec![vec!["id".into(), "score".into()]];
-    rows.extend(found.into_iter().map(|(id, score)| vec![id.into(), format!("{score:.4}")]));
+    let header = ["id", "score"].into_iter().chain(names.as_ref().map(|names| names.column()));
+    let mut rows = vec![header.map(String::from).collect()];
+    let row =
+        |(id, score): (&str, f32)| [id.into(), format!("{score:.4}")].into_iter().chain(name(id)).collect();
+    rows.extend(found.into_iter().map(row));
     console.print(table::aligned(&rows))
 }

@@ -5,6 +5,7 @@ mod evaluate;
 mod fixtures;
 #[cfg(unix)]
 mod limits;
+mod links;
 mod models;
 mod released;
 mod resume;

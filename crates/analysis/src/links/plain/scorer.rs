@@ -2,15 +2,16 @@
 
 use ndarray::{Array2, ArrayView1, Axis};
 use nettention_graph::Graph;
-use nettention_nn::{Activation, Init, Mlp};
 use nettention_random::stream;
-use nettention_tensor::{Params, Tape};
+use nettention_tensor::Tape;
 use nettention_train::{Descent, Optimiser};
 use rand::Rng;
+use serde::{Deserialize, Serialize};
 
 use super::features::{ADAMIC_ADAR, COSINE, COUNT};
 use super::finder::{Candidates, PairFinder};
 use crate::Error;
+use crate::links::network::Correction;
 
 /// Wrong candidates kept as examples, for all sources together.
 const WRONG_EXAMPLES: usize = 400_000;
@@ -34,13 +35,13 @@ pub struct Examples {
 
 impl Examples {
     /// A candidate of `finder` is right if `known` has its edge.
-    pub fn collect<E>(
+    pub fn collect(
         finder: PairFinder,
         known: &Graph,
         sources: &[u32],
         seed: u64,
-        progress: impl Fn(usize, usize) -> Result<(), E>,
-    ) -> Result<Self, E> {
+        progress: &dyn Fn(usize, usize) -> Result<(), Error>,
+    ) -> Result<Self, Error> {
         let mut rng = stream(seed, "link examples", 0);
 
         let (mut right, mut wrong, mut all_wrong) = (Vec::new(), Vec::<[f32; COUNT]>::new(), 0);
@@ -60,25 +61,26 @@ impl Examples {
                 }
             }
         };
-        finder.sweep(sources, 0, |some| some, keep, progress)?;
+        finder.sweep(sources, 0, false, |some| some, keep, progress)?;
         Ok(Self { right: right.into(), wrong: wrong.into(), all_wrong })
     }
 }
 
-pub struct Scorer(Option<Correction>);
-
-struct Correction {
-    params: Params,
-    network: Mlp,
-    means: [f32; COUNT],
-    scales: [f32; COUNT],
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Scorer {
+    correction: Option<Correction>,
     /// Undoes the batches' excess of right examples.
     offset: f32,
 }
 
 impl Scorer {
     pub fn fixed() -> Self {
-        Self(None)
+        Self { correction: None, offset: 0.0 }
+    }
+
+    /// The number of features that its network takes.
+    pub fn inputs(&self) -> Option<usize> {
+        self.correction.as_ref().map(Correction::inputs)
     }
 
     /// `None` if there are too few examples of either kind.
@@ -88,14 +90,11 @@ impl Scorer {
             return Ok(None);
         }
         let mut rng = stream(seed, "link scorer", 0);
-        let mut params = Params::new();
-        let group = params.group();
-        let network =
-            Mlp::new(&mut Init::new(&mut params, group, &mut rng), "scorer", &WIDTHS, Activation::Relu);
-        let means = std::array::from_fn(|at| right.column(at).sum() / right.nrows() as f32);
-        let scales = std::array::from_fn(|at| right.column(at).std(0.0).max(0.05).recip());
+        let means = (0..COUNT).map(|at| right.column(at).sum() / right.nrows() as f32).collect();
+        let scales = (0..COUNT).map(|at| right.column(at).std(0.0).max(0.05).recip()).collect();
         let offset = (right.nrows() as f32 / all_wrong as f32 * BATCH.1 as f32 / BATCH.0 as f32).ln();
-        let mut correction = Correction { params, network, means, scales, offset };
+        let mut correction = Correction::new(&WIDTHS, means, scales, &mut rng);
+        let group = correction.group;
 
         let steps = (EPOCHS * right.nrows() / BATCH.0).clamp(STEPS.0, STEPS.1);
         let mut adam = Optimiser::adam(group, RATE).with_weight_decay(DECAY / right.nrows() as f32);
@@ -110,40 +109,23 @@ impl Scorer {
             }
             let mut tape = Tape::new(&correction.params, &[group]);
             let blends = tape.constant(batch.map_axis(Axis(1), blend).insert_axis(Axis(1)));
-            let (inputs, signs) = (tape.constant(correction.standardised(&batch)), tape.input(&signs));
-            let corrections = correction.network.forward(&mut tape, inputs);
+            let (corrections, signs) = (correction.forward(&mut tape, batch), tape.input(&signs));
             let logits = tape.add(blends, corrections);
             let against = tape.mul(logits, signs);
             let loss = tape.mean_softplus(against);
             adam.set_rate(RATE * (1.0 - step as f32 / steps as f32));
             Descent::of(tape, loss, "link scorer", step)?.apply(&mut correction.params, [&mut adam])?;
         }
-        Ok(Some(Self(Some(correction))))
+        Ok(Some(Self { correction: Some(correction), offset }))
     }
 
     pub fn log_odds(&self, features: &Array2<f32>) -> Vec<f32> {
         let blends = features.rows().into_iter().map(blend);
-        let Some(correction) = self.0.as_ref().filter(|_| !features.is_empty()) else {
-            return blends.collect();
-        };
-        let mut tape = Tape::new(&correction.params, &[]);
-        let inputs = tape.constant(correction.standardised(features));
-        let corrections = correction.network.forward(&mut tape, inputs);
+        let Some(correction) = &self.correction else { return blends.collect() };
         blends
-            .zip(tape.value(corrections))
-            .map(|(blend, change)| blend + change + correction.offset)
+            .zip(correction.of(features.clone()))
+            .map(|(blend, change)| blend + change + self.offset)
             .collect()
-    }
-}
-
-impl Correction {
-    fn standardised(&self, features: &Array2<f32>) -> Array2<f32> {
-        let mut rows = features.clone();
-        let (means, scales) = (self.means, self.scales);
-        for row in rows.as_slice_mut().expect("the rows are contiguous").as_chunks_mut::<COUNT>().0 {
-            *row = std::array::from_fn(|at| (row[at] - means[at]) * scales[at]);
-        }
-        rows
     }
 }
 

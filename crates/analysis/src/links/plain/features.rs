@@ -1,4 +1,6 @@
 //! What the scorer knows of a pair.
+//!
+//! A saved ranker weighs these columns, so a change to any of them, or to what feeds them, is a new file format.
 
 use nettention_graph::Graph;
 use nettention_random::stream;
@@ -14,6 +16,9 @@ pub const COUNT: usize = 19;
 pub const COSINE: usize = 0;
 /// A column that rises with Adamic-Adar alone.
 pub const ADAMIC_ADAR: usize = 1;
+/// The column of the logarithm of the three-edge paths plus `NO_THREE_EDGES`.
+pub const THREE_EDGES: usize = 8;
+pub const NO_THREE_EDGES: f32 = 1e-4;
 
 /// How one node tends to link.
 #[derive(Clone, Copy, Debug)]
@@ -62,7 +67,7 @@ pub fn of_pair(cosine: f32, paths: Paths, source: Habits, target: Habits) -> [f3
         (0.01 + paths.resource).ln(),
         paths.common / small.degree.max(1.0),
         paths.common / (small.degree + large.degree - paths.common).max(1.0),
-        (1e-4 + three_edges).ln(),
+        (NO_THREE_EDGES + three_edges).ln(),
         small.log_degree,
         large.log_degree,
         small.degree.min(1.0),

@@ -3,6 +3,7 @@
 use nettention_graph::Graph;
 
 use super::budget::NodeBudget;
+use crate::links::lists::Tally;
 
 /// Two-edge paths followed from all nodes together, at least.
 const TWO_EDGE_STEPS: usize = 500_000_000;
@@ -48,34 +49,32 @@ impl Bounds {
 
 /// The paths from the latest source. Each thread reuses one.
 pub struct Counter {
-    /// For each node, its place in `reached`. A stale place is told by the node that is there.
-    places: Vec<u32>,
     /// The source and its neighbours, then the targets.
-    reached: Vec<(u32, Paths)>,
+    reached: Tally<Paths>,
     linked: usize,
     onward: Vec<(f32, u32)>,
 }
 
 impl Counter {
     pub fn new(nodes: usize) -> Self {
-        Self { places: vec![0; nodes], reached: Vec::new(), linked: 0, onward: Vec::new() }
+        Self { reached: Tally::new(nodes), linked: 0, onward: Vec::new() }
     }
 
     /// Every node that a path reached, other than the source and its neighbours.
     pub fn targets(&self) -> &[(u32, Paths)] {
-        &self.reached[self.linked..]
+        &self.reached.entries()[self.linked..]
     }
 
     pub fn to(&self, target: u32) -> Paths {
-        self.place(target).map_or(Paths::default(), |place| self.reached[place].1)
+        self.reached.get(target).copied().unwrap_or_default()
     }
 
     pub fn count(&mut self, graph: &Graph, bounds: &Bounds, source: u32) {
         self.reached.clear();
         for &node in [source].iter().chain(graph.neighbours(source)) {
-            self.entry(node);
+            self.reached.entry(node);
         }
-        self.linked = self.reached.len();
+        self.linked = self.reached.entries().len();
         for &middle in graph.neighbours(source) {
             let mut ends = graph.neighbours(middle);
             let degree = ends.len().max(2) as f32;
@@ -85,7 +84,7 @@ impl Counter {
                 ends = &ends[place.saturating_sub(bounds.window)..ends.len().min(place + bounds.window + 1)];
             }
             for &end in ends {
-                let paths = self.entry(end);
+                let paths = self.reached.entry(end);
                 paths.common += 1.0;
                 paths.adamic_adar += rarity;
                 paths.resource += share;
@@ -99,7 +98,10 @@ impl Counter {
         let mut onward = std::mem::take(&mut self.onward);
         onward.clear();
         onward.extend(
-            self.reached[1..].iter().map(|(node, paths)| (paths.resource, *node)).filter(|way| way.0 > 0.0),
+            self.reached.entries()[1..]
+                .iter()
+                .map(|(node, paths)| (paths.resource, *node))
+                .filter(|way| way.0 > 0.0),
         );
         let most = steps / (2 * graph.edge_count() / graph.node_count()).max(1);
         crate::largest::keep_first(&mut onward, most, |a, b| b.0.total_cmp(&a.0));
@@ -108,25 +110,9 @@ impl Counter {
             let Some(left) = steps.checked_sub(ends.len()) else { continue };
             steps = left;
             let share = weight / ends.len() as f32;
-            ends.iter().for_each(|&end| self.entry(end).three_edges += share);
+            ends.iter().for_each(|&end| self.reached.entry(end).three_edges += share);
         }
         self.onward = onward;
-    }
-
-    #[inline]
-    fn place(&self, node: u32) -> Option<usize> {
-        let place = self.places[node as usize] as usize;
-        self.reached.get(place).is_some_and(|entry| entry.0 == node).then_some(place)
-    }
-
-    #[inline]
-    fn entry(&mut self, node: u32) -> &mut Paths {
-        let place = self.place(node).unwrap_or_else(|| {
-            self.places[node as usize] = self.reached.len() as u32;
-            self.reached.push((node, Paths::default()));
-            self.reached.len() - 1
-        });
-        &mut self.reached[place].1
     }
 }
 

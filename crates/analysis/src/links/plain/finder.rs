@@ -7,11 +7,12 @@ use nettention_graph::Graph;
 use nettention_tensor::kernel::{dot, vectorised};
 use rayon::prelude::*;
 
-use super::best::Link;
 use super::budget::NodeBudget;
 use super::features::{self, Habits};
 use super::paths::{Bounds, Counter, Paths};
 use crate::index::{COMPARED, Index, found};
+use crate::links::caller::Caller;
+use crate::links::link::Link;
 use crate::{Error, Near};
 
 /// The most candidates of each kind that one node can be asked for.
@@ -29,7 +30,7 @@ pub struct PairFinder {
     budget: NodeBudget,
 }
 
-/// Pairs without an edge, grouped by source, with a row of features each.
+/// Pairs, grouped by source, with a row of features each.
 pub struct Candidates {
     pub pairs: Vec<(u32, u32)>,
     pub features: Array2<f32>,
@@ -40,13 +41,16 @@ impl Candidates {
         self.pairs
             .iter()
             .zip(scores)
-            .map(|(&(source, target), score)| Link { source, target, score })
+            .map(|(&(source, target), score)| Link::new(source, 0, target, score))
             .collect()
     }
 }
 
 impl PairFinder {
-    pub fn new(graph: Graph, vectors: Array2<f32>, seed: u64) -> Result<Self, Error> {
+    /// With the vectors that the caller makes of `graph`.
+    pub fn embedding(graph: Graph, caller: &mut Caller) -> Result<Self, Error> {
+        let (vectors, seed) = ((caller.embed)(&graph)?, caller.seed);
+        (caller.progress)("finding near nodes", 0, 0)?;
         if vectors.nrows() != graph.node_count() {
             return Err(Error::Rows { rows: vectors.nrows(), nodes: graph.node_count() });
         }
@@ -61,16 +65,21 @@ impl PairFinder {
         Ok(Self { bounds: Bounds::new(&graph), graph, index, near, habits, budget })
     }
 
+    pub fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
     /// Calls `work` on the candidates of a few `sources` at a time, in parallel, and `keep` on the results in order.
-    /// Each source offers at least `wanted` candidates, if the graph has them.
-    pub fn sweep<T: Send, E>(
+    /// Each source offers at least `wanted` candidates, if the graph has them, and with `again` its neighbours too.
+    pub fn sweep<T: Send>(
         &self,
         sources: &[u32],
         wanted: usize,
+        again: bool,
         work: impl Fn(Candidates) -> T + Sync,
         mut keep: impl FnMut(T),
-        progress: impl Fn(usize, usize) -> Result<(), E>,
-    ) -> Result<(), E> {
+        progress: &dyn Fn(usize, usize) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         progress(0, sources.len())?;
         let wanted = wanted.min(WIDEST);
         let search = || self.index.search(sources, wanted, COMPARED, |node| self.graph.neighbours(node));
@@ -87,7 +96,8 @@ impl PairFinder {
             for (at, &source) in sources.iter().enumerate().skip(start).take(BLOCK) {
                 counter.count(&self.graph, &self.bounds, source);
                 let by_paths = self.budget.by_paths(self.graph.degree(source)).max(wanted);
-                let targets = shortlist(counter.targets(), by_paths, near(at));
+                let mut targets = shortlist(counter.targets(), by_paths, near(at));
+                targets.extend(if again { self.graph.neighbours(source) } else { &[] });
                 self.describe(source, &targets, &counter, &mut rows);
                 pairs.extend(targets.into_iter().map(|target| (source, target)));
             }
@@ -106,6 +116,30 @@ impl PairFinder {
             progress(end, sources.len())?;
         }
         Ok(())
+    }
+
+    /// The links that `work` makes of the given pairs, which are grouped by source.
+    pub fn describe_pairs(
+        &self,
+        pairs: &[Link],
+        work: &(dyn Fn(Candidates) -> Vec<Link> + Sync),
+    ) -> Vec<Link> {
+        let one_source = |counter: &mut Counter, pairs: &[Link]| {
+            let (source, mut rows) = (pairs[0].source, Vec::new());
+            counter.count(&self.graph, &self.bounds, source);
+            self.describe(
+                source,
+                &pairs.iter().map(|pair| pair.target).collect::<Vec<_>>(),
+                counter,
+                &mut rows,
+            );
+            work(Candidates {
+                pairs: pairs.iter().map(|pair| (source, pair.target)).collect(),
+                features: rows.into(),
+            })
+        };
+        let sources = pairs.par_chunk_by(|a, b| a.source == b.source);
+        sources.map_init(|| Counter::new(self.habits.len()), one_source).flatten_iter().collect()
     }
 
     fn describe(

@@ -1,0 +1,163 @@
+//! A learned ranking of links, and its file.
+
+use std::path::Path;
+
+use nettention_analysis::{LinkRanker, VectorOrigin};
+use nettention_graph::{Graph, Ids};
+use nettention_io::{ReadOptions, Reading};
+use nettention_models::{Observer, Stored};
+use serde::{Deserialize, Serialize};
+
+use super::vectors::VectorMaker;
+use crate::archive::{self, Format};
+use crate::{Error, FormatError, Model, Network, Vectors};
+
+const FORMAT: Format = Format { kind: "ranker", version: 1 };
+const VECTORS: &str = "vectors";
+
+/// What suggests links in a changed graph without training: the ranking's weights, how the edges were read, and the
+/// model or vectors that it learned with.
+#[derive(Clone, Debug)]
+pub struct Ranker {
+    pub(super) core: LinkRanker,
+    reading: Reading,
+    model: Option<Model>,
+    vectors: Option<Vectors>,
+}
+
+/// A file that [`links_with`](crate::links_with) can start from.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Saved {
+    Model(Box<Model>),
+    Ranker(Box<Ranker>),
+}
+
+#[derive(Serialize, Deserialize)]
+struct Description {
+    core: serde_json::Value,
+    reading: Reading,
+    has_model: bool,
+    /// The ids of the stored vectors.
+    ids: Vec<String>,
+}
+
+impl Ranker {
+    pub(super) fn new(core: LinkRanker, maker: VectorMaker, reading: Reading) -> Self {
+        let (model, vectors) = match maker {
+            VectorMaker::Absent => (None, None),
+            VectorMaker::Untrained { latest, .. } => (None, latest),
+            VectorMaker::Model(model) => (Some(model.into_owned()), None),
+            VectorMaker::Vectors(vectors) => (None, Some(vectors.clone())),
+        };
+        Self { core, reading, model, vectors }
+    }
+
+    pub(super) fn vector_maker(
+        &self,
+        graph: &Graph,
+        observer: Option<&dyn Observer>,
+    ) -> Result<VectorMaker<'_>, Error> {
+        match (&self.model, &self.vectors) {
+            (Some(model), _) => Ok(VectorMaker::of_model(model)),
+            (None, Some(vectors)) => VectorMaker::of_vectors(vectors, graph, observer),
+            (None, None) => Ok(VectorMaker::Absent),
+        }
+    }
+
+    /// Whether it learned when a source comes back to a target. If not, it scores an old target as it would a new one.
+    pub fn knows_returns(&self) -> bool {
+        self.core.knows_returns()
+    }
+
+    /// `options`, changed so that [`Network::load`](crate::Network::load) reads a graph as the ranker's own was read.
+    pub fn read_options(&self, options: ReadOptions) -> ReadOptions {
+        let mut options = self.model.iter().fold(options, |options, model| model.read_options(options));
+        options.saved_reading = Some(self.reading.clone());
+        options
+    }
+
+    /// Reads a file that [`save`](Self::save) wrote, in this release or an earlier one.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        Self::decode(&archive::read(path)?).map_err(|reason| Error::Model { path: Some(path.into()), reason })
+    }
+
+    /// Writes one safetensors file, whole or not at all.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let (core, tensors) = self.core.to_parts();
+        let mut stored = Stored::default();
+        stored.tensors = tensors;
+        stored
+            .tensors
+            .extend(self.vectors.iter().map(|vectors| (VECTORS.into(), vectors.values().to_owned())));
+        let ids = self.vectors.iter().flat_map(|vectors| vectors.ids().iter().map(String::from)).collect();
+        let description =
+            Description { core, reading: self.reading.clone(), has_model: self.model.is_some(), ids };
+        let model = self.model.as_ref().map(Model::to_bytes);
+        archive::write(path.as_ref(), &FORMAT.encode_with(&description, &stored, model.as_deref()))
+    }
+
+    fn decode(bytes: &[u8]) -> Result<Self, FormatError> {
+        let (Description { core, reading, has_model, ids }, mut stored) = FORMAT.decode(bytes)?;
+        let model = has_model.then(|| FORMAT.attached(bytes)).transpose()?.map(Model::from_bytes);
+        let model = model.transpose().map_err(|error| match error {
+            Error::Model { reason, .. } => reason,
+            error => FORMAT.damaged(error),
+        })?;
+        let vectors =
+            stored.tensors.remove(VECTORS).map(|values| Vectors::new(Ids::from_distinct(ids)?, values));
+        let vectors = vectors.transpose().map_err(|error| FORMAT.damaged(error))?;
+        let core = LinkRanker::from_parts(core, stored.tensors).map_err(|reason| FORMAT.damaged(reason))?;
+        if (core.vectors() == VectorOrigin::Absent) != (model.is_none() && vectors.is_none()) {
+            return Err(FORMAT.damaged("its vectors are not those that it learned with"));
+        }
+        Ok(Self { core, reading, model, vectors })
+    }
+}
+
+impl Saved {
+    /// Reads a ranker's file or an embedding model's.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let bytes = archive::read(path)?;
+        let saved = match Ranker::decode(&bytes) {
+            Err(FormatError::Kind { found, .. }) if found == "model" => {
+                Model::from_bytes(&bytes).map(Self::from)
+            }
+            outcome => outcome.map(Self::from).map_err(|reason| Error::Model { path: None, reason }),
+        };
+        saved.map_err(|error| match error {
+            Error::Model { reason, .. } => Error::Model { path: Some(path.into()), reason },
+            error => error,
+        })
+    }
+
+    /// [`Model::read_options`] or [`Ranker::read_options`].
+    pub fn read_options(&self, options: ReadOptions) -> ReadOptions {
+        match self {
+            Self::Model(model) => model.read_options(options),
+            Self::Ranker(ranker) => ranker.read_options(options),
+        }
+    }
+}
+
+impl From<Model> for Saved {
+    fn from(model: Model) -> Self {
+        Self::Model(Box::new(model))
+    }
+}
+
+impl From<Ranker> for Saved {
+    fn from(ranker: Ranker) -> Self {
+        Self::Ranker(Box::new(ranker))
+    }
+}
+
+impl Network {
+    /// Refuses a path that cannot be written, or that is one of the files that this network was read from.
+    pub fn check_output(&self, path: &Path) -> Result<(), Error> {
+        Ok(nettention_io::check_output(path, &self.loaded.files)?)
+    }
+}

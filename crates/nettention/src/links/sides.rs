@@ -1,0 +1,124 @@
+//! Ids in a column of sources or of targets. Where two kinds share an id, a column of one kind needs no `KIND:`.
+
+use std::collections::BTreeSet;
+
+use nettention_analysis::Link;
+use nettention_graph::Graph;
+
+use crate::{Error, Network};
+
+/// Finds the ends of an edge by id.
+pub struct EndFinder<'a> {
+    graph: &'a Graph,
+    /// The type, the source's kind and the target's of every row, if ids need a kind.
+    joined: BTreeSet<(u16, u8, u8)>,
+}
+
+/// Why an id names no one node.
+pub enum Miss {
+    Unknown,
+    Ambiguous(Vec<u32>),
+}
+
+impl<'a> EndFinder<'a> {
+    pub fn new(graph: &'a Graph) -> Self {
+        let mut joined = BTreeSet::new();
+        if let Some(kinds) = graph.kinds().filter(|kinds| kinds.is_prefixed()).map(|kinds| kinds.of_nodes()) {
+            for edge in graph.rows() {
+                joined.insert((edge.edge_type, kinds[edge.source as usize], kinds[edge.target as usize]));
+            }
+        }
+        Self { graph, joined }
+    }
+
+    pub fn source(&self, id: &str, edge_type: Option<u16>) -> Result<u32, Miss> {
+        self.find(id, self.of_type(edge_type).map(|(source, _)| source))
+    }
+
+    /// Without a `source`, any kind that edges reach.
+    pub fn target(&self, id: &str, source: Option<u32>, edge_type: Option<u16>) -> Result<u32, Miss> {
+        let own = self.graph.kinds().zip(source).map(|(kinds, source)| kinds.of_nodes()[source as usize]);
+        let backwards = self.of_type(edge_type).filter(|_| own.is_some() && !self.graph.is_directed());
+        let ways = self.of_type(edge_type).chain(backwards.map(|(source, target)| (target, source)));
+        let reached = ways.filter(|&(from, _)| own.is_none_or(|own| own == from)).map(|(_, to)| to);
+        // A source of a kind that no edge leaves still has its pair scored, as impossible.
+        let any = self.of_type(None).map(|(_, target)| target);
+        self.find(id, reached).or_else(|miss| self.find(id, any).map_err(|_| miss))
+    }
+
+    fn of_type(&self, wanted: Option<u16>) -> impl Iterator<Item = (u8, u8)> {
+        let joined = self.joined.iter().filter(move |joined| wanted.is_none_or(|wanted| wanted == joined.0));
+        joined.map(|&(_, source, target)| (source, target))
+    }
+
+    fn find(&self, id: &str, kinds: impl Iterator<Item = u8>) -> Result<u32, Miss> {
+        // One blank in a column makes pandas write 7 as 7.0.
+        let index =
+            |id: &str| self.graph.ids().index(id).or_else(|| self.graph.ids().index(id.strip_suffix(".0")?));
+        if let Some(node) = index(id) {
+            return Ok(node);
+        }
+        let names = self.graph.kinds().map_or(&[][..], |kinds| kinds.names());
+        let kinds: BTreeSet<u8> = kinds.collect();
+        let nodes: Vec<u32> =
+            kinds.iter().filter_map(|&kind| index(&format!("{}:{id}", names[usize::from(kind)]))).collect();
+        match nodes[..] {
+            [] => Err(Miss::Unknown),
+            [node] => Ok(node),
+            _ => Err(Miss::Ambiguous(nodes)),
+        }
+    }
+
+    pub fn ambiguous(&self, id: &str, nodes: &[u32]) -> Error {
+        Error::AmbiguousId {
+            id: id.into(),
+            meanings: nodes.iter().map(|&node| self.graph.ids().name(node).into()).collect(),
+        }
+    }
+}
+
+impl Network {
+    /// [`Self::node`] for ids that stand as sources of edges, and so need no `KIND:` if sources are of one kind.
+    pub fn sources(&self, ids: &[impl AsRef<str>]) -> Result<Vec<u32>, Error> {
+        if ids.is_empty() {
+            return Ok(Vec::new());
+        }
+        let finder = EndFinder::new(self.graph());
+        let find = |id: &str| match finder.source(id, None) {
+            Ok(node) => Ok(node),
+            Err(Miss::Unknown) => self.node(id),
+            Err(Miss::Ambiguous(nodes)) => Err(finder.ambiguous(id, &nodes)),
+        };
+        ids.iter().map(|id| find(id.as_ref())).collect()
+    }
+}
+
+/// Spells the ends of some links as the input did.
+#[derive(Clone, Copy, Debug)]
+pub struct LinkIds<'a> {
+    graph: &'a Graph,
+    one_kind: [bool; 2],
+}
+
+impl<'a> LinkIds<'a> {
+    /// For `links` of `graph`, or of any graph with the same nodes.
+    pub fn new(graph: &'a Graph, links: &[Link]) -> Self {
+        let one_kind = |end: fn(&Link) -> u32| {
+            let kind = |link: &Link| graph.kinds().map(|kinds| kinds.of_nodes()[end(link) as usize]);
+            links.iter().all(|link| kind(link) == kind(&links[0]))
+        };
+        Self { graph, one_kind: [one_kind(|link| link.source), one_kind(|link| link.target)] }
+    }
+
+    /// Whether the sources are all of one kind, and whether the targets are.
+    pub fn are_of_one_kind(&self) -> [bool; 2] {
+        self.one_kind
+    }
+
+    /// The ids of a link's source and target.
+    pub fn of(&self, link: &Link) -> [&'a str; 2] {
+        let id =
+            |node, one_kind| if one_kind { self.graph.given_id(node) } else { self.graph.ids().name(node) };
+        [id(link.source, self.one_kind[0]), id(link.target, self.one_kind[1])]
+    }
+}
