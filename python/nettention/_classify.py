@@ -21,17 +21,17 @@ def classify(graph: Any, method: Method = "nettention", **options: Unpack[ReadOp
 
     Returns:
         One row per node: its `label` as text, whether that is `guessed`, and its `probability`.
-        `attrs["score"]` holds the cross-validated accuracy.
+        Several labels are joined by `|`. `attrs["score"]` holds the cross-validated accuracy.
     """
     embedder = embedder_of(method)
     checked = embedder._checked()
     with shown(embedder.progress) as progress:
         network = Input(graph, options, embedder.threads, progress)
-        names, classes, guessed, probabilities, score = _native.classify(checked, network.native, progress)
+        names, cells, probabilities, guessed, score = _native.classify(checked, network.native, progress)
     columns = {
-        "label": pd.Categorical.from_codes(classes, names),
+        "label": pd.Categorical(cells, list(dict.fromkeys(names + cells))),
         "guessed": guessed,
-        "probability": probabilities[np.arange(len(classes)), classes],
+        "probability": np.array(probabilities, np.float32),
     }
     labels = pd.DataFrame(columns, index=network.nodes(network.ids)).iloc[network.rows()]
     labels.attrs["score"] = json.loads(score)

@@ -1,9 +1,11 @@
-//! Filling in the blanks of a label column.
+//! Filling in the blanks of a label column with the linear learner alone.
 
 use ndarray::{Array2, ArrayView2, Axis};
 use nettention_analysis::{CrossValidation, LabelFiller};
 use nettention_models::{Event, Observer};
+use nettention_predict::{Probe, Target, TargetKind};
 
+use crate::target::{certainty, joined, settle, target_of};
 use crate::training::tell;
 use crate::{Embedder, Error, Network, Vectors, with_threads};
 
@@ -13,14 +15,30 @@ use crate::{Embedder, Error, Network, Vectors, with_threads};
 pub struct Classification {
     /// The different labels that were known.
     pub names: Vec<String>,
-    /// Each node's label, as a position in `names`.
+    /// Each node's label, or the likeliest of its several, as a position in `names`.
     pub labels: Vec<usize>,
+    /// All of each node's labels, if some known node has more than one. Each label was then learned apart.
+    pub several: Option<Vec<Vec<usize>>>,
     /// Whether the node's label was blank.
     pub guessed: Vec<bool>,
-    /// `[nodes, names]`, where each row sums to 1. A known label has the probability 1.
+    /// `[nodes, names]`, where each row sums to 1 unless there are `several`. A known label has the probability 1.
     pub probabilities: Array2<f32>,
     /// How well the known labels were guessed when they were hidden.
     pub score: CrossValidation,
+}
+
+impl Classification {
+    /// A node's label, or its labels joined by `|`, and the probability that this is right.
+    ///
+    /// # Panics
+    /// If there is no such node.
+    pub fn cell(&self, node: usize) -> (String, f32) {
+        let (kind, labels) = match &self.several {
+            Some(several) => (TargetKind::Tags, &several[node][..]),
+            None => (TargetKind::Class, &self.labels[node..=node]),
+        };
+        (joined(&self.names, labels.iter().copied()), certainty(kind, labels, self.probabilities.row(node)))
+    }
 }
 
 /// Embeds the network, without its labels, and guesses the blank ones from the known ones.
@@ -29,10 +47,10 @@ pub fn classify(
     embedder: &Embedder,
     observer: Option<&dyn Observer>,
 ) -> Result<Classification, Error> {
-    let (names, known) = known_labels(network)?;
+    let target = known_labels(network)?;
     with_threads(embedder.threads, || {
         let vectors = embedder.fit_graph(network.graph(), observer)?;
-        fill(vectors.view(), names, &known, embedder.seed, observer)
+        fill(vectors.view(), &target, embedder.seed, observer)
     })?
 }
 
@@ -45,42 +63,43 @@ pub fn classify_vectors(
     seed: u64,
     observer: Option<&dyn Observer>,
 ) -> Result<Classification, Error> {
-    let ((names, known), ids) = (known_labels(network)?, network.graph().ids());
+    let (target, ids) = (known_labels(network)?, network.graph().ids());
     let rows: Vec<usize> = ids.iter().filter_map(|id| Some(vectors.ids().index(id)? as usize)).collect();
     if let Some(missing) = ids.iter().find(|id| vectors.ids().index(id).is_none()) {
         return Err(Error::Unmatched { matched: rows.len(), nodes: ids.len(), missing: missing.into() });
     }
-    fill(vectors.values().select(Axis(0), &rows).view(), names, &known, seed, observer)
+    fill(vectors.values().select(Axis(0), &rows).view(), &target, seed, observer)
 }
 
-fn known_labels(network: &Network) -> Result<(&[String], Vec<Option<usize>>), Error> {
-    let (labels, known) = network.labels().zip(network.classes()).ok_or(Error::NoLabels)?;
-    LabelFiller::check(&known)?;
-    Ok((&labels.names, known))
+fn known_labels(network: &Network) -> Result<Target, Error> {
+    let labels = network.labels().ok_or(Error::NoLabels)?;
+    let kind = if labels.several.is_some() { TargetKind::Tags } else { TargetKind::Class };
+    if kind == TargetKind::Class {
+        // Programs may match on its errors.
+        LabelFiller::check(&Vec::from_iter(labels.classes.iter().map(|class| class.map(|at| at as usize))))?;
+    }
+    let target = target_of(labels, kind, &[], None)?;
+    Probe::check(&target)?;
+    Ok(target)
 }
 
 fn fill(
     vectors: ArrayView2<f32>,
-    names: &[String],
-    known: &[Option<usize>],
+    target: &Target,
     seed: u64,
     observer: Option<&dyn Observer>,
 ) -> Result<Classification, Error> {
     tell(observer, Event::Stage { name: "learning the labels", steps: 0 })?;
-    let filler = LabelFiller::fit(vectors, known, seed)?;
-    let (classes, mut probabilities) = (filler.classes(), filler.probabilities(vectors)?);
-    let mut labels = Vec::with_capacity(known.len());
-    for (mut row, class) in probabilities.rows_mut().into_iter().zip(known) {
-        if class.is_some() {
-            row.iter_mut().zip(classes).for_each(|(value, &own)| *value = f32::from(Some(own) == *class));
-        }
-        labels.push((1..row.len()).fold(0, |best, at| if row[at] > row[best] { at } else { best }));
-    }
+    let probe = Probe::fit(vectors, target, seed)?;
+    let mut probabilities = probe.probabilities(vectors)?;
+    let rows = probabilities.rows_mut().into_iter().enumerate();
+    let several: Vec<Vec<usize>> = rows.map(|(node, row)| settle(target, node, row)).collect();
     Ok(Classification {
-        names: classes.iter().map(|&class| names[class].clone()).collect(),
-        labels,
-        guessed: known.iter().map(Option::is_none).collect(),
+        names: target.names().to_vec(),
+        labels: probabilities.rows().into_iter().map(|row| TargetKind::Class.chosen(row)[0]).collect(),
+        guessed: (0..several.len()).map(|node| target.labels_of(node).is_none()).collect(),
+        several: (target.kind() == TargetKind::Tags).then_some(several),
         probabilities,
-        score: filler.score(),
+        score: probe.score().into(),
     })
 }

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use nettention_encoding::notes::{Choice, Message, Wording};
 
-use crate::FormatError;
+use crate::{FormatError, LabelError};
 
 /// Why something could not be done. Each message is whole; [`Error::worded`] adds the options that would help.
 #[derive(Debug, thiserror::Error)]
@@ -30,6 +30,12 @@ pub enum Error {
     /// A report could not be drawn.
     #[error(transparent)]
     Report(#[from] nettention_report::Error),
+    /// A column could not be learned or guessed.
+    #[error(transparent)]
+    Predict(nettention_predict::Error),
+    /// The label column could not be read as numbers.
+    #[error(transparent)]
+    Label(#[from] LabelError),
     /// There are no labels to fill in.
     #[error("the nodes have no label")]
     NoLabels,
@@ -102,6 +108,7 @@ impl Error {
         use nettention_datasets::Error::{Download, Io, NoFolder};
         let (option, effect) = match self {
             Self::Io(reason) | Self::DataSet(Io(reason)) => return reason.worded(wording),
+            Self::Label(reason) => return reason.worded(wording),
             Self::DataSet(Download { .. } | NoFolder) => ("data_dir", "names a folder too"),
             Self::NoKind { known, .. } if known.is_empty() => ("graph", "tells the kinds"),
             Self::NoLabels => ("label", "names the partly filled column"),
@@ -122,6 +129,16 @@ impl Error {
         }
         let (key, value, reason) = (key.into(), value.to_string(), format!("must be from 1 to {most}"));
         Err(nettention_models::Error::Setting { key, value, reason }.into())
+    }
+}
+
+impl From<nettention_predict::Error> for Error {
+    fn from(error: nettention_predict::Error) -> Self {
+        match error {
+            nettention_predict::Error::Interrupted => Self::Interrupted,
+            nettention_predict::Error::Eval(reason) => Self::Eval(reason),
+            error => Self::Predict(error),
+        }
     }
 }
 

@@ -10,13 +10,16 @@ mod embedder;
 mod error;
 mod evaluate;
 pub mod links;
+mod label_error;
 mod model;
 mod names;
 mod network;
+mod predict;
 mod report;
 mod resources;
 mod scores;
 mod similar;
+mod target;
 mod training;
 
 pub use archive::FormatError;
@@ -26,9 +29,11 @@ pub use embedder::{Embedder, Embedding};
 pub use error::Error;
 pub use evaluate::{evaluate, evaluate_vectors};
 pub use links::{links, links_with};
+pub use label_error::LabelError;
 pub use model::Model;
 pub use names::NodeNames;
 pub use network::Network;
+pub use predict::{PredictOptions, Prediction, Predictor, predict, predict_vectors};
 pub use report::{ReportOptions, report, report_model};
 pub use resources::with_threads;
 pub use scores::{Chance, ClassificationScore, LinkScore, Scores};
@@ -39,7 +44,8 @@ pub use nettention_analysis::{CrossValidation, Link, LinkRequest, Precision, Sug
 pub use nettention_graph::{FieldKind, Graph, Vectors};
 pub use nettention_io::{Labels, ReadOptions, Summary, read_vectors, write_vectors};
 pub use nettention_models::{Event, MethodInfo, Observer, Settings, methods};
+pub use nettention_predict::TargetKind;
 pub use {
     ndarray, nettention_encoding as encoding, nettention_eval as eval, nettention_graph as graph,
-    nettention_io as io, nettention_models as models,
+    nettention_io as io, nettention_models as models, nettention_predict as predicting,
 };

@@ -1,26 +1,26 @@
 //! Filled-in labels.
 
-use numpy::IntoPyArray;
 use pyo3::prelude::*;
 
 use crate::graph::LoadedGraph;
 use crate::method::CheckedMethod;
-use crate::values::{Matrix, json};
+use crate::values::json;
 use crate::work::{Progress, watched};
 
-/// The classes' names; each node's class, whether it is a guess, and probabilities; and the score.
-type Classes<'py> = (Vec<String>, Vec<usize>, Vec<bool>, Matrix<'py>, String);
+/// The labels' names; each node's cell, its probability, and whether it is a guess; and the score.
+type Classes = (Vec<String>, Vec<String>, Vec<f32>, Vec<bool>, String);
 
 #[pyfunction]
-pub fn classify<'py>(
-    py: Python<'py>,
+pub fn classify(
+    py: Python,
     method: &CheckedMethod,
     network: &LoadedGraph,
     progress: Progress,
-) -> PyResult<Classes<'py>> {
+) -> PyResult<Classes> {
     let (embedder, network) = (method.embedder.clone(), network.0.clone());
     let found = watched(py, method.threads, progress, move |observer| {
         nettention::classify(&network, &embedder, observer)
     })?;
-    Ok((found.names, found.labels, found.guessed, found.probabilities.into_pyarray(py), json(&found.score)))
+    let (cells, probabilities) = (0..found.labels.len()).map(|node| found.cell(node)).unzip();
+    Ok((found.names, cells, probabilities, found.guessed, json(&found.score)))
 }

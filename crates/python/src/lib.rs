@@ -11,6 +11,7 @@ mod links;
 mod method;
 mod model;
 mod parts;
+mod predict;
 mod reading;
 mod shards;
 mod steps;
@@ -38,6 +39,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<graph::LoadedGraph>()?;
     module.add_class::<method::CheckedMethod>()?;
     module.add_class::<model::FittedModel>()?;
+    module.add_class::<predict::FittedPredictor>()?;
     module.add_class::<reading::Reading>()?;
     module.add_class::<steps::ModelSteps>()?;
     module.add_class::<table::Column>()?;

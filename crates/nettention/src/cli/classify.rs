@@ -4,11 +4,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
+use super::label_columns::{header, probability_cells, probability_names};
 use super::{Console, GraphArgs, TrainArgs, extension, table};
 use crate::{Classification, CrossValidation, Network};
-
-/// With more labels than this, a column for each would swamp the file.
-const MOST_COLUMNS: usize = 50;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -59,29 +57,26 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     if args.json {
         return console.print_json(&json!({ "guessed": guessed, "score": found.score }));
     }
-    console.print(describe(found.score))
+    console.print(describe(&found))
 }
 
 fn write(path: &Path, network: &Network, found: &Classification) -> anyhow::Result<()> {
-    let mut header = ["id", "label", "guessed", "probability"].map(String::from).to_vec();
-    if let Some(labels) = network.labels().filter(|labels| !header.contains(&labels.name)) {
-        header[1].clone_from(&labels.name);
-    }
-    let shown = if found.names.len() <= MOST_COLUMNS { &found.names[..] } else { &[] };
-    header.extend(shown.iter().map(|name| format!("p({name})")));
+    let label = network.labels().map_or("label", |labels| &labels.name);
+    let header = header(label, probability_names(&found.names));
     let row = |(node, id): (usize, &str)| {
-        let (label, probabilities) = (found.labels[node], found.probabilities.row(node));
-        let numbers =
-            [label].into_iter().chain(0..shown.len()).map(move |at| format!("{:.4}", probabilities[at]));
-        [id.into(), found.names[label].clone(), found.guessed[node].to_string()].into_iter().chain(numbers)
+        let (label, whole) = found.cell(node);
+        let probabilities = probability_cells(whole, found.probabilities.row(node));
+        [id.into(), label, found.guessed[node].to_string()].into_iter().chain(probabilities)
     };
     let header: Vec<&str> = header.iter().map(String::as_str).collect();
     Ok(nettention_io::write_table(path, &header, network.graph().ids().iter().enumerate().map(row))?)
 }
 
-fn describe(CrossValidation { folds, nodes, accuracy, macro_f1, commonest, .. }: CrossValidation) -> String {
-    let scores =
-        [("accuracy", accuracy), ("Macro-F1", macro_f1), ("accuracy of the commonest label", commonest)];
+fn describe(found: &Classification) -> String {
+    let CrossValidation { folds, nodes, accuracy, macro_f1, commonest, .. } = found.score;
+    let measure = if found.several.is_some() { "Micro-F1" } else { "accuracy" };
+    let baseline = format!("{measure} of the commonest label");
+    let scores = [(measure, accuracy), ("Macro-F1", macro_f1), (&baseline, commonest)];
     let rows = scores.map(|(name, score)| vec![format!("  {name}"), format!("{score:.3}")]);
     format!("{folds}-fold cross-validation on {nodes} known labels:\n{}", table::aligned(&rows))
 }

@@ -9,9 +9,12 @@ mod extension;
 mod graph;
 mod inspect;
 mod interrupt;
+mod label_columns;
 mod links;
 mod memory;
 mod methods;
+mod predict;
+mod predict_summary;
 mod report;
 mod similar;
 mod table;
@@ -66,7 +69,9 @@ enum Command {
     Similar(similar::Args),
     /// Suggest new edges, and measure the precision of the suggestions
     Links(links::Args),
-    /// Fill in the blanks of a --label column
+    /// Fill in the blanks of a --label column of classes, numbers or tags, and say how well and why
+    Predict(predict::Args),
+    /// Fill in the blanks of a --label column with a linear model on the vectors alone
     Classify(classify::Args),
     /// Write one HTML page with a map of the nodes, scores and losses
     Report(report::Args),
@@ -91,6 +96,7 @@ impl Command {
             Self::Apply(args) => apply::run(args, console),
             Self::Similar(args) => similar::run(args, console),
             Self::Links(args) => links::run(args, console),
+            Self::Predict(args) => predict::run(args, console),
             Self::Classify(args) => classify::run(args, console),
             Self::Report(args) => report::run(args, console),
             Self::Methods(args) => methods::run(args, console),

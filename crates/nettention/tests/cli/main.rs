@@ -7,6 +7,7 @@ mod fixtures;
 mod limits;
 mod links;
 mod models;
+mod predict;
 mod released;
 mod resume;
 mod support;

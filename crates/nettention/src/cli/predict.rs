@@ -1,0 +1,167 @@
+//! `nettention predict`
+
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use super::label_columns::{header, probability_cells, probability_names};
+use super::{Console, GraphArgs, extension, predict_summary};
+use crate::{Network, NodeNames, PredictOptions, Prediction, Predictor, TargetKind};
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  nettention predict edges.csv --nodes accounts.csv --label banned --out guesses.csv
+  nettention predict edges.csv --nodes shops.csv --label stars --as number --save stars.safetensors --out guesses.csv
+  nettention predict new-edges.csv --nodes new-shops.csv --model stars.safetensors --out guesses.csv")]
+pub struct Args {
+    /// Where each node's label, or its guess, goes: .csv or .tsv
+    #[arg(long, short, value_name = "GUESSES.csv")]
+    out: PathBuf,
+    /// What the label column holds [default: its values tell]
+    #[arg(long = "as", value_name = "KIND")]
+    kind: Option<Kind>,
+    /// Train no network and fewer trees
+    #[arg(long)]
+    quick: bool,
+    /// Also store the predictor, for --model
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Guess with a predictor of --save, without training
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["save", "kind", "quick", "seed"])]
+    model: Option<PathBuf>,
+    /// A column of the node table to copy into the output, such as a name
+    #[arg(long, value_name = "COLUMN")]
+    show: Option<String>,
+    /// The same seed gives the same bytes [default: 0]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// Print the score and the reasons as JSON instead of a table
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    graph: GraphArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Kind {
+    Class,
+    Number,
+    Tags,
+}
+
+pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
+    extension::check(&args.out, ["csv", "tsv"])?;
+    let outputs: Vec<&Path> = [Some(&*args.out), args.save.as_deref()].into_iter().flatten().collect();
+    args.graph.check_outputs(&outputs, args.model.as_deref().as_slice())?;
+    let saved = args.model.as_ref().map(Predictor::load).transpose()?;
+    let reading = match &saved {
+        Some(predictor) => predictor.read_options(args.graph.options()),
+        None => PredictOptions::read_options(args.graph.options()),
+    };
+    let network = args.graph.load_with(&reading, console)?;
+    let shown = args.show.as_deref().map(|column| network.names(column)).transpose()?;
+    let (prediction, predictor) = match saved {
+        Some(predictor) => (predictor.apply(&network, Some(console))?, predictor),
+        None => {
+            let (predictor, prediction) = Predictor::fit(&network, &args.options(), Some(console))?;
+            (prediction, predictor)
+        }
+    };
+    console.stage("writing");
+    nettention_system::together(|| {
+        write(&args.out, &network, &prediction, shown.as_ref())?;
+        anyhow::Ok(args.save.as_ref().map(|path| predictor.save(path)).transpose()?)
+    })?;
+    console.clear();
+    let guessed = prediction.guessed.iter().filter(|&&guessed| guessed).count();
+    args.tell(&prediction, guessed, console);
+    predictor
+        .cautions(&prediction)
+        .iter()
+        .for_each(|caution| console.warn(format_args!("warning: {caution}")));
+    if !args.json {
+        return console.print(predict_summary::describe(&prediction));
+    }
+    let Prediction { label, kind, assessment: found, .. } = &prediction;
+    console.print_json(&json!({
+        "label": label, "kind": kind, "guessed": guessed,
+        "score": found.score, "learners": found.learners, "reasons": found.reasons, "warnings": found.warnings,
+    }))
+}
+
+impl Args {
+    fn options(&self) -> PredictOptions {
+        let kind = self.kind.map(|kind| match kind {
+            Kind::Class => TargetKind::Class,
+            Kind::Number => TargetKind::Number,
+            Kind::Tags => TargetKind::Tags,
+        });
+        PredictOptions {
+            kind,
+            quick: self.quick,
+            seed: self.seed.unwrap_or(0),
+            decimal: self.graph.options().decimal,
+        }
+    }
+
+    fn tell(&self, prediction: &Prediction, guessed: usize, console: &Console) {
+        let Prediction { label, names, nodes, .. } = prediction;
+        let are_numbers = names.len() > 2 && names.iter().all(|name| name.parse::<f64>().is_ok());
+        let reading = match prediction.kind {
+            TargetKind::Number => "a number; --as class takes each value as a class".into(),
+            TargetKind::Tags => format!("{} tags", names.len()),
+            _ if are_numbers => format!("{} classes; --as number takes them as amounts", names.len()),
+            _ => format!("{} classes", names.len()),
+        };
+        match (&self.model, self.kind) {
+            (Some(_), _) => {
+                console.note("note: the score and the reasons are from when the predictor was trained")
+            }
+            (None, None) => console.note(format_args!("note: {label} was learned as {reading}")),
+            _ => {}
+        }
+        console.note(format_args!(
+            "wrote {} labels to {}, {guessed} of them guessed",
+            nodes.len(),
+            self.out.display()
+        ));
+        if let Some(path) = &self.save {
+            console.note(format_args!("wrote the predictor to {}", path.display()));
+        }
+    }
+}
+
+fn write(
+    path: &Path,
+    network: &Network,
+    found: &Prediction,
+    shown: Option<&NodeNames>,
+) -> anyhow::Result<()> {
+    let own = match found.kind {
+        TargetKind::Number => vec!["low".into(), "high".into()],
+        _ => Vec::from_iter(probability_names(&found.names)),
+    };
+    let mut header = header(&found.label, own.into_iter().chain(["doubt".into()]));
+    if let Some(name) = shown.map(NodeNames::column) {
+        header.push(if header.iter().any(|taken| taken == name) {
+            format!("shown {name}")
+        } else {
+            name.into()
+        });
+    }
+    let cells = |(row, &node): (usize, &u32)| {
+        let mut cells =
+            vec![network.graph().ids().name(node).into(), found.cell(row), found.guessed[row].to_string()];
+        match found.probability(row) {
+            Some(whole) => cells.extend(probability_cells(whole, found.probabilities.row(row))),
+            None => cells
+                .extend([found.numbers[row].low, found.numbers[row].high].map(|end| found.spelled(row, end))),
+        }
+        cells.push(found.doubts[row].map(|doubt| format!("{doubt:.4}")).unwrap_or_default());
+        cells.extend(shown.map(|names| names.of(node).into_owned()));
+        cells
+    };
+    let header: Vec<&str> = header.iter().map(String::as_str).collect();
+    Ok(nettention_io::write_table(path, &header, found.nodes.iter().enumerate().map(cells))?)
+}

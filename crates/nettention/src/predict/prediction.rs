@@ -1,0 +1,124 @@
+//! A label column with its blanks filled in.
+
+use std::collections::BTreeMap;
+
+use ndarray::{Array2, s};
+use nettention_predict::{Assessment, Estimate, Guesses, Target, TargetKind};
+
+use crate::target::{certainty, joined, settle};
+
+/// One row for each node of the labelled kind, in the network's order.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Prediction {
+    /// The name of the column.
+    pub label: String,
+    /// What it holds.
+    pub kind: TargetKind,
+    /// Its classes or tags: those that were learned, then any that only this network has.
+    pub names: Vec<String>,
+    /// The node of each row.
+    pub nodes: Vec<u32>,
+    /// Whether the row's label was blank.
+    pub guessed: Vec<bool>,
+    /// Each row's class or tags, as positions in `names`; no rows for a number.
+    pub labels: Vec<Vec<usize>>,
+    /// `[rows, names]`. A known label has the probability 1.
+    pub probabilities: Array2<f32>,
+    /// For a number, each row's, with its 80% interval. A known number is both ends of its own.
+    pub numbers: Vec<Estimate>,
+    /// For each known label, how wrong it looks, from 0 to 1.
+    pub doubts: Vec<Option<f32>>,
+    /// The score, the reasons and the warnings from when the column was learned.
+    pub assessment: Assessment,
+    /// By row, what was guessed with a known label hidden, where that differs.
+    likelier: BTreeMap<usize, String>,
+}
+
+impl Prediction {
+    /// `guesses` may lack the last of the target's names, which were never learned.
+    pub(super) fn new(
+        label: &str,
+        target: &Target,
+        nodes: Vec<u32>,
+        guesses: &Guesses,
+        assessment: &Assessment,
+    ) -> Self {
+        let mut prediction = Self {
+            label: label.into(),
+            kind: target.kind(),
+            names: target.names().to_vec(),
+            guessed: Vec::new(),
+            labels: Vec::new(),
+            probabilities: Array2::zeros((nodes.len(), target.names().len())),
+            numbers: Vec::new(),
+            doubts: Vec::new(),
+            assessment: assessment.clone(),
+            likelier: BTreeMap::new(),
+            nodes: Vec::new(),
+        };
+        nodes.into_iter().for_each(|node| prediction.push(node as usize, target, guesses));
+        prediction
+    }
+
+    fn push(&mut self, node: usize, target: &Target, guesses: &Guesses) {
+        let (row, is_known) = (self.nodes.len(), target.is_known(node));
+        let (mut doubt, mut likelier) = (guesses.doubts[node], None);
+        if let Some(&(mut estimate)) = guesses.numbers.get(node) {
+            if let Some(number) = target.number_of(node) {
+                likelier =
+                    (number < estimate.low || number > estimate.high).then(|| self.rounded(estimate.value));
+                (estimate.value, estimate.low, estimate.high) = (number, number, number);
+            }
+            self.numbers.push(estimate);
+        } else {
+            let probabilities = guesses.probabilities.row(node);
+            self.probabilities.slice_mut(s![row, ..probabilities.len()]).assign(&probabilities);
+            let (labels, guess) =
+                (settle(target, node, self.probabilities.row_mut(row)), self.kind.chosen(probabilities));
+            if labels.iter().any(|&label| label >= probabilities.len()) {
+                doubt = Some(1.0);
+            }
+            likelier = (labels != guess).then(|| joined(&self.names, guess));
+            self.labels.push(labels);
+        }
+        self.likelier.extend(likelier.map(|text| (row, text)));
+        self.nodes.push(node as u32);
+        self.guessed.push(!is_known);
+        self.doubts.push(doubt);
+    }
+
+    /// A row's label as text. Tags are joined by `|`, and a guessed number is rounded far below its likely error.
+    ///
+    /// # Panics
+    /// If there is no such row.
+    pub fn cell(&self, row: usize) -> String {
+        match self.kind {
+            TargetKind::Number => self.spelled(row, self.numbers[row].value),
+            _ => joined(&self.names, self.labels[row].iter().copied()),
+        }
+    }
+
+    /// The probability that a row's class, or its whole set of tags, is right; none for a number.
+    pub fn probability(&self, row: usize) -> Option<f32> {
+        Some(certainty(self.kind, self.labels.get(row)?, self.probabilities.row(row)))
+    }
+
+    /// What was guessed for a row with its known label hidden, if that is another label, or a number whose
+    /// interval misses the known one.
+    pub fn likelier(&self, row: usize) -> Option<String> {
+        self.likelier.get(&row).cloned()
+    }
+
+    pub(crate) fn spelled(&self, row: usize, number: f64) -> String {
+        if self.guessed[row] { self.rounded(number) } else { number.to_string() }
+    }
+
+    /// To the fourth digit of the mean error.
+    pub(crate) fn rounded(&self, number: f64) -> String {
+        match self.assessment.score.mean_error.filter(|error| error.is_normal()) {
+            Some(error) => format!("{number:.*}", (3.0 - error.log10().floor()) as usize),
+            None => number.to_string(),
+        }
+    }
+}

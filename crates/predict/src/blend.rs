@@ -1,0 +1,118 @@
+//! One guess from those of several learners, as sure as it has reason to be.
+
+use ndarray::{Array2, ArrayView2};
+use serde::{Deserialize, Serialize};
+
+use crate::TargetKind;
+use crate::known::Known;
+use crate::matrix::{rows_of, thinned};
+
+/// The most outputs of all the labels that a blend is fitted to.
+const MOST_VALUES: usize = 100_000;
+/// The weights are multiples of one over this.
+const PARTS: usize = 10;
+/// Before any label is seen, the first learner alone is `e` to this power times as likely as any blend without it.
+const LEANING: f64 = 3.0;
+/// How far the logarithm of a slope is expected to lie from 0.
+const SLOPE_SPREAD: f64 = 0.7;
+
+/// Stretches guesses away from the prior, or shrinks them to it, on the scale of the raw outputs.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Calibration {
+    centre: Vec<f32>,
+    slope: f32,
+}
+
+impl Calibration {
+    /// The likeliest slope, given guesses that had not seen `known`.
+    pub fn fit(guesses: ArrayView2<f32>, known: &Known, prior: &[f32]) -> Self {
+        let centre: Vec<f32> = prior.iter().map(|&prior| known.kind.unlink(prior)).collect();
+        let with = |power: f64| Self { centre: centre.clone(), slope: power.exp() as f32 };
+        let cost = |power: f64| {
+            known.loss(with(power).apply(known.kind, guesses.to_owned()).view())
+                + (power / SLOPE_SPREAD).powi(2) / 2.0
+        };
+        // The cost has one valley, so a step that fails in both directions can be halved.
+        let (mut power, mut least, mut step) = (0.0, cost(0.0), 0.5);
+        while step > 0.01 {
+            let mut tried = [power + step, power - step].into_iter().map(|power| (power, cost(power)));
+            match tried.find(|&(power, cost)| cost < least && power.abs() < 5.0) {
+                Some(better) => (power, least) = better,
+                None => step /= 2.0,
+            }
+        }
+        with(power)
+    }
+
+    pub fn apply(&self, kind: TargetKind, mut guesses: Array2<f32>) -> Array2<f32> {
+        for mut row in guesses.rows_mut() {
+            for (guess, centre) in row.iter_mut().zip(&self.centre) {
+                *guess = centre + self.slope * (kind.unlink(*guess) - centre);
+            }
+            kind.link(row);
+        }
+        guesses
+    }
+}
+
+/// A weighted mean of calibrated guesses, calibrated again.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Blend {
+    learners: Vec<Calibration>,
+    pub weights: Vec<f32>,
+    last: Calibration,
+}
+
+impl Blend {
+    /// The weights are the mean of all blends, each counted by how likely it makes the labels. So few labels leave
+    /// them near the first learner, and many decide alone.
+    pub fn fit(guesses: &[Array2<f32>], known: &Known, prior: &[f32]) -> Self {
+        let rows = thinned(&Vec::from_iter(0..known.len() as u32), (MOST_VALUES / known.outputs()).max(1000));
+        let (known, kind) = (&known.select(&rows), known.kind);
+        let calibrate = |guesses: &Array2<f32>| {
+            let guesses = rows_of(guesses.view(), &rows);
+            let calibration = Calibration::fit(guesses.view(), known, prior);
+            (calibration.apply(kind, guesses), calibration)
+        };
+        let (guesses, learners): (Vec<_>, Vec<_>) = guesses.iter().map(calibrate).unzip();
+        let blends = all_weights(guesses.len());
+        let cost = |weights: &Vec<f32>| {
+            known.loss(mixed(&guesses, weights).view()) - LEANING * f64::from(weights[0])
+        };
+        let costs: Vec<f64> = blends.iter().map(cost).collect();
+        let least = costs.iter().copied().fold(f64::INFINITY, f64::min);
+        let odds: Vec<f32> = costs.iter().map(|cost| (least - cost).exp() as f32).collect();
+        let weight = |learner: usize| {
+            blends.iter().zip(&odds).map(|(weights, odds)| weights[learner] * odds).sum::<f32>()
+                / odds.iter().sum::<f32>()
+        };
+        let weights: Vec<f32> = (0..guesses.len()).map(weight).collect();
+        let last = Calibration::fit(mixed(&guesses, &weights).view(), known, prior);
+        Self { learners, weights, last }
+    }
+
+    pub fn apply(&self, kind: TargetKind, guesses: Vec<Array2<f32>>) -> Array2<f32> {
+        let calibrated =
+            guesses.into_iter().zip(&self.learners).map(|(guesses, learner)| learner.apply(kind, guesses));
+        self.last.apply(kind, mixed(&calibrated.collect::<Vec<_>>(), &self.weights))
+    }
+
+    pub fn fits(&self, learners: usize) -> bool {
+        self.learners.len() == learners && self.weights.len() == learners
+    }
+}
+
+fn mixed(guesses: &[Array2<f32>], weights: &[f32]) -> Array2<f32> {
+    let mut sum = Array2::zeros(guesses[0].dim());
+    guesses.iter().zip(weights).for_each(|(guesses, &weight)| sum.scaled_add(weight, guesses));
+    sum
+}
+
+/// Every way to share [`PARTS`] among the learners.
+fn all_weights(learners: usize) -> Vec<Vec<f32>> {
+    let digits =
+        |number: usize| (0..learners as u32).map(move |place| number / (PARTS + 1).pow(place) % (PARTS + 1));
+    let whole =
+        (0..(PARTS + 1).pow(learners as u32)).filter(|&number| digits(number).sum::<usize>() == PARTS);
+    whole.map(|number| digits(number).map(|parts| parts as f32 / PARTS as f32).collect()).collect()
+}

@@ -1,0 +1,51 @@
+/// Why a column cannot be learned or guessed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Error {
+    /// An input does not have one row for each node.
+    #[error("there are {rows} {what} for {nodes} nodes")]
+    Rows { what: &'static str, rows: usize, nodes: usize },
+    /// A vector or a label is NaN or infinite.
+    #[error("the {what} of node {node} is not finite")]
+    NotFinite { what: &'static str, node: usize },
+    /// A label is no position among the names.
+    #[error("node {node} has the label {label}, but only {names} labels have names")]
+    UnnamedLabel { node: usize, label: u32, names: usize },
+    /// No score could be trusted.
+    #[error("only {found} nodes have a label, and at least {least} are needed to learn and check anything")]
+    TooFewLabels { found: usize, least: usize },
+    /// There is nothing to tell apart.
+    #[error("every known label is {value:?}, so there is nothing to learn; label some nodes that differ")]
+    Constant { value: String },
+    /// The column is more likely a name or a number.
+    #[error("there are {found} different labels, and the limit is {limit}")]
+    TooManyLabels { found: usize, limit: usize },
+    /// The probabilities alone would not fit in memory.
+    #[error("{nodes} nodes with {labels} different labels need more than the limit of {limit} probabilities")]
+    TooManyProbabilities { nodes: usize, labels: usize, limit: usize },
+    /// A [`Probe`](crate::Probe) was given a number to learn.
+    #[error("the linear probe learns classes or tags, not numbers")]
+    NumberForProbe,
+    /// A saved predictor was given other inputs than it learned from.
+    #[error("the predictor learned from {0}")]
+    Unlike(String),
+    /// The parts of a saved predictor do not fit each other.
+    #[error("the parts of the predictor do not fit each other")]
+    Damaged,
+    /// The linear model or a measure refused its input.
+    #[error(transparent)]
+    Eval(#[from] nettention_eval::Error),
+    /// Columns could not be reduced.
+    #[error(transparent)]
+    Eigen(#[from] nettention_tensor::linalg::EigenError),
+    /// The listener asked to stop.
+    #[error("interrupted")]
+    Interrupted,
+}
+
+impl Error {
+    pub(crate) fn unless_one_a_node(what: &'static str, rows: usize, nodes: usize) -> Result<(), Self> {
+        if rows == nodes { Ok(()) } else { Err(Self::Rows { what, rows, nodes }) }
+    }
+}

@@ -1,0 +1,219 @@
+//! From a graph to the numbers that the learners read. Only `nearby` sees labels.
+
+mod columns;
+mod nearby;
+mod neighbours;
+mod roles;
+
+use std::iter::repeat_n;
+
+use columns::Column;
+use ndarray::{Array2, ArrayView2, s};
+pub(crate) use nearby::{GROUPS, Nearby};
+pub(crate) use neighbours::SAMPLED;
+use neighbours::{Neighbours, Ties};
+use nettention_graph::{Field, Graph, Sparse};
+use nettention_tensor::kernel::{normalise_rows, sparse_product};
+use serde::{Deserialize, Serialize};
+
+use crate::known::Known;
+use crate::matrix::{Scaling, Weights, column_means, rows_of, side_by_side};
+use crate::{Data, Error};
+
+/// Past either size, the network trains on sampled batches and fewer columns are kept.
+const MANY_NODES: usize = 60_000;
+const MANY_EDGES: usize = 2_000_000;
+/// The trees learn the commonest classes or tags alone, since each costs a tree a round.
+const MOST_BOOSTED: usize = 24;
+const MOST_POOLS: usize = 8;
+/// Up to this many own values also get their extremes among the neighbours.
+const FEW_VALUES: usize = 32;
+/// The columns of the vectors that the trees read.
+const TREE_VECTORS: usize = 32;
+/// The spread of a role beside the own values.
+const ROLE_SPREAD: f32 = 0.2;
+
+pub(crate) fn is_large(graph: &Graph) -> bool {
+    graph.node_count() > MANY_NODES || graph.edge_count() > MANY_EDGES
+}
+
+/// What a column of the trees' rows was made from. The numbers are positions among the user's columns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Origin {
+    Own(usize),
+    Neighbours(usize),
+    Roles,
+    Vectors,
+    Labels,
+}
+
+/// All that was learned about the columns, so that another graph gets the same features.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Recipe {
+    fields: Vec<Field>,
+    vector_width: usize,
+    columns: Vec<Column>,
+    ties: Ties,
+    weighted: bool,
+    /// How many relations get the mean of the neighbours' own values.
+    averaged: usize,
+    role_scaling: Scaling,
+    /// The outputs that the trees learn, and that nearby labels pass on.
+    pub boosted: Vec<usize>,
+}
+
+/// The features of every node of one graph.
+pub(crate) struct Features<'a> {
+    pub graph: &'a Graph,
+    pub neighbours: Neighbours,
+    /// `[nodes * SAMPLED]` neighbours.
+    pub sampled: Vec<u32>,
+    /// `[nodes, own values + roles + vector]`.
+    pub inputs: Array2<f32>,
+    own_width: usize,
+    vector_width: usize,
+    /// Means and extremes of the neighbours' own values.
+    aggregates: Vec<Array2<f32>>,
+    pools: Vec<Sparse>,
+    boosted: Vec<usize>,
+    /// One for each column of [`Self::tree_rows`].
+    pub origins: Vec<Origin>,
+}
+
+impl Recipe {
+    pub fn fit<'a>(data: &Data<'a>, known: &Known, seed: u64) -> Result<(Self, Features<'a>), Error> {
+        let budget = if data.graph.node_count() > 4 * MANY_NODES { 64 } else { 256 };
+        let shares = column_means(known.truth.view());
+        let mut boosted: Vec<usize> = (usize::from(known.is_binary())..known.outputs()).collect();
+        boosted.sort_by(|&a, &b| shares[b].total_cmp(&shares[a]));
+        boosted.truncate(MOST_BOOSTED);
+        boosted.sort_unstable();
+        let mut recipe = Self {
+            fields: data.graph.attributes().fields().to_vec(),
+            vector_width: data.vectors.ncols(),
+            columns: Column::fit_all(data, budget, seed)?,
+            ties: Ties::of(data.graph),
+            weighted: data.graph.is_weighted(),
+            averaged: 0,
+            role_scaling: Scaling::default(),
+            boosted,
+        };
+        let own = recipe.own_values(data)?;
+        recipe.averaged = (2 * budget / own.iter().map(Array2::ncols).sum::<usize>().max(1)).max(2);
+        let neighbours = recipe.ties.neighbours(data.graph, !is_large(data.graph))?;
+        let sampled = neighbours::sampled(data.graph);
+        let roles = roles::roles(data.graph, &neighbours, &sampled, recipe.weighted);
+        recipe.role_scaling = Scaling::of(roles.view());
+        let features = recipe.assemble(data, own, neighbours, sampled, roles);
+        Ok((recipe, features))
+    }
+
+    pub fn apply<'a>(&self, data: &Data<'a>) -> Result<Features<'a>, Error> {
+        if data.graph.attributes().fields() != self.fields {
+            return Err(Error::Unlike("other attribute fields than this graph has".into()));
+        }
+        if data.vectors.ncols() != self.vector_width {
+            return Err(Error::Unlike(format!("vectors of {} columns", self.vector_width)));
+        }
+        let (neighbours, sampled) =
+            (self.ties.neighbours(data.graph, false)?, neighbours::sampled(data.graph));
+        let roles = roles::roles(data.graph, &neighbours, &sampled, self.weighted);
+        Ok(self.assemble(data, self.own_values(data)?, neighbours, sampled, roles))
+    }
+
+    pub fn column_name(&self, column: usize) -> &str {
+        &self.columns[column].name
+    }
+
+    pub fn weights(&mut self) -> impl Iterator<Item = &mut Weights> {
+        self.columns.iter_mut().filter_map(Column::weights)
+    }
+
+    fn own_values(&self, data: &Data) -> Result<Vec<Array2<f32>>, Error> {
+        self.columns.iter().map(|column| column.apply(data)).collect()
+    }
+
+    fn assemble<'a>(
+        &self,
+        data: &Data<'a>,
+        own: Vec<Array2<f32>>,
+        neighbours: Neighbours,
+        sampled: Vec<u32>,
+        roles: Array2<f32>,
+    ) -> Features<'a> {
+        let (graph, nodes) = (data.graph, data.graph.node_count());
+        let owners: Vec<usize> =
+            own.iter().enumerate().flat_map(|(at, part)| repeat_n(at, part.ncols())).collect();
+        let own = side_by_side(nodes, &{ own });
+        let aggregates = self.aggregates(graph, &neighbours, own.view());
+        let pooling =
+            self.columns.iter().enumerate().filter(|(_, column)| column.pools_labels).take(MOST_POOLS);
+
+        let mut origins: Vec<Origin> = owners.iter().copied().map(Origin::Own).collect();
+        origins.extend(repeat_n(Origin::Roles, roles.ncols()));
+        origins.extend(repeat_n(Origin::Vectors, self.vector_width.min(TREE_VECTORS)));
+        let aggregated = aggregates.iter().map(Array2::ncols).sum();
+        origins.extend(owners.iter().cycle().take(aggregated).copied().map(Origin::Neighbours));
+        origins.extend(pooling.clone().flat_map(|(at, _)| repeat_n(Origin::Own(at), self.boosted.len() + 1)));
+        let pools: Vec<Sparse> = pooling.map(|(_, column)| column.values(data)).collect();
+        let nearby = Nearby { neighbours: &neighbours, pools: &[], outputs: &self.boosted };
+        origins.extend(repeat_n(Origin::Labels, nearby.width()));
+
+        let mut vectors = data.vectors.as_standard_layout().into_owned();
+        normalise_rows(&mut vectors);
+        let inputs = side_by_side(nodes, &[own, self.role_scaling.apply(roles, ROLE_SPREAD), vectors]);
+        let (own_width, vector_width, boosted) = (owners.len(), self.vector_width, self.boosted.clone());
+        Features {
+            graph,
+            neighbours,
+            sampled,
+            inputs,
+            own_width,
+            vector_width,
+            aggregates,
+            pools,
+            boosted,
+            origins,
+        }
+    }
+
+    fn aggregates(&self, graph: &Graph, neighbours: &Neighbours, own: ArrayView2<f32>) -> Vec<Array2<f32>> {
+        if own.is_empty() {
+            return Vec::new();
+        }
+        let relations = neighbours.relations().iter().take(self.averaged);
+        let mut found: Vec<_> = relations.map(|mean| sparse_product(mean.matrix(), own)).collect();
+        found.push(sparse_product(neighbours.all(), sparse_product(neighbours.all(), own).view()));
+        found.extend((own.ncols() <= FEW_VALUES).then(|| roles::extremes(graph, own)));
+        found
+    }
+}
+
+impl Features<'_> {
+    pub fn own(&self) -> ArrayView2<'_, f32> {
+        self.inputs.slice(s![.., ..self.own_width])
+    }
+
+    /// With rows of unit length.
+    pub fn vectors(&self) -> ArrayView2<'_, f32> {
+        self.inputs.slice(s![.., self.inputs.ncols() - self.vector_width..])
+    }
+
+    pub fn nearby(&self) -> Nearby<'_> {
+        Nearby { neighbours: &self.neighbours, pools: &self.pools, outputs: &self.boosted }
+    }
+
+    /// What the trees read of `nodes`, given their rows of [`Nearby`].
+    pub fn tree_rows(&self, nodes: &[u32], nearby: Array2<f32>) -> Array2<f32> {
+        let read = self.inputs.ncols() - self.vector_width.saturating_sub(TREE_VECTORS);
+        let mut parts = vec![rows_of(self.inputs.slice(s![.., ..read]), nodes)];
+        parts.extend(self.aggregates.iter().map(|part| rows_of(part.view(), nodes)));
+        parts.push(nearby);
+        side_by_side(nodes.len(), &parts)
+    }
+
+    /// The columns of [`Self::tree_rows`] whose origin is wanted.
+    pub fn columns_where(&self, is_wanted: impl Fn(Origin) -> bool) -> Vec<usize> {
+        (0..self.origins.len()).filter(|&column| is_wanted(self.origins[column])).collect()
+    }
+}

@@ -1,0 +1,205 @@
+//! Gradient boosting (Friedman, 2001) with second derivatives. `forust` grows each tree; the rounds are ours, since
+//! it has no loss for several classes.
+
+use forust_ml::data::{JaggedMatrix, Matrix};
+use forust_ml::gradientbooster::GrowPolicy;
+use forust_ml::sampler::SampleMethod;
+use forust_ml::splitter::MissingImputerSplitter;
+use forust_ml::tree::Tree;
+use ndarray::{Array2, ArrayView2, Axis};
+use nettention_random::stream;
+use rand::Rng;
+use rayon::prelude::*;
+
+use super::forest::{DEEPEST, Forest, add_trees, tree_width};
+use crate::folds::Fold;
+use crate::known::Known;
+use crate::matrix::{rows_of, thinned};
+use crate::watch::Watch;
+use crate::{Error, TargetKind};
+
+const MOST_ROWS: usize = 100_000;
+const MOST_CHECKED: usize = 10_000;
+/// The shares of the rows and of the columns that each tree sees.
+const ROW_SHARE: f32 = 0.7;
+const COLUMN_SHARE: f32 = 0.16;
+/// A tree sees at least about this many columns.
+const FEWEST_COLUMNS: f32 = 12.0;
+/// The penalty on a leaf's value, and the least that it may hold, both in typical rows.
+const PENALTY: f32 = 20.0;
+const SMALLEST_LEAF: f32 = 10.0;
+/// Boosting ends when rounds whose rates add up to this have brought nothing.
+const PATIENCE: f32 = 1.2;
+
+/// How much work goes into a forest.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Boosting {
+    pub rate: f32,
+    pub most_trees: usize,
+    pub seed: u64,
+}
+
+impl Boosting {
+    /// Learns from `columns` of `rows`, which has a row for each label that the fold may see.
+    pub fn fit(
+        &self,
+        rows: ArrayView2<f32>,
+        columns: &[usize],
+        boosted: &[usize],
+        fold: &Fold,
+        watch: &Watch,
+    ) -> Result<Forest, Error> {
+        let part = |places: Vec<u32>| (rows_of(rows, &places), fold.seen.select(&places));
+        let (taught_rows, taught) = part(thinned(&fold.taught, MOST_ROWS));
+        let (checked_rows, checked) = part(thinned(&fold.checked, MOST_CHECKED));
+        let (bins, kind) = (Bins::of(taught_rows.view(), columns), taught.kind);
+        let depth = ((taught.len().ilog2() as usize + 2) / 3).clamp(3, DEEPEST);
+        let start = taught.prior().into_iter().map(|prior| kind.unlink(prior)).collect();
+        let mut trees = Array2::zeros((0, tree_width(depth)));
+        let forest = Forest { start, boosted: boosted.to_vec(), trees: trees.clone().into() };
+        let (mut outputs, mut checked_outputs) =
+            (forest.starting(taught.len()), forest.starting(checked.len()));
+        let loss = |outputs: &Array2<f32>| checked.loss(kind.linked(outputs.clone()).view());
+        let (mut best, patience) = ((loss(&checked_outputs), 0), (PATIENCE / self.rate) as usize);
+        // With many outputs there are few rounds, each of which must go further.
+        let rounds =
+            if bins.columns.is_empty() { 0 } else { (self.most_trees / boosted.len()).clamp(12, 600) };
+        let rate = self.rate.max(6.0 / rounds as f32).min(0.5);
+        for round in 0..rounds {
+            watch.go_on()?;
+            let guesses = kind.linked(outputs.clone());
+            let grow = |(at, &output): (usize, &usize)| {
+                let index = (round * boosted.len() + at) as u64;
+                Grower { bins: &bins, taught: &taught, depth, rate }.grow(&guesses, output, self.seed, index)
+            };
+            let grown: Vec<f32> = boosted.par_iter().enumerate().flat_map_iter(grow).collect();
+            let grown = Array2::from_shape_vec((boosted.len(), trees.ncols()), grown).expect("one tree each");
+            add_trees(grown.view(), boosted, taught_rows.view(), outputs.view_mut());
+            add_trees(grown.view(), boosted, checked_rows.view(), checked_outputs.view_mut());
+            trees.append(Axis(0), grown.view()).expect("trees are equally wide");
+            match loss(&checked_outputs) {
+                loss if loss < best.0 - 1e-5 * checked.len() as f64 => best = (loss, round + 1),
+                _ if round >= best.1 + patience => break,
+                _ => {}
+            }
+        }
+        let kept = trees.slice_axis(Axis(0), (..best.1 * boosted.len()).into()).to_owned();
+        Ok(Forest { trees: kept.into(), ..forest })
+    }
+}
+
+/// The columns that vary, cut at their quantiles, as forust takes them: column by column, with bins from 1.
+struct Bins {
+    columns: Vec<usize>,
+    cuts: JaggedMatrix<f64>,
+    codes: Vec<u16>,
+}
+
+impl Bins {
+    fn of(rows: ArrayView2<f32>, columns: &[usize]) -> Self {
+        let count = rows.nrows().isqrt().clamp(8, 64);
+        let bin = |&column: &usize| {
+            let values = rows.column(column).to_vec();
+            let cuts = cuts(thinned(&values, 8192), count);
+            let code = |&value: &f32| cuts.partition_point(|&cut| cut <= f64::from(value)) as u16;
+            let codes: Vec<u16> = values.iter().map(code).collect();
+            (cuts.len() > 2).then_some((column, (cuts, codes)))
+        };
+        let (columns, (cuts, codes)): (Vec<_>, (Vec<_>, Vec<_>)) = columns.par_iter().filter_map(bin).unzip();
+        Self { columns, cuts: JaggedMatrix::from_vecs(&cuts), codes: codes.concat() }
+    }
+}
+
+/// About `count` cuts between the two infinite ones. Each lies halfway between two values, so that rounding moves
+/// no row across it, and a few more part the extremes.
+fn cuts(mut values: Vec<f32>, count: usize) -> Vec<f64> {
+    values.sort_unstable_by(f32::total_cmp);
+    let (mut cuts, mut last, step) = (vec![f64::MIN], 0, values.len().div_ceil(count));
+    let gaps: Vec<usize> = (1..values.len()).filter(|&at| values[at] - values[at - 1] > 1e-5).collect();
+    for (gap, &at) in gaps.iter().enumerate() {
+        let next = gaps.get(gap + 1).copied().unwrap_or(values.len());
+        let wanted = step.min(last.min(values.len() - at).max(4));
+        if gaps.len() <= count || at - last >= wanted || next - at >= step {
+            cuts.push(f64::from(values[at - 1].midpoint(values[at])));
+            last = at;
+        }
+    }
+    cuts.push(f64::MAX);
+    cuts
+}
+
+struct Grower<'a> {
+    bins: &'a Bins,
+    taught: &'a Known,
+    depth: usize,
+    rate: f32,
+}
+
+impl Grower<'_> {
+    /// One tree that mends the `guesses` of one output, as a row of a [`Forest`].
+    fn grow(&self, guesses: &Array2<f32>, output: usize, seed: u64, index: u64) -> Vec<f32> {
+        let (truth, guesses, count) =
+            (self.taught.truth.column(output), guesses.column(output), self.taught.len());
+        let is_number = self.taught.kind == TargetKind::Number;
+        let curvature = |share: f32| if is_number { 1.0 } else { (share * (1.0 - share)).max(1e-4) };
+        let slopes: Vec<f32> = guesses.iter().zip(truth).map(|(guess, truth)| guess - truth).collect();
+        let curvatures: Vec<f32> = guesses.iter().copied().map(curvature).collect();
+
+        let (mut rng, width) = (stream(seed, "tree", index), self.bins.columns.len());
+        let rows = (0..count).filter(|&row| rng.r#gen::<f32>() < ROW_SHARE || row == 0).collect();
+        let chosen = (COLUMN_SHARE * width as f32).max(FEWEST_COLUMNS) as usize;
+        let mut columns = rand::seq::index::sample(&mut rng, width, chosen.min(width)).into_vec();
+        columns.sort_unstable();
+
+        let typical = curvature(truth.sum() / count as f32);
+        let (penalty, least) = (1.0 + PENALTY * typical, typical * (count as f32 / 60.0).min(SMALLEST_LEAF));
+        let longest_step = if is_number { 0.0 } else { 3.0 };
+        let splitter = MissingImputerSplitter::new(
+            0.0,
+            penalty,
+            longest_step,
+            0.0,
+            least,
+            self.rate,
+            false,
+            <_>::default(),
+        );
+        let (mut tree, codes) = (Tree::new(), Matrix::new(&self.bins.codes, count, width));
+        let (method, policy) = (&SampleMethod::Random, &GrowPolicy::DepthWise);
+        tree.fit(
+            &codes,
+            rows,
+            &columns,
+            &self.bins.cuts,
+            &slopes,
+            &curvatures,
+            &splitter,
+            usize::MAX,
+            self.depth,
+            false,
+            method,
+            policy,
+        );
+        self.filled(&tree)
+    }
+
+    /// A leaf above the last level becomes a split that sends every row left.
+    fn filled(&self, tree: &Tree) -> Vec<f32> {
+        let splits = (1 << self.depth) - 1;
+        let (mut row, mut nodes) = (vec![0.0; tree_width(self.depth)], vec![0; 2 * splits + 1]);
+        for place in 0..splits {
+            let node = &tree.nodes[nodes[place]];
+            let (column, threshold, children) = match node.is_leaf {
+                true => (0, f32::MAX, [nodes[place]; 2]),
+                false => {
+                    let threshold = (node.split_value as f32).clamp(f32::MIN, f32::MAX);
+                    (self.bins.columns[node.split_feature], threshold, [node.left_child, node.right_child])
+                }
+            };
+            (row[place], row[splits + place]) = (column as f32, threshold);
+            nodes[2 * place + 1..][..2].copy_from_slice(&children);
+        }
+        (splits..nodes.len()).for_each(|place| row[splits + place] = tree.nodes[nodes[place]].weight_value);
+        row
+    }
+}

@@ -1,0 +1,126 @@
+//! The network's arithmetic: residual rounds over each relation's neighbours, with known labels among the inputs.
+
+use ndarray::{Array2, ArrayView2};
+use nettention_nn::{Init, Linear, RowAttention};
+use nettention_random::stream;
+use nettention_tensor::{Group, Param, Params, SparseOperand, Tape, Var};
+use serde::{Deserialize, Serialize};
+
+use super::batch::Batch;
+use crate::features::Features;
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Shape {
+    pub width: usize,
+    pub rounds: usize,
+    /// The heads with which a node attends to some of its neighbours in each round.
+    pub heads: usize,
+    /// What the means over neighbours are multiplied by.
+    pub neighbour_gain: f32,
+}
+
+struct Round {
+    /// AVGAE's attention, among a node's neighbours in place of all nodes.
+    attention: Option<RowAttention>,
+    mix: Linear,
+}
+
+pub(super) struct Layers {
+    pub group: Group,
+    shape: Shape,
+    first: Linear,
+    labels: Param,
+    rounds: Vec<Round>,
+    last: Linear,
+}
+
+impl Layers {
+    pub fn new(shape: &Shape, features: &Features, outputs: usize, seed: u64) -> (Self, Params) {
+        let (mut params, mut rng, &Shape { width, heads, .. }) =
+            (Params::new(), stream(seed, "network", 0), shape);
+        let group = params.group();
+        let init = &mut Init::new(&mut params, group, &mut rng);
+        let first = Linear::new(init, "first", features.inputs.ncols(), width);
+        let labels = init.uniform("labels", (outputs + 1, width), (outputs as f64 + 1.0).powf(-0.5));
+        let parts = 1 + features.neighbours.relations().len() + usize::from(heads > 0);
+        let round = |round| Round {
+            attention: (heads > 0).then(|| RowAttention::new(init, &format!("round.{round}"), width, heads)),
+            mix: Linear::new(init, &format!("round.{round}.mix"), parts * width, width),
+        };
+        let rounds = (0..shape.rounds).map(round).collect();
+        let last = Linear::new(init, "last", width, outputs);
+        (Self { group, shape: *shape, first, labels, rounds, last }, params)
+    }
+
+    /// The raw outputs of `rows` in training, with one dropout mask for the inputs and one for each round.
+    pub fn forward<'a>(
+        &self,
+        tape: &mut Tape<'a>,
+        batch: &'a Batch,
+        shown: SparseOperand,
+        rows: &[u32],
+        input_mask: ArrayView2<'a, f32>,
+        mut round_mask: impl FnMut() -> ArrayView2<'a, f32>,
+    ) -> Var {
+        let (inputs, mask) = (tape.input(batch.inputs.view()), tape.input(input_mask));
+        let inputs = tape.mul(inputs, mask);
+        let mut state = self.start(tape, inputs, shown);
+        for round in &self.rounds {
+            let (change, mask) = (self.change(tape, round, batch, state), tape.input(round_mask()));
+            let change = tape.mul(change, mask);
+            state = tape.add(state, change);
+        }
+        self.finish(tape, state, rows)
+    }
+
+    /// [`Self::forward`] without dropout, and with a tape for each round, so that memory does not grow with them.
+    pub fn outputs(&self, params: &Params, batch: &Batch, shown: SparseOperand, rows: &[u32]) -> Array2<f32> {
+        let mut state = {
+            let mut tape = Tape::new(params, &[]);
+            let inputs = tape.input(batch.inputs.view());
+            let start = self.start(&mut tape, inputs, shown);
+            tape.value(start).to_owned()
+        };
+        for round in &self.rounds {
+            let mut tape = Tape::new(params, &[]);
+            let before = tape.constant(state);
+            let change = self.change(&mut tape, round, batch, before);
+            state = &tape.value(before) + &tape.value(change);
+        }
+        let mut tape = Tape::new(params, &[]);
+        let state = tape.constant(state);
+        let outputs = self.finish(&mut tape, state, rows);
+        tape.value(outputs).to_owned()
+    }
+
+    fn start(&self, tape: &mut Tape, inputs: Var, shown: SparseOperand) -> Var {
+        let labels = tape.param(self.labels);
+        let (own, labels) = (self.first.forward(tape, inputs), tape.sparse_matmul(shown, labels));
+        tape.add(own, labels)
+    }
+
+    /// `relu(W [z, mean of z in each relation, attention over z])`, where `z` is the normalised state.
+    fn change<'a>(&self, tape: &mut Tape<'a>, round: &Round, batch: &'a Batch, state: Var) -> Var {
+        let own = self.normalised(tape, state);
+        let (mut parts, sent) = (vec![own], tape.scale(own, self.shape.neighbour_gain));
+        parts.extend(batch.means.iter().map(|mean| tape.sparse_matmul(mean, sent)));
+        parts.extend(
+            round.attention.as_ref().map(|attention| attention.forward_among(tape, own, &batch.attended)),
+        );
+        let joined = tape.concat(&parts);
+        let mixed = round.mix.forward(tape, joined);
+        tape.relu(mixed)
+    }
+
+    fn finish(&self, tape: &mut Tape, state: Var, rows: &[u32]) -> Var {
+        let chosen = tape.gather(state, rows);
+        let chosen = self.normalised(tape, chosen);
+        self.last.forward(tape, chosen)
+    }
+
+    /// Rows whose mean square is 1.
+    fn normalised(&self, tape: &mut Tape, state: Var) -> Var {
+        let unit = tape.normalise_rows(state);
+        tape.scale(unit, (self.shape.width as f32).sqrt())
+    }
+}

@@ -1,0 +1,161 @@
+//! One fold: learners, a blend and intervals from the labels that it may see, tried on those that it may not.
+
+use ndarray::{Array2, ArrayView2};
+
+use crate::blend::Blend;
+use crate::features::{Features, Origin};
+use crate::folds::Fold;
+use crate::intervals::Intervals;
+use crate::known::Known;
+use crate::learners::{Boosting, Learners, Linear, Network, Shape};
+use crate::matrix::{put_rows, rows_of};
+use crate::reasons::Shuffles;
+use crate::watch::Watch;
+use crate::{Error, TargetKind};
+
+/// The steps that a trial reports.
+pub(crate) const STEPS: usize = 4;
+
+/// What every fold does.
+pub(crate) struct Plan<'a> {
+    pub features: &'a Features<'a>,
+    pub boosted: &'a [usize],
+    pub folds: usize,
+    pub boosting: Boosting,
+    pub network: Option<Shape>,
+    pub watch: &'a Watch<'a>,
+}
+
+/// A fold's learners, and their guesses for its hidden labels.
+pub(crate) struct Trial {
+    pub learners: Learners,
+    /// Where the hidden labels stand among all.
+    pub places: Vec<u32>,
+    /// Each learner's guesses.
+    pub each: Vec<Array2<f32>>,
+    /// The same when no label at all is visible.
+    pub blind: Vec<Array2<f32>>,
+    /// The guesses of the fold's own blend.
+    pub blended: Array2<f32>,
+    /// How many hidden numbers lie within the fold's own intervals.
+    pub covered: usize,
+    /// The guesses from the nodes' own columns, if they have any.
+    pub table_alone: Option<Array2<f32>>,
+    pub shuffles: Shuffles,
+}
+
+/// The trees' rows for a fold's labels.
+struct Rows {
+    seen: Array2<f32>,
+    hidden: Array2<f32>,
+}
+
+impl Plan<'_> {
+    pub fn run(&self, known: &Known, number: usize) -> Result<Trial, Error> {
+        let (features, watch, kind) = (self.features, self.watch, known.kind);
+        let fold = &Fold::new(known, self.folds, number);
+        let boosting = Boosting {
+            seed: self.boosting.seed.wrapping_mul(31).wrapping_add(number as u64),
+            ..self.boosting
+        };
+        let (taught, checked) = (fold.seen.select(&fold.taught), fold.seen.select(&fold.checked));
+        let (nearby, hidden) = (features.nearby(), &fold.hidden.nodes);
+        let hidden_nearby = nearby.of_others(&fold.seen, hidden);
+        let rows = Rows {
+            seen: features.tree_rows(&fold.seen.nodes, nearby.of_known(&fold.seen)),
+            hidden: features.tree_rows(hidden, hidden_nearby.clone()),
+        };
+        let mut on_checked = vec![linear_guesses(features.vectors(), &taught, &checked.nodes)?];
+        let linear = Linear::fit(features.vectors(), &fold.seen)?;
+        watch.step()?;
+
+        let forest =
+            boosting.fit(rows.seen.view(), &features.columns_where(|_| true), self.boosted, fold, watch)?;
+        on_checked.push(forest.guess(kind, rows_of(rows.seen.view(), &fold.checked).view()));
+        let shuffles = Shuffles::of(&forest, features, rows.hidden.view(), fold, self.folds, boosting.seed);
+        watch.step()?;
+
+        let table_alone = self.table_alone(fold, &rows, boosting)?;
+        drop(rows);
+        watch.step()?;
+
+        let network = self
+            .network
+            .as_ref()
+            .map(|shape| Network::fit(shape, features, fold, boosting.seed, watch))
+            .transpose()?;
+        on_checked.extend(
+            network.as_ref().map(|network| network.guess(features, &taught, &checked.nodes)).transpose()?,
+        );
+        let learners = Learners { linear, forest, network };
+        let each = learners.guess(features, &fold.seen, hidden, hidden_nearby.view())?;
+        let nothing = known.select(&[]);
+        let blind = learners.guess(features, &nothing, hidden, nearby.of_others(&nothing, hidden).view())?;
+        watch.step()?;
+
+        let blend = Blend::fit(&on_checked, &checked, &fold.seen.prior());
+        let (blended, mut covered) = (blend.apply(kind, each.clone()), 0);
+        if kind == TargetKind::Number {
+            let intervals =
+                Intervals::fit(blend.apply(kind, on_checked).into_iter().zip(checked.truth).collect());
+            let holds = |&(&guess, truth): &(&f32, &f32)| {
+                let [low, high] = intervals.around(guess);
+                (low..=high).contains(truth)
+            };
+            covered = blended.iter().zip(&fold.hidden.truth).filter(holds).count();
+        }
+        Ok(Trial {
+            learners,
+            places: fold.places.clone(),
+            each,
+            blind,
+            blended,
+            covered,
+            table_alone,
+            shuffles,
+        })
+    }
+
+    /// The same blend of a linear model and trees, on the nodes' own columns.
+    fn table_alone(
+        &self,
+        fold: &Fold,
+        rows: &Rows,
+        boosting: Boosting,
+    ) -> Result<Option<Array2<f32>>, Error> {
+        let (own, kind) = (self.features.own(), fold.seen.kind);
+        if own.is_empty() {
+            return Ok(None);
+        }
+        let columns = self.features.columns_where(|origin| matches!(origin, Origin::Own(_)));
+        let boosting = Boosting { rate: boosting.rate.max(0.1), ..boosting };
+        let forest = boosting.fit(rows.seen.view(), &columns, self.boosted, fold, self.watch)?;
+        let (taught, checked) = (fold.seen.select(&fold.taught), fold.seen.select(&fold.checked));
+        let on_checked = [
+            linear_guesses(own, &taught, &checked.nodes)?,
+            forest.guess(kind, rows_of(rows.seen.view(), &fold.checked).view()),
+        ];
+        let on_hidden = vec![
+            linear_guesses(own, &fold.seen, &fold.hidden.nodes)?,
+            forest.guess(kind, rows.hidden.view()),
+        ];
+        Ok(Some(Blend::fit(&on_checked, &checked, &fold.seen.prior()).apply(kind, on_hidden)))
+    }
+}
+
+fn linear_guesses(inputs: ArrayView2<f32>, taught: &Known, nodes: &[u32]) -> Result<Array2<f32>, Error> {
+    Ok(Linear::fit(inputs, taught)?.guess(taught.kind, rows_of(inputs, nodes).view()))
+}
+
+/// One part of every trial, as a row for each of all the labels.
+pub(crate) fn gathered<'a>(
+    trials: &'a [Trial],
+    known: &Known,
+    part: impl Fn(&'a Trial) -> Option<&'a Array2<f32>>,
+) -> Option<Array2<f32>> {
+    let mut all = Array2::zeros(known.truth.dim());
+    for trial in trials {
+        put_rows(&mut all, &trial.places, part(trial)?.view());
+    }
+    Some(all)
+}

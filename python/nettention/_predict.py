@@ -1,0 +1,240 @@
+"""Any column filled in, and a predictor in the manner of scikit-learn."""
+
+import json
+import operator
+import warnings
+from collections.abc import Hashable, Mapping
+from os import PathLike
+from typing import Any, Literal, Self, Unpack
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from . import _native, _options, _prediction
+from ._input import Input
+from ._notes import callers_level
+from ._options import FilePath, ReadOptions
+from ._pipelines import check_fitted
+from ._progress import printable, shown
+
+Kind = Literal["class", "number", "tags"]
+
+_PARAMS = ("kind", "quick", "seed", "threads", "progress")
+# The column that holds a nameless `y`, under a name that no table has.
+_Y = "given label"
+
+
+class PredictionWarning(UserWarning):
+    """A column was filled in, but its score or its guesses may mislead."""
+
+    __module__ = "nettention"
+
+
+class Predictor:
+    """Learns a partly filled column of a graph's nodes, and fills it in there or in another graph.
+
+    It takes the graphs and the keywords that `Embedder` takes. Known labels are kept as they are, and are
+    evidence for their neighbours.
+
+    Args:
+        kind: What the column holds; by default its values tell.
+        quick: Trains no network and fewer trees.
+        seed: The same seed gives the same guesses, at any thread count.
+        threads: One a core by default.
+        progress: Whether to show progress and notes; by default only in a notebook or on a terminal.
+
+    Attributes:
+        prediction_: What `predict_table` gives for the graph that `fit` saw.
+        classes_: The classes or tags, in the order of `predict_proba`'s columns.
+        score_: The estimate, from hidden labels, beside the commonest label and the table alone.
+        reasons_: What the guesses rest on, the most important first.
+    """
+
+    # Pickles name the public module, which stays.
+    __module__ = "nettention"
+
+    prediction_: pd.DataFrame
+    classes_: NDArray[Any]
+    score_: dict[str, Any]
+    reasons_: pd.DataFrame
+    _fitted: _native.FittedPredictor
+    _about: dict[str, Any]
+
+    def __init__(
+        self,
+        kind: Kind | None = None,
+        *,
+        quick: bool = False,
+        seed: int = 0,
+        threads: int | None = None,
+        progress: bool | None = None,
+    ) -> None:
+        self.kind = kind
+        self.quick = quick
+        self.seed = seed
+        self.threads = threads
+        self.progress = progress
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The arguments that would make this predictor again."""
+        return {name: getattr(self, name) for name in _PARAMS}
+
+    def set_params(self, **params: Any) -> Self:
+        """Changes arguments for the next `fit`, which checks them."""
+        for name in params.keys() - _PARAMS:
+            raise ValueError(f"there is no parameter {name!r}; there are {', '.join(_PARAMS)}")
+        vars(self).update(params)
+        return self
+
+    def fit(
+        self, graph: Any, y: Any = None, *, show: Hashable = None, **options: Unpack[ReadOptions]
+    ) -> Self:
+        """Learns the column `label=`, or else `y`.
+
+        Args:
+            y: A Series or dict of labels by node, or one label for each node in the order of `Embedder`'s
+                rows. `None` and NaN are blanks.
+            show: A column of the node table to copy into `prediction_`.
+        """
+        if self.kind not in (None, "class", "number", "tags"):
+            raise ValueError(f"kind = {self.kind!r}: the kinds are class, number and tags")
+        if not 0 <= operator.index(self.seed) < 2**64:
+            raise ValueError(f"seed = {self.seed} must be from 0 to 2**64 - 1")
+        graph, keywords = self._with_labels(graph, y, options)
+        asked = json.dumps([self.kind, bool(self.quick), int(self.seed), keywords.get("decimal")])
+        with shown(self.progress) as progress:
+            network = Input(graph, keywords, self.threads, progress, keep_table=True)
+            names = _names(network, show)
+            fitted, found = _native.FittedPredictor.fit(network.native, asked, self.threads, progress)
+        self._keep(fitted)
+        self.prediction_ = self._table(network, found, names)
+        return self
+
+    def fit_predict(self, graph: Any, y: Any = None, **options: Unpack[ReadOptions]) -> pd.Series:
+        """`fit`, then each node's label or guess."""
+        return self.fit(graph, y, **options).predict()
+
+    def predict_table(
+        self, graph: Any = None, y: Any = None, *, show: Hashable = None, **options: Unpack[ReadOptions]
+    ) -> pd.DataFrame:
+        """The columns of `nettention predict --model` for a changed or different graph, without training.
+
+        Its known labels are `y`, or those in `label=` or in the column that was learned. It may have none.
+        Without a graph, this is `prediction_`.
+        """
+        self._check_fitted()
+        if graph is None:
+            if not hasattr(self, "prediction_") or y is not None or show is not None or options:
+                raise TypeError("a graph is needed, except for the very guesses that fit made")
+            return self.prediction_
+        graph, keywords = self._with_labels(graph, y, options)
+        with shown(self.progress) as progress:
+            network = Input(graph, keywords, self.threads, progress, self._fitted, keep_table=True)
+            names = _names(network, show)
+            found = self._fitted.apply(network.native, self.threads, progress)
+        return self._table(network, found, names)
+
+    def predict(self, graph: Any = None, y: Any = None, **options: Unpack[ReadOptions]) -> pd.Series:
+        """The first column of `predict_table`: each node's label or guess."""
+        return self.predict_table(graph, y, **options).iloc[:, 0]
+
+    def predict_proba(self, graph: Any = None, y: Any = None, **options: Unpack[ReadOptions]) -> pd.DataFrame:
+        """Each node's probability of each of `classes_`."""
+        self._check_fitted()
+        if self._about["kind"] == "number":
+            raise ValueError("a number has no probabilities; predict_table gives its interval")
+        table = self.predict_table(graph, y, **options)[[f"p({name})" for name in self._about["names"]]]
+        return table.set_axis(list(self.classes_), axis="columns")
+
+    def save(self, path: FilePath) -> None:
+        """Writes the file that `nettention predict --save` would write."""
+        self._check_fitted()
+        self._fitted.save(path)
+
+    @classmethod
+    def load(cls, path: FilePath) -> Self:
+        """A predictor for other graphs, from a file of `save` or of `nettention predict --save`."""
+        predictor = cls()
+        predictor._keep(_native.FittedPredictor.load(path))
+        return predictor.set_params(**{name: predictor._about[name] for name in ("kind", "quick", "seed")})
+
+    def _keep(self, fitted: _native.FittedPredictor) -> None:
+        self._fitted, self._about = fitted, json.loads(fitted.about())
+        self.classes_ = np.array(_prediction.classes_of(self._about["names"], self._about["kind"]))
+        self.score_ = self._about["score"]
+        self.reasons_ = pd.DataFrame(self._about["reasons"], columns=["evidence", "column", "fall"])
+
+    def _table(
+        self, network: Input, found: dict[str, Any], names: tuple[str, list[str]] | None
+    ) -> pd.DataFrame:
+        for caution in found["cautions"]:
+            warnings.warn(printable(caution), PredictionWarning, stacklevel=callers_level())
+        return _prediction.table(network, found, self._about, names)
+
+    def _with_labels(self, graph: Any, y: Any, options: Mapping[str, Any]) -> tuple[Any, Mapping[str, Any]]:
+        """`y` as one more node table."""
+        graph, options = _options.unpacked(graph, options)
+        if y is None:
+            return graph, options
+        if isinstance(y, str | PathLike) or getattr(y, "ndim", 1) != 1 or options.get("label") is not None:
+            raise TypeError("y holds one label for each node; for a table, pass nodes= and label= instead")
+        if not isinstance(y, pd.Series | Mapping):
+            with warnings.catch_warnings(action="ignore"):
+                network = Input(graph, options, self.threads)
+            order = network.nodes(network.ids[row] for row in network.rows())
+            if len(y) != len(order):
+                raise ValueError(f"{len(y)} labels do not match {len(order)} nodes")
+            y = pd.Series(list(y), order)
+        y, nodes = pd.Series(y), options.get("nodes")
+        name = _Y if y.name is None else str(y.name)
+        table = pd.DataFrame({options.get("id") or "id": y.index.to_flat_index(), name: y.to_numpy()})
+        tables = list(nodes) if isinstance(nodes, list | tuple) else [] if nodes is None else [nodes]
+        # The column that `y` was taken from must not stay among the attributes.
+        tables = [_without(each, name) for each in tables]
+        return graph, {**options, "nodes": [*tables, table], "label": name}
+
+    def _check_fitted(self) -> None:
+        check_fitted(self)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_fitted")
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import Tags, TargetTags
+
+        return Tags(None, TargetTags(required=False))
+
+    def __repr__(self) -> str:
+        defaults = Predictor().get_params()
+        changed = (item for item in self.get_params().items() if item not in defaults.items())
+        return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in changed)})"
+
+
+def _without(table: Any, column: str) -> Any:
+    return table.loc[:, table.columns.map(str) != column] if isinstance(table, pd.DataFrame) else table
+
+
+def _names(network: Input, column: Hashable) -> tuple[str, list[str]] | None:
+    return None if column is None else _native.FittedPredictor.shown(network.native, str(column))
+
+
+def predict(
+    graph: Any,
+    *,
+    kind: Kind | None = None,
+    quick: bool = False,
+    seed: int = 0,
+    show: Hashable = None,
+    threads: int | None = None,
+    progress: bool | None = None,
+    **options: Unpack[ReadOptions],
+) -> pd.DataFrame:
+    """Fills in the blanks of the column `label=`, as `nettention predict` does. See `Predictor`.
+
+    Returns:
+        The command's columns, with one row for each node of the labelled kind. `attrs` holds the `score`,
+        the `reasons` and the rest of the command's JSON.
+    """
+    predictor = Predictor(kind, quick=quick, seed=seed, threads=threads, progress=progress)
+    return predictor.fit(graph, show=show, **options).prediction_
