@@ -14,6 +14,7 @@ from ._options import ReadOptions
 
 if TYPE_CHECKING:
     from ._classify import classify
+    from ._clusters import clusters
     from ._embedder import Embedder, methods
     from ._evaluate import evaluate, inspect
     from ._links import links, similar
@@ -22,6 +23,7 @@ else:
     _HOMES = {
         "Embedder": "._embedder",
         "classify": "._classify",
+        "clusters": "._clusters",
         "evaluate": "._evaluate",
         "inspect": "._evaluate",
         "links": "._links",
@@ -44,6 +46,7 @@ __all__ = [
     "ReadingWarning",
     "__version__",
     "classify",
+    "clusters",
     "evaluate",
     "inspect",
     "links",

@@ -27,6 +27,9 @@ pub enum Error {
     /// A question about vectors has no answer.
     #[error(transparent)]
     Analysis(#[from] nettention_analysis::Error),
+    /// The nodes could not be clustered.
+    #[error(transparent)]
+    Clusters(#[from] nettention_clusters::Error),
     /// A report could not be drawn.
     #[error(transparent)]
     Report(#[from] nettention_report::Error),

@@ -6,6 +6,7 @@ mod classify;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod clusters;
 mod embedder;
 mod error;
 mod evaluate;
@@ -25,6 +26,7 @@ mod training;
 pub use archive::FormatError;
 pub use checkpoint::Checkpoint;
 pub use classify::{Classification, classify, classify_vectors};
+pub use clusters::{ClusterOptions, clusters, clusters_vectors};
 pub use embedder::{Embedder, Embedding};
 pub use error::Error;
 pub use evaluate::{evaluate, evaluate_vectors};
@@ -41,11 +43,12 @@ pub use similar::{similar, similar_to_all};
 pub use training::{LossCurve, Training};
 
 pub use nettention_analysis::{CrossValidation, Link, LinkRequest, Precision, Suggestions};
+pub use nettention_clusters::Clusters;
 pub use nettention_graph::{FieldKind, Graph, Vectors};
 pub use nettention_io::{Labels, ReadOptions, Summary, read_vectors, write_vectors};
 pub use nettention_models::{Event, MethodInfo, Observer, Settings, methods};
 pub use nettention_predict::TargetKind;
 pub use {
-    ndarray, nettention_encoding as encoding, nettention_eval as eval, nettention_graph as graph,
-    nettention_io as io, nettention_models as models, nettention_predict as predicting,
+    ndarray, nettention_clusters as clustering, nettention_encoding as encoding, nettention_eval as eval,
+    nettention_graph as graph, nettention_io as io, nettention_models as models, nettention_predict as predicting,
 };

@@ -5,6 +5,7 @@
 
 mod arguments;
 mod classify;
+mod clusters;
 mod error;
 mod graph;
 mod links;
@@ -46,6 +47,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<table::Table>()?;
     module.add_class::<vectors::Vectors>()?;
     module.add_function(wrap_pyfunction!(classify::classify, module)?)?;
+    module.add_function(wrap_pyfunction!(clusters::clusters, module)?)?;
     module.add_function(wrap_pyfunction!(links::links, module)?)?;
     module.add_function(wrap_pyfunction!(method::methods, module)?)?;
     module.add_function(wrap_pyfunction!(model::unpickle, module)?)?;

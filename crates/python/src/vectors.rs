@@ -15,7 +15,7 @@ use crate::values::scores;
 use crate::work::{Progress, unwatched, watched};
 
 #[pyclass(frozen, module = "nettention._native")]
-pub struct Vectors(Arc<nettention::Vectors>);
+pub struct Vectors(pub Arc<nettention::Vectors>);
 
 #[pymethods]
 impl Vectors {

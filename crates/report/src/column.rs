@@ -4,7 +4,11 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-const LONGEST_CELL: usize = 80;
+/// A name or id is cut after this many characters.
+pub const LONGEST_NAME: usize = 500;
+/// A column's different values share this many characters, though each may have at least [`SHORTEST_CUT`].
+const COLUMN_CHARACTERS: usize = 2_000_000;
+const SHORTEST_CUT: usize = 80;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -12,6 +16,8 @@ pub enum Kind {
     Categories,
     Scale,
     Text,
+    Names,
+    Groups,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -33,6 +39,7 @@ impl Column {
         number: impl Fn(usize) -> Option<f64>,
     ) -> Self {
         let cells = || cells.iter().map(|cell| cell.as_ref().trim());
+        let cells = || cells().enumerate().map(|(at, cell)| without_zeros(cell, number(at)));
         let mut found: HashMap<&str, (usize, usize)> = HashMap::new();
         for (at, cell) in cells().enumerate().filter(|(_, cell)| !cell.is_empty()) {
             found.entry(cell).or_insert((at, 0)).1 += 1;
@@ -44,13 +51,27 @@ impl Column {
             found.into_iter().filter_map(|(value, found)| Some((key(found)?, value))).collect();
         keyed.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(b.1)));
         let places: HashMap<&str, i32> = keyed.iter().map(|&(_, value)| value).zip(0..).collect();
+        let room = (COLUMN_CHARACTERS / keyed.len().max(1)).clamp(SHORTEST_CUT, LONGEST_NAME);
+        let longest = if kind == Kind::Names { LONGEST_NAME } else { room };
         Self {
-            name: shortened(name, LONGEST_CELL),
+            name: shortened(name, SHORTEST_CUT),
             kind,
-            values: keyed.iter().map(|(_, value)| shortened(value, LONGEST_CELL)).collect(),
+            values: keyed.iter().map(|(_, value)| shortened(value, longest)).collect(),
             codes: cells().map(|cell| places.get(cell).copied().unwrap_or(-1)).collect(),
         }
     }
+
+    /// `codes` holds a position in `names` for each point.
+    pub fn of_groups<'a>(names: impl Iterator<Item = &'a str>, codes: Vec<i32>) -> Self {
+        let values = names.map(|name| shortened(name, LONGEST_NAME)).collect();
+        Self { name: "group found".into(), kind: Kind::Groups, values, codes }
+    }
+}
+
+/// `1994.0` as `1994`. The number tells it from `1.000` that means a thousand.
+fn without_zeros(cell: &str, number: Option<f64>) -> &str {
+    let whole = cell.trim_end_matches('0').strip_suffix(['.', ',']);
+    whole.filter(|whole| number.is_some() && whole.parse().ok() == number).unwrap_or(cell)
 }
 
 pub fn shortened(text: &str, characters: usize) -> String {
@@ -71,6 +92,13 @@ mod tests {
             (categories.values.join("|"), categories.codes),
             ("n/a|9|10".into(), vec![2, 1, -1, 0, 1, 0, 0])
         );
+    }
+
+    #[test]
+    fn whole_numbers_lose_their_zeros() {
+        let cells = [("1994.0", 1994.0), ("20,00", 20.0), ("1.000", 1000.0), ("2.50", 2.5), ("100", 100.0)];
+        let written = cells.map(|(cell, number)| without_zeros(cell, Some(number)));
+        assert_eq!(written, ["1994", "20", "1.000", "2.50", "100"]);
     }
 
     #[test]

@@ -17,6 +17,9 @@ const EXAGGERATED_EPOCHS: usize = 100;
 const THETA: f32 = 0.7;
 /// Fewer points stay at their principal components.
 const FEWEST: usize = 10;
+/// Up to this many points are moved apart until each can be seen and named.
+const MOST_PARTED: usize = 300;
+const PARTING_ROUNDS: usize = 60;
 
 /// `[rows, 2]`, at any scale. `near` holds each row's nearest rows.
 pub fn lay_out(
@@ -28,7 +31,7 @@ pub fn lay_out(
     let start = principal_components(vectors, seed)?;
     let rows = start.nrows();
     if rows < FEWEST {
-        return Ok(start);
+        return Ok(parted(start));
     }
     let neighbour = |near: &Near| Neighbor {
         index: near.node as usize,
@@ -51,7 +54,30 @@ pub fn lay_out(
     };
     // bhtsne's sums depend on how its threads share the work, and t-SNE magnifies the last bit.
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().map_err(failure)?;
-    Array2::from_shape_vec((rows, 2), pool.install(fit)).map_err(failure)
+    Array2::from_shape_vec((rows, 2), pool.install(fit)).map(parted).map_err(failure)
+}
+
+/// Pushes apart the points of a small map that are nearer than a third of their spacing on a square grid.
+fn parted(mut points: Array2<f32>) -> Array2<f32> {
+    let rows = points.nrows();
+    if rows > MOST_PARTED {
+        return points;
+    }
+    let pairs = || (0..rows).flat_map(|a| (0..a).map(move |b| (a, b)));
+    let offset = |points: &Array2<f32>, a, b| [0, 1].map(|axis| points[[a, axis]] - points[[b, axis]]);
+    let width = pairs().map(|(a, b)| offset(&points, a, b)).fold(0.0, |most, [x, y]| x.hypot(y).max(most));
+    let least = width / ((rows as f32).sqrt() - 1.0).max(1.0) / 3.0;
+    for (a, b) in (0..PARTING_ROUNDS).flat_map(|_| pairs()) {
+        let [x, y] = offset(&points, a, b);
+        if x * x + y * y < least * least {
+            let (lack, angle) = (least - x.hypot(y), y.atan2(x));
+            for (axis, share) in [angle.cos(), angle.sin()].into_iter().enumerate() {
+                points[[a, axis]] += share * lack / 2.0;
+                points[[b, axis]] -= share * lack / 2.0;
+            }
+        }
+    }
+    points
 }
 
 /// The two leading components of the unit rows at unit spread, with a little noise to part equal rows.

@@ -1,9 +1,11 @@
 #![doc = include_str!("../README.md")]
 
 mod column;
+mod edges;
 mod error;
 mod layout;
 mod map;
+mod page;
 mod report;
 
 pub use error::Error;

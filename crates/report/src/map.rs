@@ -1,25 +1,26 @@
 //! The nodes as the page shows them.
 
-use std::collections::HashMap;
+use std::collections::BTreeSet;
 
 use ndarray::{Array2, ArrayView2, Axis};
 use nettention_analysis::approximate_nearest;
+use nettention_clusters::{Cluster, Clusters};
 use nettention_graph::Graph;
 use nettention_random::stream;
 use serde::Serialize;
 
 use crate::Error;
-use crate::column::{Column, Kind, shortened};
+use crate::column::{Column, Kind, LONGEST_NAME, shortened};
+use crate::edges::Edges;
 use crate::layout::{EPOCHS, NEIGHBOURS, lay_out};
 
-/// A larger graph is mapped by a random sample of this many nodes.
+/// A larger graph is mapped by a sample of this many nodes.
 pub const MOST_NODES: usize = 25_000;
 /// Coordinates are whole numbers up to this.
 const GRID: f32 = 65_535.0;
 const SIMILAR: usize = 5;
-/// Both ends of the edges kept for drawing, over all nodes.
-const MOST_ARCS: usize = 500_000;
-const LONGEST_ID: usize = 200;
+/// A node whose cosine is under this is not called similar, however few are nearer.
+const LEAST_SIMILAR: f32 = 0.2;
 
 /// Nodes placed in the plane by t-SNE, with the columns by which the page colours and finds them.
 #[derive(Clone, Debug, Serialize)]
@@ -33,11 +34,27 @@ pub struct Map {
     x: Vec<u16>,
     y: Vec<u16>,
     degrees: Vec<usize>,
-    /// For each point, the points that it has an edge to; not all of them at hubs of a dense graph.
-    links: Vec<Vec<u32>>,
+    #[serde(flatten)]
+    edges: Edges,
     /// For each point, the points of the nearest vectors, each followed by its cosine in hundredths.
     similar: Vec<Vec<i32>>,
+    /// For each point, the points to which it may lack an edge, the likeliest first. Empty if none were given.
+    suggested: Vec<Vec<u32>>,
     columns: Vec<Column>,
+    groups: Vec<Group>,
+    /// For each point, how well it fits its group, in hundredths.
+    fits: Vec<u8>,
+}
+
+/// A cluster of all nodes, mapped or not. Its name is among the values of the groups' column.
+#[derive(Clone, Debug, Serialize)]
+struct Group {
+    size: usize,
+    marks: Vec<(String, f32, f32)>,
+    typical: Vec<u32>,
+    inside: usize,
+    outside: usize,
+    ties: Vec<(u32, usize)>,
 }
 
 impl Map {
@@ -48,35 +65,58 @@ impl Map {
         seed: u64,
         progress: impl Fn(usize, usize) + Sync,
     ) -> Result<Self, Error> {
+        Self::including(graph, vectors, &[], seed, progress)
+    }
+
+    /// [`Self::new`] with these `nodes` in any sample, so that the page can point to them.
+    pub fn including(
+        graph: &Graph,
+        vectors: ArrayView2<f32>,
+        nodes: &[u32],
+        seed: u64,
+        progress: impl Fn(usize, usize) + Sync,
+    ) -> Result<Self, Error> {
         let total = graph.node_count();
         if vectors.nrows() != total {
             return Err(nettention_analysis::Error::Rows { rows: vectors.nrows(), nodes: total }.into());
         }
         progress(0, EPOCHS);
-        let rows = sample(total, seed);
+        let rows = sample(total, nodes, seed);
         let vectors = vectors.select(Axis(0), &rows).as_standard_layout().into_owned();
         let near = approximate_nearest(vectors.view(), NEIGHBOURS, seed)?;
         let [x, y] = on_grid(&lay_out(vectors, near.view(), seed, &progress)?);
         let similar = near.rows().into_iter().map(|row| {
-            let best = row.into_iter().take(SIMILAR);
+            let best = row.into_iter().take(SIMILAR).filter(|near| near.similarity >= LEAST_SIMILAR);
             best.flat_map(|near| [near.node as i32, (100.0 * near.similarity).round() as i32]).collect()
         });
         let nodes: Vec<u32> = rows.into_iter().map(|row| row as u32).collect();
         Ok(Self {
             total,
-            ids: nodes.iter().map(|&node| shortened(graph.ids().name(node), LONGEST_ID)).collect(),
+            ids: nodes.iter().map(|&node| shortened(graph.ids().name(node), LONGEST_NAME)).collect(),
             x,
             y,
             degrees: nodes.iter().map(|&node| graph.degree(node)).collect(),
-            links: links_among(graph, &nodes),
+            edges: Edges::among(graph, &nodes),
             similar: similar.collect(),
+            suggested: Vec::new(),
             columns: Vec::new(),
+            groups: Vec::new(),
+            fits: Vec::new(),
             nodes,
         })
     }
 
+    /// The nodes that it shows, ascending.
+    pub fn nodes(&self) -> &[u32] {
+        &self.nodes
+    }
+
+    pub(crate) fn point(&self, node: u32) -> Option<u32> {
+        self.nodes.binary_search(&node).ok().map(|point| point as u32)
+    }
+
     /// Adds a column whose commonest values each get a colour. `cell` gives a node's value, which is empty if it has
-    /// none. The page opens coloured by the first column that has colours.
+    /// none. The page opens coloured by the first column that gives a third of the nodes a colour.
     pub fn add_categories<S: AsRef<str>>(&mut self, name: &str, cell: impl Fn(u32) -> S) {
         self.add(name, Kind::Categories, cell, |_| None);
     }
@@ -96,6 +136,44 @@ impl Map {
         self.add(name, Kind::Text, cell, |_| None);
     }
 
+    /// Adds the column by which the page calls the nodes. Where `cell` is empty, it uses the id.
+    pub fn add_names<S: AsRef<str>>(&mut self, name: &str, cell: impl Fn(u32) -> S) {
+        self.add(name, Kind::Names, cell, |_| None);
+    }
+
+    /// Adds the graph's clusters, once: as a column with colours, as names on the map, and as a card.
+    ///
+    /// # Panics
+    /// If they are those of a smaller graph.
+    pub fn add_groups(&mut self, found: &Clusters) {
+        let group = |cluster: &Cluster| Group {
+            size: cluster.size,
+            marks: cluster
+                .marks
+                .iter()
+                .map(|it| (it.to_string(), it.share as f32, it.elsewhere as f32))
+                .collect(),
+            typical: cluster.typical.iter().filter_map(|&node| self.point(node)).collect(),
+            inside: cluster.edges_inside,
+            outside: cluster.edges_outside,
+            ties: cluster.ties.iter().map(|tie| (tie.cluster, tie.edges)).collect(),
+        };
+        self.groups = found.clusters.iter().map(group).collect();
+        self.fits = self.nodes.iter().map(|&node| (100.0 * found.fit[node as usize]).round() as u8).collect();
+        let codes = self.nodes.iter().map(|&node| found.of_nodes[node as usize] as i32).collect();
+        self.columns
+            .push(Column::of_groups(found.clusters.iter().map(|cluster| cluster.name.as_str()), codes));
+    }
+
+    /// Lists `target` among the suggested links of `source`, after those added before, if both are on the map.
+    pub fn add_suggestion(&mut self, source: u32, target: u32) {
+        let Some((source, target)) = self.point(source).zip(self.point(target)) else { return };
+        self.suggested.resize(self.nodes.len(), Vec::new());
+        if !self.suggested[source as usize].contains(&target) {
+            self.suggested[source as usize].push(target);
+        }
+    }
+
     fn add<S: AsRef<str>>(
         &mut self,
         name: &str,
@@ -108,12 +186,14 @@ impl Map {
     }
 }
 
-fn sample(total: usize, seed: u64) -> Vec<usize> {
-    let mut rows =
-        rand::seq::index::sample(&mut stream(seed, "mapped nodes", 0), total, total.min(MOST_NODES))
-            .into_vec();
-    rows.sort_unstable();
-    rows
+/// The `wanted` nodes, and random ones in the room that they leave.
+fn sample(total: usize, wanted: &[u32], seed: u64) -> Vec<usize> {
+    let random = rand::seq::index::sample(&mut stream(seed, "mapped nodes", 0), total, total.min(MOST_NODES));
+    let mut rows = BTreeSet::new();
+    for row in wanted.iter().map(|&node| node as usize).filter(|&row| row < total).chain(random) {
+        rows.extend((rows.len() < MOST_NODES).then_some(row));
+    }
+    rows.into_iter().collect()
 }
 
 /// Both axes at one scale, the longer one across the page.
@@ -125,40 +205,17 @@ fn on_grid(points: &Array2<f32>) -> [Vec<u16>; 2] {
     axes.map(|axis| points.column(axis).iter().map(|value| ((value - lows[axis]) * scale) as u16).collect())
 }
 
-fn links_among(graph: &Graph, nodes: &[u32]) -> Vec<Vec<u32>> {
-    let points: HashMap<u32, u32> = nodes.iter().copied().zip(0..).collect();
-    let linked =
-        |&node: &u32| graph.neighbours(node).iter().filter_map(|other| points.get(other).copied()).collect();
-    let mut links: Vec<Vec<u32>> = nodes.iter().map(linked).collect();
-    let mut most = links.iter().map(Vec::len).max().unwrap_or(0);
-    while links.iter().map(|links| links.len().min(most)).sum::<usize>() > MOST_ARCS {
-        most = most * 7 / 8;
-    }
-    links.iter_mut().for_each(|links| links.truncate(most));
-    links
-}
-
 #[cfg(test)]
 mod tests {
-    use nettention_graph::generate::Planted;
-
     use super::*;
 
     #[test]
     fn a_large_graph_is_sampled_throughout_and_a_small_one_is_whole() {
-        assert!(sample(500, 100).into_iter().eq(0..500));
-        let rows = sample(1_000_000, 100);
+        assert!(sample(500, &[7, 7, 900], 100).into_iter().eq(0..500));
+        let rows = sample(1_000_000, &[999_999, 5], 100);
+        assert!(rows.contains(&5) && rows.contains(&999_999));
         assert!(
             rows.len() == MOST_NODES && rows.is_sorted_by(|a, b| a < b) && rows[MOST_NODES / 2] > 450_000
         );
-    }
-
-    #[test]
-    fn links_of_a_sample_are_numbered_by_point() {
-        let graph = Planted::default().generate(100).0;
-        let nodes: Vec<u32> = (0..300).step_by(3).collect();
-        for (point, links) in links_among(&graph, &nodes).into_iter().enumerate() {
-            assert!((0..100).filter(|&other| graph.has_edge(nodes[point], 3 * other)).eq(links));
-        }
     }
 }

@@ -1,4 +1,4 @@
-//! The page: fixed markup, style and script around one block of JSON.
+//! What the page tells beside the map.
 
 use ndarray::ArrayView2;
 use serde::Serialize;
@@ -14,6 +14,10 @@ pub struct Report {
     subtitle: String,
     map: Map,
     facts: Vec<(String, String)>,
+    /// Sentences, each after its heading.
+    summary: Vec<(String, String)>,
+    influences: Option<Influences>,
+    doubts: Option<Doubts>,
     scores: Vec<Score>,
     score_notes: Vec<String>,
     curves: Vec<Curve>,
@@ -22,8 +26,30 @@ pub struct Report {
 }
 
 #[derive(Clone, Debug, Serialize)]
+struct Influences {
+    label: String,
+    columns: Vec<(String, f64)>,
+    note: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Doubts {
+    label: String,
+    nodes: Vec<Doubt>,
+    note: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Doubt {
+    point: u32,
+    given: String,
+    likelier: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
 struct Score {
-    method: String,
+    /// `None` for guessing.
+    method: Option<String>,
     measure: String,
     value: f64,
 }
@@ -55,6 +81,9 @@ impl Report {
             subtitle: subtitle.into(),
             map,
             facts: Vec::new(),
+            summary: Vec::new(),
+            influences: None,
+            doubts: None,
             scores: Vec::new(),
             score_notes: Vec::new(),
             curves: Vec::new(),
@@ -68,9 +97,42 @@ impl Report {
         self.facts.push((name.into(), value.to_string()));
     }
 
+    /// A sentence in plain words for the top of the page. Those with one `heading` stand together.
+    pub fn add_finding(&mut self, heading: impl Into<String>, sentence: impl Into<String>) {
+        self.summary.push((heading.into(), sentence.into()));
+    }
+
+    /// The columns that predict `label`, each with how much it matters. Values that are not positive are left out.
+    pub fn set_influences(
+        &mut self,
+        label: impl Into<String>,
+        mut columns: Vec<(String, f64)>,
+        note: impl Into<String>,
+    ) {
+        columns.retain(|(_, value)| value.is_finite() && *value > 0.0);
+        self.influences = Some(Influences { label: label.into(), columns, note: note.into() });
+    }
+
+    /// The nodes whose `label` looks wrong, each with its given and a likelier value. Those off the map are left out.
+    pub fn set_doubts(
+        &mut self,
+        label: impl Into<String>,
+        nodes: impl IntoIterator<Item = (u32, String, String)>,
+        note: impl Into<String>,
+    ) {
+        let doubt = |(node, given, likelier)| Some(Doubt { point: self.map.point(node)?, given, likelier });
+        let nodes = nodes.into_iter().filter_map(doubt).collect();
+        self.doubts = Some(Doubts { label: label.into(), nodes, note: note.into() });
+    }
+
     /// A score from 0 to 1. The methods' scores of one measure stand side by side.
     pub fn add_score(&mut self, method: impl Into<String>, measure: impl Into<String>, value: f64) {
-        self.scores.push(Score { method: method.into(), measure: measure.into(), value });
+        self.scores.push(Score { method: Some(method.into()), measure: measure.into(), value });
+    }
+
+    /// What guessing gets in a measure. It stands beside the methods' scores.
+    pub fn add_chance(&mut self, measure: impl Into<String>, value: f64) {
+        self.scores.push(Score { method: None, measure: measure.into(), value });
     }
 
     /// A sentence under the scores.
@@ -99,19 +161,6 @@ impl Report {
 
     /// The whole page. It loads nothing, and its content security policy forbids it to.
     pub fn to_html(&self) -> String {
-        let json = serde_json::to_string(self).expect("plain data serialises");
-        format!(
-            include_str!("page/page.html"),
-            style = include_str!("page/page.css"),
-            // Only `<` can end a script element, and JSON holds it only inside strings.
-            data = json.replace('<', "\\u003c"),
-            script = concat!(
-                include_str!("page/dom.js"),
-                include_str!("page/colours.js"),
-                include_str!("page/plot.js"),
-                include_str!("page/explorer.js"),
-                include_str!("page/cards.js"),
-            ),
-        )
+        crate::page::around(&serde_json::to_string(self).expect("plain data serialises"))
     }
 }

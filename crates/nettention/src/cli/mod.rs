@@ -2,6 +2,7 @@
 
 mod apply;
 mod classify;
+mod clusters;
 mod console;
 mod embed;
 mod evaluate;
@@ -73,7 +74,9 @@ enum Command {
     Predict(predict::Args),
     /// Fill in the blanks of a --label column with a linear model on the vectors alone
     Classify(classify::Args),
-    /// Write one HTML page with a map of the nodes, scores and losses
+    /// Find the groups, and describe each
+    Clusters(clusters::Args),
+    /// Write one HTML page with a summary, a map of the nodes, their groups and scores
     Report(report::Args),
     /// List the methods, or the settings of one
     Methods(methods::Args),
@@ -98,6 +101,7 @@ impl Command {
             Self::Links(args) => links::run(args, console),
             Self::Predict(args) => predict::run(args, console),
             Self::Classify(args) => classify::run(args, console),
+            Self::Clusters(args) => clusters::run(args, console),
             Self::Report(args) => report::run(args, console),
             Self::Methods(args) => methods::run(args, console),
             Self::Completions { shell } => {

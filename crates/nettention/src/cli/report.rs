@@ -21,7 +21,10 @@ pub struct Args {
     /// The heading of the page [default: the graph's file name]
     #[arg(long, value_name = "TEXT")]
     title: Option<String>,
-    /// Leave out the scores, and the second training that they need
+    /// The column that names the nodes [default: one called name, title or the like]
+    #[arg(long, value_name = "COLUMN")]
+    show: Option<String>,
+    /// Leave out the scores and what predicts the label, and the training that they need
     #[arg(long)]
     no_scores: bool,
     #[command(flatten)]
@@ -40,13 +43,14 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     options.scores = !args.no_scores;
     let mut reading = args.graph.options();
     reading.keep_table = true;
+    let model = args.model.map(Model::load).transpose()?;
+    let reading = model.iter().fold(reading, |reading, model| model.read_options(reading));
+    let network = args.graph.load_with(&reading, console)?;
+    options.names = args.show.map(|column| network.names(&column)).transpose()?;
 
-    let page = match args.model.map(Model::load).transpose()? {
-        Some(model) => {
-            let network = args.graph.load_with(&model.read_options(reading), console)?;
-            crate::report_model(&network, &model, &options, Some(console))?
-        }
-        None => crate::report(&args.graph.load_with(&reading, console)?, &embedder, &options, Some(console))?,
+    let page = match model {
+        Some(model) => crate::report_model(&network, &model, &options, Some(console))?,
+        None => crate::report(&network, &embedder, &options, Some(console))?,
     };
     nettention_io::write_whole(&args.out, |file| file.write_all(page.as_bytes()))?;
     console.clear();

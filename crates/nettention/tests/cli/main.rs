@@ -1,5 +1,6 @@
 //! The real binary, on tiny graphs.
 
+mod clusters;
 mod embed;
 mod evaluate;
 mod fixtures;

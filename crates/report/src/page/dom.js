@@ -1,27 +1,38 @@
 // Users' text reaches the page only through `append`, which makes text nodes of strings.
 
-const report = JSON.parse(document.getElementById("data").textContent);
-const map = report.map;
-const byId = id => document.getElementById(id);
-const grouped = number => number.toLocaleString("en-US");
+export const byId = id => document.getElementById(id);
 
-function filled(node, attributes, children) {
+// A child that is false or missing is left out.
+export function fill(node, ...children) {
+  node.replaceChildren();
+  for (const child of children.flat(Infinity)) if (child) node.append(child);
+  return node;
+}
+
+function built(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
     else node.setAttribute(name, value);
   }
-  for (const child of children.flat(2)) node.append(child);
-  return node;
+  return fill(node, children);
 }
 
-const html = (tag, attributes, ...children) => filled(document.createElement(tag), attributes, children);
-const svg = (tag, attributes, ...children) =>
-  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
-const dot = colour => html("span", { class: "dot", style: `background: ${colour}` });
-const remark = text => html("p", { class: "soft" }, text);
+export const html = (tag, attributes, ...children) => built(document.createElement(tag), attributes, children);
+export const svg = (tag, attributes, ...children) =>
+  built(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-function table(rows) {
-  const cell = (text, at) => html(at ? "td" : "th", {}, html("bdi", {}, text));
-  return html("table", {}, rows.map(row => html("tr", {}, row.map(cell))));
+export const themed = name => getComputedStyle(document.documentElement).getPropertyValue(name).trim();
+export const paint = colour => (colour.startsWith("--") ? `var(${colour})` : colour);
+export const dot = colour => html("span", { class: "dot", style: `background: ${paint(colour)}` });
+export const soft = (...text) => html("span", { class: "soft" }, text);
+export const remark = text => html("p", { class: "soft" }, text);
+export const isolated = text => html("bdi", {}, text);
+export const action = (text, onclick, attributes) => html("button", { class: "action", onclick, ...attributes }, text);
+export const card = (title, ...content) => html("section", { class: "card" }, html("h2", {}, title), content);
+
+export function tableRow([name, ...cells]) {
+  const cell = text => html("td", {}, isolated(text));
+  return html("tr", {}, html("th", { scope: "row" }, isolated(name)), cells.map(cell));
 }
 
+export const table = rows => html("table", {}, rows.map(tableRow));

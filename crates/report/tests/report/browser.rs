@@ -1,3 +1,5 @@
+//! The map, and users' text on the page.
+
 use serde_json::json;
 
 use crate::chromium::Tab;
@@ -5,27 +7,25 @@ use crate::{HOSTILE, communities, hostile_page};
 
 #[test]
 #[ignore = "needs chromium on the PATH"]
-fn the_page_works_in_a_browser() {
-    let mut tab = Tab::open(&hostile_page());
-    hover_shows_the_node(&mut tab);
-    a_column_colours_the_points(&mut tab);
-    the_wheel_zooms_about_the_pointer_and_a_drag_pans(&mut tab);
-    search_finds_ids_and_values(&mut tab);
-    hostile_text_stayed_text(&mut tab);
-    nothing_was_loaded_and_nothing_failed(&tab);
-}
-
-/// Where a node is in the window.
-fn place(tab: &mut Tab, node: usize) -> [f64; 2] {
-    let expression =
-        format!("plot.position({node}).map((at, axis) => at + plot.box.getBoundingClientRect()['xy'[axis]])");
-    serde_json::from_value(tab.value(&expression)).unwrap()
+fn the_map_works_at_both_widths() {
+    let page = hostile_page();
+    for width in [1280, 390] {
+        let mut tab = Tab::open(&page, width);
+        a_column_colours_the_points(&mut tab);
+        the_wheel_zooms_about_the_pointer_and_a_drag_pans(&mut tab);
+        hover_shows_the_node(&mut tab);
+        a_click_on_a_linked_dot_opens_it_even_during_a_search(&mut tab);
+        the_groups_are_named_and_lead_to_the_map(&mut tab);
+        hostile_text_stayed_text(&mut tab);
+        every_control_has_a_name_and_nothing_overflows(&mut tab);
+        tab.assert_nothing_loaded_or_failed();
+    }
 }
 
 /// The red, green and blue that are drawn at a node.
 fn pixel(tab: &mut Tab, node: usize) -> [f64; 3] {
     let expression = format!(
-        "[...plot.points.getContext('2d').getImageData(...plot.position({node}), 1, 1).data].slice(0, 3)"
+        "[...byId('points').getContext('2d').getImageData(...camera.position({node}), 1, 1).data].slice(0, 3)"
     );
     serde_json::from_value(tab.value(&expression)).unwrap()
 }
@@ -34,15 +34,10 @@ fn near<const N: usize>(a: [f64; N], b: [f64; N], tolerance: f64) -> bool {
     a.iter().zip(b).all(|(a, b)| (a - b).abs() <= tolerance)
 }
 
-fn type_query(tab: &mut Tab, query: &str) {
-    tab.click_on("#search");
-    tab.value("byId('search').select()");
-    tab.call("Input.insertText", json!({ "text": query }));
-}
-
 fn hover_shows_the_node(tab: &mut Tab) {
     for (node, id) in HOSTILE.into_iter().enumerate() {
-        let place = place(tab, node);
+        tab.press("Escape");
+        let place = tab.place(node);
         tab.mouse("Moved", place, "none");
         assert_eq!(tab.text("#tooltip:not([hidden]) .name"), id);
         tab.click(place);
@@ -84,42 +79,47 @@ fn a_column_colours_the_points(tab: &mut Tab) {
 }
 
 fn the_wheel_zooms_about_the_pointer_and_a_drag_pans(tab: &mut Tab) {
-    let (fixed, other) = (place(tab, 20), place(tab, 21));
+    let (fixed, other) = (tab.place(20), tab.place(21));
     let wheel = json!({ "type": "mouseWheel", "x": fixed[0], "y": fixed[1], "deltaX": 0, "deltaY": -347 });
     tab.call("Input.dispatchMouseEvent", wheel);
-    assert!(near(place(tab, 20), fixed, 2.0));
+    assert!(near(tab.place(20), fixed, 2.0));
     let doubled = [0, 1].map(|axis| 2.0 * other[axis] - fixed[axis]);
-    assert!(near(place(tab, 21), doubled, 3.0));
+    assert!(near(tab.place(21), doubled, 3.0));
     assert!(!near(pixel(tab, 20), [255.0; 3], 45.0), "the points are drawn anew");
 
     let dropped = [fixed[0] + 30.0, fixed[1] - 20.0];
     tab.mouse("Pressed", fixed, "left");
     tab.mouse("Moved", dropped, "left");
     tab.mouse("Released", dropped, "left");
-    assert!(near(place(tab, 20), dropped, 2.0));
+    assert!(near(tab.place(20), dropped, 2.0));
     tab.click_on("#zoom-fit");
-    assert_eq!(place(tab, 21), other);
+    assert_eq!(tab.place(21), other);
 }
 
-fn search_finds_ids_and_values(tab: &mut Tab) {
-    type_query(tab, "zoe ANG");
-    assert_eq!(tab.text("#results p"), "1 match");
-    tab.click_on("#results button");
-    assert_eq!(tab.text("#details .name"), "node42");
-    type_query(tab, "node12");
-    assert_eq!(tab.text("#results p"), "11 matches");
-    tab.call("Input.dispatchKeyEvent", json!({ "type": "keyDown", "key": "Enter" }));
-    assert_eq!(tab.text("#details .name"), "node12");
-    type_query(tab, "(.*");
-    assert_eq!(tab.text("#results"), "No matches");
-    type_query(tab, HOSTILE[0]);
-    assert!(tab.text("#results button").starts_with(HOSTILE[0]));
+fn a_click_on_a_linked_dot_opens_it_even_during_a_search(tab: &mut Tab) {
+    for &linked in &communities().0.neighbours(42)[..5] {
+        tab.search("node42");
+        tab.press("Enter");
+        let place = tab.place(linked as usize);
+        tab.click(place);
+        assert_eq!(tab.value("state.selected"), linked);
+    }
+}
+
+fn the_groups_are_named_and_lead_to_the_map(tab: &mut Tab) {
+    let names = tab.texts("#groups h3");
+    assert_eq!(names.len(), 3);
+    tab.click_on("#groups article:nth-child(2) .actions button");
+    assert_eq!(tab.text("#legend [aria-pressed=true] bdi"), names[1]);
+    let written = tab.value("byId('points').ariaLabel");
+    assert!(written.as_str().unwrap().ends_with(&format!("together; {}", names[1])), "{written}");
 }
 
 fn hostile_text_stayed_text(tab: &mut Tab) {
     assert_eq!(tab.text("h1"), HOSTILE[0]);
-    for card in 1..=4 {
-        let text = tab.text(&format!("#cards .card:nth-child({card})"));
+    let cards = tab.texts("#summary, #answers .card, #cards .card");
+    assert_eq!(cards.len(), 7);
+    for text in cards {
         assert!(HOSTILE.iter().all(|hostile| text.contains(hostile)), "{text}");
     }
     assert_eq!(
@@ -128,13 +128,15 @@ fn hostile_text_stayed_text(tab: &mut Tab) {
     );
 }
 
-fn nothing_was_loaded_and_nothing_failed(tab: &Tab) {
-    let events = |method: &'static str| tab.events.iter().filter(move |event| event["method"] == method);
-    let urls =
-        events("Network.requestWillBeSent").map(|event| event["params"]["request"]["url"].as_str().unwrap());
-    let urls: Vec<&str> = urls.filter(|url| !url.starts_with("data:")).collect();
-    assert!(urls.len() == 1 && urls[0].ends_with("/report.html"), "{urls:?}");
-    let logged = events("Log.entryAdded").filter(|event| event["params"]["entry"]["level"] == "error");
-    let failures: Vec<_> = events("Runtime.exceptionThrown").chain(logged).collect();
-    assert!(failures.is_empty(), "{failures:?}");
+fn every_control_has_a_name_and_nothing_overflows(tab: &mut Tab) {
+    tab.click_on("#groups .row");
+    let tree = tab.call("Accessibility.getFullAXTree", json!({}));
+    let roles = ["button", "searchbox", "combobox", "checkbox", "image", "application"];
+    let is_control = |node: &&serde_json::Value| roles.iter().any(|role| node["role"]["value"] == *role);
+    let controls: Vec<_> = tree["nodes"].as_array().unwrap().iter().filter(is_control).collect();
+    assert!(controls.len() > 30 && controls.iter().all(|node| node["name"]["value"] != ""));
+    assert_eq!(tab.value("document.documentElement.scrollWidth <= innerWidth"), true);
+    let cut = "[...document.querySelectorAll('.cards *')].filter(node => getComputedStyle(node).overflowY != 'visible' \
+        && node.scrollHeight > node.clientHeight).length";
+    assert_eq!(tab.value(cut), 0);
 }

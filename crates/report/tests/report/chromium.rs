@@ -5,10 +5,12 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 
 use serde_json::{Value, json};
 
-/// Chromium reads commands from descriptor 3 and answers on 4. It can resolve no host.
-const LAUNCH: &str = "exec chromium --headless --no-sandbox --disable-gpu --disable-dev-shm-usage \
+/// Chromium reads commands from descriptor 3 and answers on 4. It can resolve no host, and has no sandbox
+/// only as root, where it would not start with one.
+const LAUNCH: &str = "exec chromium --headless $([ \"$(id -u)\" = 0 ] && echo --no-sandbox) --disable-gpu \
+    --disable-quic --no-first-run --disable-sync --disable-dev-shm-usage \
     --remote-debugging-pipe --disable-background-networking --disable-component-update --no-proxy-server \
-    --host-resolver-rules='MAP * ~NOTFOUND' --window-size=1280,900 --user-data-dir=\"$0\" about:blank \
+    --host-resolver-rules='MAP * ~NOTFOUND' --user-data-dir=\"$0\" about:blank \
     3<&0 4>&1 </dev/null >/dev/null 2>&1";
 
 pub struct Tab {
@@ -22,7 +24,8 @@ pub struct Tab {
 }
 
 impl Tab {
-    pub fn open(page: &str) -> Self {
+    /// The page in a window of `width` by 844 pixels.
+    pub fn open(page: &str, width: u32) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let mut launch = Command::new("sh");
         launch.args(["-c", LAUNCH]).arg(folder.path()).stdin(Stdio::piped()).stdout(Stdio::piped());
@@ -35,11 +38,94 @@ impl Tab {
         for domain in ["Page", "Runtime", "Network", "Log"] {
             tab.call(&format!("{domain}.enable"), json!({}));
         }
+        let window = json!({ "width": width, "height": 844, "deviceScaleFactor": 1, "mobile": false });
+        tab.call("Emulation.setDeviceMetricsOverride", window);
+        tab.call("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
         let path = tab.folder.path().join("report.html");
         std::fs::write(&path, page).unwrap();
+        tab.events.clear();
         tab.call("Page.navigate", json!({ "url": format!("file://{}", path.display()) }));
-        tab.value("document.readyState == 'complete' || new Promise(done => addEventListener('load', () => done()))");
+        tab.await_event("Page.loadEventFired", |_| true);
         tab
+    }
+
+    pub fn reload(&mut self) {
+        self.events.retain(|event| event["method"] != "Page.loadEventFired");
+        self.call("Page.reload", json!({}));
+        self.await_event("Page.loadEventFired", |_| true);
+    }
+
+    /// Takes the first such event, and waits for it if need be.
+    fn await_event(&mut self, method: &str, is_wanted: impl Fn(&Value) -> bool) -> Value {
+        loop {
+            match self
+                .events
+                .iter()
+                .position(|event| event["method"] == method && is_wanted(&event["params"]))
+            {
+                Some(at) => return self.events.remove(at)["params"].take(),
+                None => {
+                    let event = self.receive();
+                    self.events.push(event);
+                }
+            }
+        }
+    }
+
+    fn receive(&mut self) -> Value {
+        let mut message = Vec::new();
+        self.answers.read_until(0, &mut message).unwrap();
+        assert_eq!(message.pop(), Some(0), "chromium did not answer; is it on the PATH?");
+        serde_json::from_slice(&message).unwrap()
+    }
+
+    /// The text of the file that a click saves.
+    pub fn download(&mut self, selector: &str) -> String {
+        let folder = self.folder.path().join("saved");
+        let saving = json!({ "behavior": "allowAndName", "downloadPath": folder, "eventsEnabled": true });
+        self.call("Browser.setDownloadBehavior", saving);
+        self.click_on(selector);
+        let saved =
+            self.await_event("Browser.downloadProgress", |progress| progress["state"] != "inProgress");
+        std::fs::read_to_string(folder.join(saved["guid"].as_str().unwrap())).unwrap()
+    }
+
+    /// `key` is `Tab`, `Enter`, `Escape`, `ArrowUp` or `ArrowDown`.
+    pub fn press(&mut self, key: &str) {
+        let codes = [("Tab", 9), ("Enter", 13), ("Escape", 27), ("ArrowUp", 38), ("ArrowDown", 40)];
+        let code = codes.iter().find(|known| known.0 == key).unwrap().1;
+        for (kind, text) in [("keyDown", if key == "Enter" { "\r" } else { "" }), ("keyUp", "")] {
+            let event = json!({ "type": kind, "key": key, "windowsVirtualKeyCode": code, "text": text });
+            self.call("Input.dispatchKeyEvent", event);
+        }
+    }
+
+    pub fn search(&mut self, query: &str) {
+        self.click_on("#search");
+        self.value("byId('search').select()");
+        self.call("Input.insertText", json!({ "text": query }));
+    }
+
+    /// Where a node is in the window, with the map in view.
+    pub fn place(&mut self, node: usize) -> [f64; 2] {
+        self.value("camera.box.scrollIntoView({ block: 'nearest' })");
+        let place = "map((at, axis) => at + camera.box.getBoundingClientRect()['xy'[axis]])";
+        serde_json::from_value(self.value(&format!("camera.position({node}).{place}"))).unwrap()
+    }
+
+    pub fn texts(&mut self, selector: &str) -> Vec<String> {
+        let texts = format!("[...document.querySelectorAll('{selector}')].map(node => node.textContent)");
+        serde_json::from_value(self.value(&texts)).unwrap()
+    }
+
+    pub fn assert_nothing_loaded_or_failed(&self) {
+        let events = |method: &'static str| self.events.iter().filter(move |event| event["method"] == method);
+        let requests = events("Network.requestWillBeSent");
+        let mut urls = requests.map(|event| event["params"]["request"]["url"].as_str().unwrap());
+        assert!(urls.all(|url| url.starts_with("data:") || url.ends_with("/report.html")));
+        let logged = events("Log.entryAdded").filter(|event| event["params"]["entry"]["level"] == "error");
+        let failures: Vec<_> = events("Runtime.exceptionThrown").chain(logged).collect();
+        assert!(failures.is_empty(), "{failures:?}");
     }
 
     pub fn call(&mut self, method: &str, params: Value) -> Value {
@@ -50,10 +136,7 @@ impl Tab {
         }
         let _ = write!(self.process.stdin.as_ref().unwrap(), "{call}\0");
         loop {
-            let mut message = Vec::new();
-            self.answers.read_until(0, &mut message).unwrap();
-            assert_eq!(message.pop(), Some(0), "chromium did not answer; is it on the PATH?");
-            let mut message: Value = serde_json::from_slice(&message).unwrap();
+            let mut message = self.receive();
             if message["id"] == self.calls {
                 assert!(message["error"].is_null(), "{call}: {message}");
                 return message["result"].take();
@@ -89,6 +172,7 @@ impl Tab {
     }
 
     pub fn click_on(&mut self, selector: &str) {
+        self.value(&format!("document.querySelector('{selector}').scrollIntoView({{ block: 'nearest' }})"));
         let bounds =
             self.value(&format!("document.querySelector('{selector}').getBoundingClientRect().toJSON()"));
         self.click(["x", "y"].map(|axis| bounds[axis].as_f64().unwrap() + 8.0));

@@ -4,6 +4,8 @@
 mod browser;
 #[cfg(unix)]
 mod chromium;
+#[cfg(unix)]
+mod panel;
 
 use ndarray::Array2;
 use nettention_report::graph::generate::Planted;
@@ -40,14 +42,19 @@ fn hostile_page() -> String {
     map.add_categories(HOSTILE[1], |node| HOSTILE[node as usize % 7]);
     map.add_scale("age", |node| (node % 70).to_string(), |node| Some((node % 70).into()));
     map.add_text("name", |node| if node == 42 { "Zoë Ångström" } else { HOSTILE[1] });
+    map.add_groups(&nettention_clusters::find(&graph, vectors.view(), &Default::default()).unwrap());
     let mut report = Report::new(HOSTILE[0], HOSTILE[1], map);
     let all = HOSTILE.map(String::from).to_vec();
     for text in HOSTILE {
         report.add_fact(text, text);
         report.add_score(text, text, 0.5);
+        report.add_finding(text, text);
+        report.add_chance(text, 0.25);
         report.add_score_note(text);
         report.add_curve(text, [(1, 2.0), (2, f32::NAN), (3, 1.0)]);
     }
+    report.set_influences(HOSTILE[0], all.iter().map(|text| (text.clone(), 0.5)).collect(), HOSTILE[1]);
+    report.set_doubts(HOSTILE[0], (0..).zip(&all).map(|(node, text)| (node, text.clone(), text.clone())), "");
     report.set_attention(all.clone(), Array2::eye(7).view());
     report.add_table(HOSTILE[1], vec![all.clone()], all);
     report.to_html()
@@ -97,6 +104,17 @@ fn few_or_equal_vectors_still_get_a_point_each() {
         points.dedup();
         assert_eq!(points.len(), nodes, "{points:?}");
     }
+}
+
+#[test]
+fn a_small_map_parts_its_points_and_calls_no_opposite_similar() {
+    let graph = GraphBuilder::with_ids(Ids::numbered(6)).build().0;
+    let vectors = Array2::from_shape_fn((6, 2), |(node, _)| if node < 3 { 1.0 } else { -1.0 });
+    let page = Report::new("", "", Map::new(&graph, vectors.view(), 100, |_, _| ()).unwrap()).to_html();
+    let points = points(&page);
+    let mut pairs = (0..6).flat_map(|a| points[..a].iter().zip([points[a]; 6]));
+    assert!(pairs.all(|(a, b)| (a.0 - b.0).hypot(a.1 - b.1) > 8000.0), "{points:?}");
+    assert_eq!(data(&page)["map"]["similar"][0], serde_json::json!([1, 100, 2, 100]));
 }
 
 #[test]

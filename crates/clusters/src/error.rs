@@ -1,0 +1,15 @@
+/// Why no clusters were found.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Error {
+    /// The vectors do not match the nodes, or hold a value that is not finite.
+    #[error(transparent)]
+    Vectors(#[from] nettention_analysis::Error),
+    /// The number of clusters is zero, or more than the nodes or than [`MOST_CLUSTERS`](crate::MOST_CLUSTERS).
+    #[error("{count} clusters were asked for, and here there can be from 1 to {most}")]
+    Count { count: usize, most: usize },
+    /// A column of categories does not have one cell for each node.
+    #[error("the column {column:?} has {cells} cells for {nodes} nodes")]
+    Categories { column: String, cells: usize, nodes: usize },
+}

@@ -1,0 +1,56 @@
+//! What the caller wants, and what it knows of the nodes.
+
+use nettention_encoding::Encoding;
+use nettention_graph::Graph;
+
+use crate::Error;
+
+/// The most clusters that may be asked for.
+pub const MOST_CLUSTERS: usize = 1000;
+
+/// How to cluster, and with what to describe the clusters. Only `count` and `seed` change who is in which.
+#[derive(Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct Request<'a> {
+    /// The number of clusters; by default it is chosen.
+    pub count: Option<usize>,
+    /// The same seed gives the same clusters.
+    pub seed: u64,
+    /// How the graph's attributes were made. Without it they describe nothing.
+    pub encoding: Option<&'a Encoding>,
+    /// A column that is no attribute, such as a label.
+    pub categories: Option<Categories<'a>>,
+    /// What to call a node in the name of a cluster; by default its id.
+    pub node_name: Option<&'a dyn Fn(u32) -> String>,
+}
+
+impl Request<'_> {
+    /// Refuses what [`find`](crate::find) would refuse whatever the vectors, so that none are trained in vain.
+    pub fn check(&self, graph: &Graph) -> Result<(), Error> {
+        let (nodes, most) = (graph.node_count(), graph.node_count().min(MOST_CLUSTERS));
+        if let Some(count) = self.count.filter(|count| !(1..=most).contains(count)) {
+            return Err(Error::Count { count, most });
+        }
+        match self.categories.filter(|categories| categories.of_nodes.len() != nodes) {
+            Some(Categories { column, of_nodes, .. }) => {
+                Err(Error::Categories { column: column.into(), cells: of_nodes.len(), nodes })
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+/// One category, or none, for each node.
+#[derive(Clone, Copy, Debug)]
+pub struct Categories<'a> {
+    pub(crate) column: &'a str,
+    pub(crate) names: &'a [String],
+    pub(crate) of_nodes: &'a [Option<u32>],
+}
+
+impl<'a> Categories<'a> {
+    /// `of_nodes` holds positions in `names`. Any other counts as none.
+    pub fn new(column: &'a str, names: &'a [String], of_nodes: &'a [Option<u32>]) -> Self {
+        Self { column, names, of_nodes }
+    }
+}

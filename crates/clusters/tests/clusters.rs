@@ -1,0 +1,171 @@
+//! Clusters of generated graphs, whose groups are known.
+
+use ndarray::Array2;
+use nettention_clusters::graph::generate::Planted;
+use nettention_clusters::graph::{Graph, GraphBuilder, Ids};
+use nettention_clusters::{Clusters, Request, Verdict, find};
+use nettention_encoding::{Column, Encoding, FitOptions, Table};
+use nettention_random::stream;
+use rand::Rng;
+
+fn planted(nodes: usize, communities: usize, seed: u64) -> (Graph, Vec<usize>) {
+    let mut planted = Planted::default();
+    (planted.nodes, planted.communities, planted.edges) = (nodes, communities, 5 * nodes);
+    planted.generate(seed)
+}
+
+/// The attributes, summed over the neighbours twice.
+fn smoothed(graph: &Graph) -> Array2<f32> {
+    let own = graph.attributes().matrix().to_dense();
+    let near = &graph.adjacency() * &own + own;
+    &graph.adjacency() * &near
+}
+
+fn found(graph: &Graph, vectors: &Array2<f32>, count: Option<usize>) -> Clusters {
+    let mut request = Request::default();
+    (request.count, request.seed) = (count, 100);
+    find(graph, vectors.view(), &request).unwrap()
+}
+
+/// The share of the nodes whose class is the commonest of their cluster.
+fn purity(found: &Clusters, classes: &[usize]) -> f64 {
+    let mut counts = Array2::<usize>::zeros((found.clusters.len(), classes.len().min(100)));
+    found.of_nodes.iter().zip(classes).for_each(|(&cluster, &class)| counts[[cluster as usize, class]] += 1);
+    counts.rows().into_iter().filter_map(|row| row.into_iter().max()).sum::<usize>() as f64
+        / classes.len() as f64
+}
+
+/// Vectors near one of some corners.
+fn corners(classes: &[usize], count: usize) -> Array2<f32> {
+    let mut rng = stream(100, "corners", 0);
+    Array2::from_shape_fn((classes.len(), count + 8), |(node, at)| {
+        f32::from(classes[node] == at) + rng.gen_range(-0.2..0.2)
+    })
+}
+
+#[test]
+fn the_number_of_communities_is_found() {
+    for (nodes, count) in [(200, 2), (600, 5), (900, 10)] {
+        let (graph, classes) = planted(nodes, count, 100);
+        let found = found(&graph, &smoothed(&graph), None);
+        let sizes: Vec<usize> = found.clusters.iter().map(|cluster| cluster.size).collect();
+        assert_eq!((sizes.len(), found.evidence.verdict), (count, Verdict::Communities), "{sizes:?}");
+        assert!(purity(&found, &classes) > 0.95 && found.clusters.is_sorted_by(|a, b| a.size >= b.size));
+        let ends: usize = found.clusters.iter().map(|own| 2 * own.edges_inside + own.edges_outside).sum();
+        assert_eq!(ends, 2 * graph.edge_count());
+    }
+}
+
+#[test]
+fn nodes_outside_the_sample_join_their_community() {
+    let (graph, classes) = planted(14_000, 4, 100);
+    let found = found(&graph, &corners(&classes, 4), None);
+    assert_eq!((found.clusters.len(), purity(&found, &classes)), (4, 1.0));
+}
+
+#[test]
+fn a_random_graph_has_no_groups_but_can_be_divided() {
+    for seed in 100..104 {
+        let graph = planted(400, 1, seed).0;
+        let [chosen, told] = [None, Some(4)].map(|count| found(&graph, &smoothed(&graph), count));
+        assert_eq!([chosen.evidence.verdict, told.evidence.verdict], [Verdict::NoGroups; 2], "{seed}");
+        assert_eq!([chosen.clusters.len(), told.clusters.len()], [1, 4]);
+    }
+}
+
+#[test]
+fn groups_that_the_edges_ignore_are_no_communities() {
+    let classes: Vec<usize> = (0..400).map(|node| node % 4).collect();
+    let found = found(&planted(400, 1, 100).0, &corners(&classes, 4), None);
+    assert_eq!((found.clusters.len(), found.evidence.verdict), (4, Verdict::Lookalikes));
+}
+
+#[test]
+fn communities_may_show_in_the_weights_alone() {
+    let classes: Vec<usize> = (0..60).map(|node| node % 3).collect();
+    let mut builder = GraphBuilder::with_ids(Ids::numbered(60));
+    for (a, b) in (0..60).flat_map(|a| (0..a).map(move |b| (a, b))) {
+        builder.edge(a, b, if a % 3 == b % 3 { 1.0 } else { 0.1 }).unwrap();
+    }
+    assert_eq!(found(&builder.build().0, &corners(&classes, 3), None).evidence.verdict, Verdict::Communities);
+}
+
+#[test]
+fn a_node_between_two_clusters_fits_worst_and_is_not_typical() {
+    let (graph, classes) = planted(200, 2, 100);
+    let mut vectors = corners(&classes, 2);
+    vectors.row_mut(7).assign(&ndarray::Array1::from_shape_fn(10, |at| f32::from(at < 2)));
+    let found = found(&graph, &vectors, None);
+    assert_eq!((0..200).min_by(|&a, &b| found.fit[a].total_cmp(&found.fit[b])), Some(7));
+    let mut typical =
+        found.clusters.iter().flat_map(|own| own.typical.iter().map(move |&node| (node, own.fit)));
+    assert!(typical.all(|(node, mean)| f64::from(found.fit[node as usize]) > mean));
+}
+
+#[test]
+fn marks_tell_what_differs_with_true_shares_and_nothing_else() {
+    let (graph, classes) = planted(300, 3, 100);
+    let column = |name, cell: &dyn Fn(usize, usize) -> String| {
+        Column::text(name, classes.iter().enumerate().map(|(node, &class)| cell(node, class)))
+    };
+    let table = Table::new(vec![
+        column("city", &|_, class| ["Oslo", "Lima", "Lima"][class].into()),
+        column("age", &|node, class| (if class == 1 { 60 + node % 3 } else { 20 + node % 9 }).to_string()),
+        column("bio", &|node, class| {
+            format!("likes {} and thing{}", ["tea", "tea", "chess"][class], node % 97)
+        }),
+        column("noise", &|node, _| ["up", "down"][node % 2].into()),
+    ]);
+    let (table, options) = (table.unwrap(), FitOptions::default());
+    let encoding = Encoding::fit(&table, &options).unwrap().encoding;
+    let graph = graph.with_attributes(encoding.apply(table, &options).unwrap().attributes).unwrap();
+    let mut request = Request::default();
+    request.encoding = Some(&encoding);
+    let found = find(&graph, corners(&classes, 3).view(), &request).unwrap();
+    for (class, expected) in ["city is oslo", "age ≥ 60", "“chess” in bio"].into_iter().enumerate() {
+        let member = classes.iter().position(|&own| own == class).unwrap();
+        let cluster = &found.clusters[found.of_nodes[member] as usize];
+        let mark = &cluster.marks[0];
+        assert_eq!((mark.to_string().as_str(), mark.share, mark.elsewhere), (expected, 1.0, 0.0));
+        assert!(
+            cluster.name.contains(&mark.value) && cluster.marks.iter().all(|mark| mark.column != "noise")
+        );
+    }
+}
+
+#[test]
+fn the_thread_count_changes_nothing() {
+    let graph = planted(700, 4, 100).0;
+    let on = |threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| [None, Some(6)].map(|count| found(&graph, &smoothed(&graph), count)))
+    };
+    assert!(on(1) == on(3));
+}
+
+#[test]
+fn few_equal_or_huge_vectors_still_get_a_cluster_each() {
+    for nodes in [0, 1, 2, 3, 40] {
+        let graph = GraphBuilder::with_ids(Ids::numbered(nodes)).build().0;
+        let huge = Array2::eye(nodes) * f32::MAX;
+        for vectors in [Array2::zeros((nodes, 0)), Array2::zeros((nodes, 3)), Array2::ones((nodes, 3)), huge]
+        {
+            for count in [None, (nodes > 0).then_some(nodes)] {
+                let found = found(&graph, &vectors, count);
+                assert_eq!(found.clusters.iter().map(|cluster| cluster.size).sum::<usize>(), nodes);
+                assert!(found.fit.iter().all(|fit| (0.0..=1.0).contains(fit)));
+            }
+        }
+    }
+}
+
+#[test]
+fn vectors_that_do_not_fit_are_refused() {
+    let graph = planted(50, 2, 100).0;
+    let refusal =
+        |vectors: &Array2<f32>| find(&graph, vectors.view(), &Request::default()).unwrap_err().to_string();
+    assert_eq!(refusal(&Array2::eye(3)), "there are 3 vectors for 50 nodes");
+    let mut vectors = smoothed(&graph);
+    vectors[[7, 0]] = f32::NAN;
+    assert!(refusal(&vectors).contains("row 7"));
+}

@@ -1,0 +1,70 @@
+//! `nettention clusters`
+
+use std::collections::HashSet;
+
+use crate::support::{Folder, PEOPLE};
+
+const QUICK: &str = "--method smoothed --dim 32";
+
+#[test]
+fn it_finds_and_describes_the_teams_without_being_told() {
+    let folder = Folder::planted();
+    let found =
+        folder.json(&format!("clusters {PEOPLE} --label team {QUICK} --out c.csv --show team --json"));
+    assert_eq!((&found["count"], &found["evidence"]["verdict"]), (&3.into(), &"communities".into()));
+    let text = folder.text("c.csv");
+    assert!(text.starts_with("id,cluster,fit,cluster_name,team\n"), "{text}");
+    let agrees = |line: &&str| line.matches(line.rsplit(',').next().unwrap()).count() == 2;
+    assert!(text.lines().skip(1).filter(agrees).count() >= 140, "{text}");
+    for cluster in found["clusters"].as_array().unwrap() {
+        let columns: HashSet<_> =
+            cluster["marks"].as_array().unwrap().iter().map(|mark| &mark["column"]).collect();
+        assert_eq!(columns.len(), 2, "{cluster}");
+        let row = format!("\n{},{},", cluster["typical"][0].as_str().unwrap(), cluster["cluster"]);
+        assert!(text.contains(&row), "{row}");
+    }
+}
+
+#[test]
+fn a_model_and_vectors_give_the_clusters_of_training_and_a_label_changes_none() {
+    let folder = Folder::planted();
+    folder.ok(&format!("embed {PEOPLE} --ignore team {QUICK} --out v.npz --model m.safetensors"));
+    let clusters = |flags: &str| {
+        let printed = folder.ok(&format!("clusters {PEOPLE} --out c.csv --count 4 {flags}")).out;
+        assert!(printed.contains("cluster 3: ") && printed.contains("by chance"), "{printed}");
+        folder.text("c.csv").lines().map(|line| line.split(',').take(2).collect()).collect::<Vec<String>>()
+    };
+    let trained = clusters(&format!("--ignore team {QUICK}"));
+    for flags in ["--model m.safetensors", "--vectors v.npz", &format!("--label team {QUICK} --threads 3")] {
+        assert_eq!(clusters(flags), trained, "{flags}");
+    }
+}
+
+#[test]
+fn it_says_when_there_are_no_groups_even_if_quiet() {
+    let folder = Folder::new();
+    let mut random = nettention::graph::generate::Planted::default();
+    random.communities = 1;
+    folder.write(
+        "edges.csv",
+        random.generate(100).0.edges().map(|(a, b)| format!("{a},{b}\n")).collect::<String>(),
+    );
+    let printed = folder.ok(&format!("clusters edges.csv {QUICK} --out c.csv --quiet"));
+    assert!(printed.err.contains("no real groups") && printed.err.contains("--count"), "{}", printed.err);
+    assert!(folder.text("c.csv").lines().skip(1).all(|line| line.ends_with(",0,0.000,all nodes")));
+}
+
+#[test]
+fn what_cannot_be_done_is_refused_before_training() {
+    let folder = Folder::new();
+    folder.write("few.csv", "id,0,1\nnobody,1,2\n");
+    folder.refuses(&format!("clusters {PEOPLE} --out c.csv --count 13"), 1, "from 1 to 12");
+    folder.refuses(&format!("clusters {PEOPLE} --out c.csv --count 0"), 2, "--count");
+    folder.refuses(&format!("clusters {PEOPLE} --out c.csv --show nothing"), 1, "nothing");
+    folder.refuses(
+        &format!("clusters {PEOPLE} --out c.csv --vectors few.csv"),
+        1,
+        "only 0 of the graph's 12",
+    );
+    folder.refuses(&format!("clusters {PEOPLE} --out people.csv"), 1, "people.csv");
+}

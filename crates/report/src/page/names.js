@@ -1,0 +1,58 @@
+// Writes names on the map: the nodes' own where few are in view, and else the groups'.
+
+import { camera } from "./camera.js";
+import { groupsColumn, map, nameOf } from "./data.js";
+import { byId, themed } from "./dom.js";
+import { shown, state } from "./state.js";
+import { shortened } from "./words.js";
+
+const MOST_NAMED = 60;
+const LINE = 16;
+const bestLinked = [...map.ids.keys()].sort((a, b) => map.degrees[b] - map.degrees[a]);
+
+// A member amid many others. The mean of a group that lies in two parts would be in neither.
+function heart(members) {
+  const some = members.filter((_, at) => at % Math.ceil(members.length / 150) === 0);
+  const spread = a => some.reduce((sum, b) => sum + Math.hypot(map.x[a] - map.x[b], map.y[a] - map.y[b]) ** 0.3, 0);
+  const spreads = some.map(spread);
+  return some[spreads.indexOf(Math.min(...spreads))];
+}
+
+export const membersOf = (groupsColumn?.values ?? []).map(() => []);
+for (const [point, group] of groupsColumn?.codes.entries() ?? []) membersOf[group].push(point);
+const hearts = membersOf.map(heart);
+
+// Writes each text that finds room, and returns those.
+export function drawNames(pen, view) {
+  const isShown = point => point >= 0 && (!shown.lit || shown.lit[point]) && camera.isInView(point, view);
+  const [boxes, written] = [[], []];
+  const write = (text, point, shifts, weight) => {
+    pen.font = `${weight} ${view.width < 500 ? 11 : 12.5}px ${getComputedStyle(document.body).fontFamily}`;
+    const [[x, y], half] = [camera.position(point, view), pen.measureText(text).width / 2 + 3];
+    const middle = Math.min(Math.max(x, half), view.width - half);
+    const overlaps = top => box => Math.abs(box.middle - middle) < box.half + half && Math.abs(box.top - top) < LINE;
+    const top = shifts.map(shift => y + shift).find(top => !boxes.some(overlaps(top)));
+    if (top === undefined) return;
+    boxes.push({ middle, half, top });
+    pen.strokeText(text, middle, top);
+    pen.fillText(text, middle, top);
+    written.push(text);
+  };
+  Object.assign(pen, { textAlign: "center", textBaseline: "middle", lineJoin: "round", lineWidth: 4, globalAlpha: 1 });
+  Object.assign(pen, { strokeStyle: themed("--card"), fillStyle: themed("--ink") });
+  const beside = [view.radius + 12, -view.radius - 12];
+  if (state.selected >= 0 && camera.isInView(state.selected, view)) {
+    write(shortened(nameOf(state.selected), 40), state.selected, beside, 700);
+  }
+  if (!byId("named").checked) return written;
+  const visible = bestLinked.filter(point => point !== state.selected && isShown(point));
+  if (visible.length <= MOST_NAMED) {
+    for (const point of visible) write(shortened(nameOf(point), 28), point, beside, 400);
+  } else if (state.selected < 0) {
+    const length = view.width < 500 ? 20 : 32;
+    for (const [group, point] of hearts.entries()) {
+      if (isShown(point)) write(shortened(groupsColumn.values[group], length), point, [0, LINE, -LINE], 600);
+    }
+  }
+  return written;
+}
