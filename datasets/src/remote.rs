@@ -1,9 +1,10 @@
 //! Data sets that are downloaded once, checked by hash and kept.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use nettention_io::{Loaded, ReadOptions, read_bytes, write_whole};
+use nettention_system::{cache_folder, variable};
 use sha2::{Digest, Sha256};
 
 use crate::Error;
@@ -66,26 +67,14 @@ impl Remote<'_> {
 }
 
 fn default_folder() -> Option<PathBuf> {
-    let named = |variable| env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from);
-    let cache = || named("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache")));
-    named("NETTENTION_DATA").or_else(|| Some(cache()?.join("nettention")))
+    variable("NETTENTION_DATA").map(PathBuf::from).or_else(|| Some(cache_folder()?.join("nettention")))
 }
 
 #[cfg(feature = "download")]
 fn download(url: &str, route: Route) -> Result<Vec<u8>, String> {
-    use std::time::Duration;
-
     const MOST_BYTES: u64 = 64 << 20;
-    let patience = Some(Duration::from_secs(20));
-    // It lacks post-quantum key exchange, which a public file that is checked by its hash does not need.
-    #[allow(deprecated)]
-    let ciphers = rustls::crypto::ring::default_provider().into();
-    let config = ureq::config::Config::builder()
-        .tls_config(ureq::tls::TlsConfig::builder().unversioned_rustls_crypto_provider(ciphers).build())
-        .proxy(ureq::Proxy::try_from_env().filter(|_| route == Route::Environment))
-        .timeout_connect(patience)
-        .timeout_recv_response(patience)
-        .timeout_recv_body(Some(Duration::from_secs(600)));
+    let config = nettention_system::web_config();
+    let config = if route == Route::Environment { config } else { config.proxy(None) };
     let response = config.build().new_agent().get(url).call();
     let bytes =
         response.and_then(|answer| answer.into_body().into_with_config().limit(MOST_BYTES).read_to_vec());

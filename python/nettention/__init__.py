@@ -17,18 +17,23 @@ if TYPE_CHECKING:
     from ._clusters import clusters
     from ._embedder import Embedder, methods
     from ._evaluate import evaluate, inspect
-    from ._links import links, similar
+    from ._links import links
+    from ._predict import PredictionWarning, Predictor, predict
+    from ._similar import similar
 else:
     # The `nettention` command starts here too, and should not wait for pandas.
     _HOMES = {
         "Embedder": "._embedder",
+        "PredictionWarning": "._predict",
+        "Predictor": "._predict",
         "classify": "._classify",
         "clusters": "._clusters",
         "evaluate": "._evaluate",
         "inspect": "._evaluate",
         "links": "._links",
         "methods": "._embedder",
-        "similar": "._links",
+        "predict": "._predict",
+        "similar": "._similar",
     }
 
     def __getattr__(name: str) -> object:
@@ -42,6 +47,8 @@ else:
 
 __all__ = [
     "Embedder",
+    "PredictionWarning",
+    "Predictor",
     "ReadOptions",
     "ReadingWarning",
     "__version__",
@@ -51,5 +58,6 @@ __all__ = [
     "inspect",
     "links",
     "methods",
+    "predict",
     "similar",
 ]

@@ -46,7 +46,8 @@ class Input:
 
         reading = _native.Reading(options | {"keep_table": keep_table})
         reading = reading if model is None else model.read_options(reading)
-        self.native = _native.LoadedGraph(given.native, [table.native for table in tables], reading, threads)
+        natives, text_model = [table.native for table in tables], options.get("text_model")
+        self.native = _native.LoadedGraph(given.native, natives, reading, text_model, threads, progress)
         self.summary: dict[str, Any] = json.loads(self.native.summary())
         self.summary["notes"] += [note.text for note in given.notes]
         self.summary["warnings"] += [note.text for note in given.notes if note.is_warning]

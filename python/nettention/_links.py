@@ -1,67 +1,111 @@
-"""Nearest nodes and suggested links."""
+"""Suggested links."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Mapping
+from os import PathLike
 from typing import Any, Unpack
 
-import numpy as np
 import pandas as pd
 
-from . import _graphs, _native, _options, _tables
-from ._embedder import Method, embedder_of
+from . import _native, _options, _tables
+from ._embedder import Embedder, Method, embedder_of
 from ._input import Input
+from ._notes import Wording, tell
 from ._options import FilePath, ReadOptions
 from ._progress import shown
 from ._vectors import native_vectors
-
-
-def similar(vectors: pd.DataFrame | FilePath, node: Any, top: int = 10) -> pd.Series:
-    """The `top` nodes nearest to `node`, best first, with the cosines of their vectors."""
-    if not isinstance(vectors, pd.DataFrame):
-        found = dict(native_vectors(vectors, list).similar(_tables.text(node), top))
-        return pd.Series(found.values(), _tables.index(found), np.float32, "score")
-    nodes = _graphs.identified(vectors.index)
-    id_ = list(nodes)[vectors.index.get_loc(node)] if _is_once_in(vectors.index, node) else _tables.text(node)
-    found = dict(native_vectors(vectors, lambda _: list(nodes)).similar(id_, top))
-    return pd.Series(found.values(), _tables.index(nodes[id_] for id_ in found), np.float32, "score")
 
 
 def links(
     graph: Any,
     method: Method = "nettention",
     *,
-    top: int = 100,
+    top: int | None = None,
     of: Iterable[Any] | None = None,
     each: bool = False,
+    ask: pd.DataFrame | FilePath | Iterable[Any] | None = None,
+    again: bool = False,
+    why: bool = False,
+    show: Hashable = None,
+    model: Embedder | FilePath | None = None,
+    vectors: pd.DataFrame | FilePath | None = None,
+    save: FilePath | None = None,
     **options: Unpack[ReadOptions],
 ) -> pd.DataFrame:
-    """The best pairs of nodes that have no edge, as `nettention links` finds them.
+    """The likeliest new edges, as `nettention links` finds them.
 
     Args:
         method: A name or an embedder, which is trained afresh and not changed.
-        top: The number of pairs.
+        top: The number of pairs: 100, or 10 for each question of `ask`.
         of: A list of nodes. Only their pairs are suggested.
         each: Whether each node gets `top` pairs.
+        ask: A list of sources, or a table or file with `source`, and perhaps `type` and `target`. A row with
+            a target is scored, and any other gets its best targets.
+        again: Lets targets that a source already has be suggested too.
+        why: Adds a short reason to each pair.
+        show: A column of the node table to add for both ends, such as a name.
+        model: A ranker's file from `save`, which trains nothing; or a fitted embedder or its file.
+        vectors: To use instead of training any.
+        save: Where to store the ranker.
 
     Returns:
-        The columns `source`, `target` and `score`, best first. `attrs["precision"]` holds the precision on
-        held-out edges beside that of simpler rankings, or `None` if the graph has too few edges.
+        The columns `source`, `target` and `score`, best first, then `type` and those of `show` and `why`.
+        `attrs["precision"]` holds the check on held-out edges of a plain graph, and `attrs["recall"]` that of
+        any other; both are `None` if there are too few edges. `attrs["unknown_ids"]` lists those of `ask`.
     """
+    if model is not None and vectors is not None:
+        raise TypeError("give only one of model and vectors")
+    if ask is not None and of is not None:
+        raise TypeError("give only one of ask and of")
     embedder = embedder_of(method)
-    checked = embedder._checked()
+    checked, saved = embedder._checked(), None if model is None else _saved(model)
     with shown(embedder.progress) as progress:
-        network = Input(graph, options, embedder.threads, progress)
-        wanted = network.ids_of(_options.listed(of))
-        if of is not None and not wanted:
+        network = Input(graph, options, embedder.threads, progress, saved, keep_table=show is not None)
+        sources = network.ids_of(_options.listed(of))
+        if of is not None and not sources:
             raise ValueError("the list of nodes is empty; leave `of` out to search the whole graph")
-        (sources, targets, scores), precision = _native.links(
-            checked, network.native, top, wanted, each, progress
-        )
-    ends = {"source": sources, "target": targets}
-    pairs = pd.DataFrame({name: network.nodes(network.ids[row] for row in end) for name, end in ends.items()})
-    pairs["score"], pairs.attrs["precision"] = scores, json.loads(precision)
+        wanted = {
+            "of": sources,
+            "ask": None if ask is None else _questions(ask, network, options),
+            "each": each,
+            "again": again,
+            "why": why,
+            "show": None if show is None else str(show),
+            "saved": saved,
+            "vectors": None if vectors is None else native_vectors(vectors, network.ids_of),
+            "save": save,
+        }
+        count = top if top is not None else 100 if ask is None else 10
+        found = _native.links(checked, network.native, count, wanted, progress)
+        tell(Wording.notes(found["notes"]), progress)
+    return _table(found, network, why)
+
+
+def _saved(model: Embedder | FilePath) -> _native.SavedLinks:
+    if isinstance(model, Embedder):
+        return _native.SavedLinks(model._fitted_model())
+    return _native.SavedLinks.load(model)
+
+
+def _questions(
+    ask: pd.DataFrame | FilePath | Iterable[Any], network: Input, options: Mapping[str, Any]
+) -> _native.Table | tuple[FilePath, _native.Reading]:
+    if isinstance(ask, str | PathLike):
+        return ask, _native.Reading({"encoding": options["encoding"]} if options.get("encoding") else {})
+    table = ask.copy() if isinstance(ask, pd.DataFrame) else pd.DataFrame({"source": list(ask)})
+    for end in {"source", "target"}.intersection(table.columns):
+        cells = zip(network.ids_of(table[end]), table[end].isna(), strict=True)
+        table[end] = ["" if is_blank else id_ for id_, is_blank in cells]
+    return _tables.table(table)
+
+
+def _table(found: dict[str, Any], network: Input, why: bool) -> pd.DataFrame:
+    *ends, scores = found["pairs"]
+    columns = {
+        name: network.given(end) if is_one_kind else network.nodes(network.ids[node] for node in end)
+        for name, end, is_one_kind in zip(("source", "target"), ends, found["one_kind"], strict=True)
+    }
+    pairs = pd.DataFrame(columns | {"score": scores} | found["texts"] | ({"why": found["why"]} if why else {}))
+    pairs.attrs["precision"], pairs.attrs["recall"] = json.loads(found["checks"])
+    pairs.attrs["unknown_ids"] = found["unknown_ids"] or []
     return pairs
-
-
-def _is_once_in(index: pd.Index, node: Any) -> bool:
-    return node in index and isinstance(index.get_loc(node), int)

@@ -21,6 +21,8 @@ class ReadOptions(TypedDict, total=False):
     """Columns to leave out."""
     types: Mapping[Any, Literal["numeric", "categorical", "text", "date"]]
     """Types by column, where a guess is wrong."""
+    text_model: FilePath
+    """A sentence-transformers model for the text columns: a folder, or a name to download."""
     source: Hashable
     target: Hashable
     weight: Hashable

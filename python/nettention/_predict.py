@@ -216,7 +216,7 @@ def _without(table: Any, column: str) -> Any:
 
 
 def _names(network: Input, column: Hashable) -> tuple[str, list[str]] | None:
-    return None if column is None else _native.FittedPredictor.shown(network.native, str(column))
+    return None if column is None else network.native.shown(str(column))
 
 
 def predict(

@@ -7,8 +7,8 @@ use clap::{ValueEnum, value_parser};
 use sysinfo::{ProcessesToUpdate, System};
 
 use crate::cells::{
-    CROSSED_DIM, Cell, Change, DIM, Data, Experiment, F1_SCORES, LabelledGraph, Measurer, Outcome, Sources,
-    Task,
+    CROSSED_DIM, Cell, Change, DIM, Data, Experiment, F1_SCORES, LabelledGraph, Measurer, Missing, Outcome,
+    Sources, Task,
 };
 use crate::files::show;
 use crate::page::{Sample, paper};
@@ -64,6 +64,10 @@ enum Wanted {
     Links,
     /// Both from the fit without the held-out edges: half the time, and F1 lower than the protocol's
     OneFit,
+    /// Accuracy on a fifth of the nodes, which lose their edges
+    WithoutEdges,
+    /// The same, when they lose their attributes
+    WithoutAttributes,
     /// Link prediction by AVGAE's protocol
     Avgae,
 }
@@ -142,6 +146,8 @@ impl Args {
             Wanted::Both => vec![Task::Classify, links],
             Wanted::Classes => vec![Task::Classify],
             Wanted::Links | Wanted::OneFit => vec![links],
+            Wanted::WithoutEdges => vec![Task::OneView(Missing::Edges)],
+            Wanted::WithoutAttributes => vec![Task::OneView(Missing::Attributes)],
             Wanted::Avgae => vec![Task::AvgaeLinks],
         };
         Ok((data, sources, tasks))

@@ -5,6 +5,9 @@ use crate::shape::GraphShape;
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Error {
+    /// A vector is compared with those of another width.
+    #[error("a vector of {given} numbers cannot be compared with those of {width}; are they from one model?")]
+    Width { given: usize, width: usize },
     /// No node has this id. `close` holds the likeliest ids that were meant.
     #[error("no node has the id {id:?}{}", hint(.close))]
     UnknownId { id: String, close: Vec<String> },

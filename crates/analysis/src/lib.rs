@@ -16,6 +16,6 @@ pub use links::{
     Link, LinkRanker, LinkRequest, Precision, Question, Ranking, RankingRecall, Reason, Recall, Split,
     Suggestions, Teaching, VectorOrigin, rank_links, suggest_links,
 };
-pub use nearest::{find_node, nearest, nearest_among};
+pub use nearest::{find_node, nearest, nearest_among, nearest_to};
 pub use shape::GraphShape;
 pub use {ndarray, nettention_graph as graph};

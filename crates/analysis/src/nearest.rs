@@ -1,6 +1,6 @@
 //! One node: finding it by id, and finding its nearest nodes.
 
-use ndarray::{Array1, ArrayView2, Zip};
+use ndarray::{Array1, ArrayView1, ArrayView2, Zip};
 use nettention_graph::Ids;
 use rayon::prelude::*;
 
@@ -34,15 +34,29 @@ pub fn nearest_among(
             &vectors.row(node as usize).mapv(f64::from),
         );
     }
-    let sum_length = Some(sum.dot(&sum).sqrt()).filter(|&length| length > 0.0).ok_or(Error::ZeroVector)?;
+    nearest_to(vectors, sum.view(), count, &|other| !nodes.contains(&other) && allowed(other))
+}
+
+/// [`nearest`] to any `direction`, among the rows that are `allowed`.
+pub fn nearest_to(
+    vectors: ArrayView2<f32>,
+    direction: ArrayView1<f64>,
+    count: usize,
+    allowed: &(dyn Fn(u32) -> bool + Sync),
+) -> Result<Vec<Near>, Error> {
+    if direction.len() != vectors.ncols() {
+        return Err(Error::Width { given: direction.len(), width: vectors.ncols() });
+    }
+    let own_length =
+        Some(direction.dot(&direction).sqrt()).filter(|&length| length > 0.0).ok_or(Error::ZeroVector)?;
     let compare = |other: u32| {
-        let lengths = sum_length * length(vectors, other as usize)?;
-        let product =
-            Zip::from(&sum).and(vectors.row(other as usize)).fold(0.0, |all, a, &b| all + a * f64::from(b));
+        let lengths = own_length * length(vectors, other as usize)?;
+        let product = Zip::from(direction)
+            .and(vectors.row(other as usize))
+            .fold(0.0, |all, a, &b| all + a * f64::from(b));
         Ok(Near { node: other, similarity: if lengths > 0.0 { (product / lengths) as f32 } else { 0.0 } })
     };
-    let is_other = |other: &u32| !nodes.contains(other) && allowed(*other);
-    let others = (0..vectors.nrows() as u32).into_par_iter().filter(is_other);
+    let others = (0..vectors.nrows() as u32).into_par_iter().filter(|&other| allowed(other));
     let mut found = others.map(compare).collect::<Result<Vec<_>, Error>>()?;
     keep_first(&mut found, count, |a, b| b.similarity.total_cmp(&a.similarity).then(a.node.cmp(&b.node)));
     Ok(found)

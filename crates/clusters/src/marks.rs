@@ -213,6 +213,7 @@ impl<'a> Columns<'a> {
                 };
                 (1..run.len()).flat_map(sides).flatten().max_by(|a, b| a.0.total_cmp(&b.0))
             }
+            Meaning::Coordinate => None,
             Meaning::Category(_) => over(run, run[0], Relation::Is),
             Meaning::Word(_) => over(run, run[0], Relation::Contains),
             _ => {

@@ -62,17 +62,46 @@ impl Encoding {
         self.check()?;
         let (tables, joins): (Vec<_>, Vec<_>) = tables.into_iter().unzip();
         let inputs = self.inputs(tables)?;
+        // One column after the other, since an encoder uses all threads and tells of its progress.
+        let mut sentences = Vec::new();
+        for (part, input) in self.parts.iter().zip(&inputs) {
+            let encoder = part.encoder.as_ref().filter(|_| input.columns[0].is_scalar());
+            sentences.push(encoder.map(|encoder| encoder.encode(&input.columns[0], options)).transpose()?);
+        }
         let encode = |(part, input): (&Part, Input)| Ok((input.table, encode(&part.rule, input, options)?));
         let outcomes: Vec<Result<_, Error>> = self.parts.par_iter().zip(inputs).map(encode).collect();
         let (mut blocks, mut unseen) = (Vec::new(), Vec::new());
-        for (part, outcome) in self.parts.iter().zip(outcomes) {
+        for ((part, outcome), vectors) in self.parts.iter().zip(outcomes).zip(sentences) {
             let (table, (matrix, count)) = outcome?;
-            blocks.push((matrix, &joins[table][..nodes]));
+            blocks.extend([matrix].into_iter().chain(vectors).map(|block| (block, &joins[table][..nodes])));
             if count > 0 {
                 unseen.push(Unseen { column: part.name.clone(), count });
             }
         }
         Ok(Encoded { attributes: Attributes::new(side_by_side(blocks, nodes), self.fields())?, unseen })
+    }
+
+    /// The one row of a node that has `phrase` in each text column, and nothing else.
+    pub fn apply_to_phrase(&self, phrase: &str, options: &FitOptions) -> Result<Attributes, Error> {
+        self.check()?;
+        if !self.parts.iter().any(Part::is_text) {
+            return Err(Error::Phrase(
+                "the model was fitted without a text column, so it cannot read a phrase",
+            ));
+        }
+        let (column, mut blocks) = (Column::text("phrase", [phrase]), Vec::new());
+        for part in &self.parts {
+            blocks.push(match &part.rule {
+                Rule::Text { words, idf } => Distinct::of(&column).tf_idf(words, idf).0,
+                _ => Sparse::zero((1, part.fields().iter().map(|field| field.width).sum())),
+            });
+            blocks.extend(part.encoder.as_ref().map(|encoder| encoder.encode(&column, options)).transpose()?);
+        }
+        let row = side_by_side(blocks.into_iter().map(|block| (block, &[Some(0)][..])).collect(), 1);
+        if row.nnz() == 0 {
+            return Err(Error::Phrase("the model knows no word of this phrase"));
+        }
+        Ok(Attributes::new(row, self.fields())?)
     }
 
     fn inputs(&self, tables: Vec<Table>) -> Result<Vec<Input>, Error> {

@@ -2,9 +2,11 @@ use nettention_graph::{Field, FieldKind};
 use serde::{Deserialize, Serialize};
 
 use crate::date::Date;
-use crate::{DateOrder, DecimalMark, Error, Number};
+use crate::{DateOrder, DecimalMark, EncoderIdentity, Error, Number};
 
 const VERSION: u32 = 1;
+/// Of an encoding with a text model, which a reader of version 1 would pass over.
+const WITH_TEXT_MODEL: u32 = 2;
 
 /// How columns become attributes. It is learned once by [`Encoding::fit`], and can be saved with serde.
 ///
@@ -20,6 +22,9 @@ pub struct Encoding {
 pub(crate) struct Part {
     pub name: String,
     pub rule: Rule,
+    /// What adds a field of vectors after a text column's words.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub encoder: Option<EncoderIdentity>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,19 +70,35 @@ impl Encoding {
 
     /// Appends the fields of another table's encoding.
     pub fn extend(&mut self, other: Self) {
+        self.version = self.version.max(other.version);
         self.parts.extend(other.parts);
+    }
+
+    /// The pretrained encoder of its text columns, if it has one.
+    pub fn text_model(&self) -> Option<&EncoderIdentity> {
+        self.parts.iter().find_map(|part| part.encoder.as_ref())
+    }
+
+    pub(crate) fn set_text_model(&mut self, encoder: &EncoderIdentity) {
+        self.version = WITH_TEXT_MODEL;
+        for part in self.parts.iter_mut().filter(|part| part.is_text()) {
+            part.encoder = Some(encoder.clone());
+        }
     }
 
     /// A deserialised value may hold anything.
     pub(crate) fn check(&self) -> Result<(), Error> {
-        if self.version != VERSION {
+        if !(VERSION..=WITH_TEXT_MODEL).contains(&self.version) {
             return Err(Error::Saved("has a format that this release does not know"));
         }
         let is_sound = |part: &Part| match &part.rule {
             Rule::Numeric { knots, .. } | Rule::Date { knots, .. } => {
                 !knots.is_empty() && knots.is_sorted_by(|a, b| a < b)
             }
-            Rule::Text { words, idf } => words.len() == idf.len(),
+            Rule::Text { words, idf } => {
+                words.len() == idf.len()
+                    && part.encoder.iter().all(|encoder| (1..1 << 16).contains(&encoder.width))
+            }
             Rule::Wide { columns, scales, .. } => columns.len() == scales.len() && !columns.is_empty(),
             Rule::Matrix { width } => u32::try_from(*width).is_ok(),
             Rule::Categorical { .. } | Rule::Features { .. } => true,
@@ -87,6 +108,14 @@ impl Encoding {
 }
 
 impl Part {
+    pub fn new(name: impl Into<String>, rule: Rule) -> Self {
+        Self { name: name.into(), rule, encoder: None }
+    }
+
+    pub fn is_text(&self) -> bool {
+        matches!(self.rule, Rule::Text { .. })
+    }
+
     pub fn columns(&self) -> &[String] {
         match &self.rule {
             Rule::Wide { columns, .. } => columns,
@@ -94,13 +123,18 @@ impl Part {
         }
     }
 
-    fn fields(&self) -> Vec<Field> {
+    pub fn fields(&self) -> Vec<Field> {
         let one = |kind, width| vec![Field::new(&self.name, kind, width)];
         match &self.rule {
             Rule::Numeric { knots, .. } => one(FieldKind::Numeric, knots.len()),
             Rule::Date { knots, .. } => one(FieldKind::Date, knots.len()),
             Rule::Categorical { categories } => one(FieldKind::Categorical, categories.len()),
-            Rule::Text { words, .. } => one(FieldKind::Text, words.len()),
+            Rule::Text { words, .. } => {
+                let name = format!("{} (meaning)", self.name);
+                let vectors =
+                    self.encoder.as_ref().map(|found| Field::new(name, FieldKind::Sentence, found.width));
+                one(FieldKind::Text, words.len()).into_iter().chain(vectors).collect()
+            }
             Rule::Wide { columns: names, .. } | Rule::Features { names } => {
                 Field::blocks(&self.name, names.len())
             }

@@ -1,3 +1,5 @@
+use crate::{EncoderFailure, EncoderIdentity};
+
 /// Why a table could not be encoded.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -24,7 +26,22 @@ pub enum Error {
     /// A saved encoding is damaged or comes from a later release.
     #[error("the saved attribute encoding {0}")]
     Saved(&'static str),
+    /// The text encoder failed.
+    #[error("{0}")]
+    Encoder(String),
+    /// The text encoder is not the one that the encoding was fitted with, or cannot be had.
+    #[error("the model was fitted with the text model {} (SHA-256 {:.12}), but {problem}", .wanted.name, .wanted.sha256)]
+    OtherEncoder { wanted: EncoderIdentity, problem: String },
+    /// A phrase was given to an encoding that cannot read it.
+    #[error("{0}")]
+    Phrase(&'static str),
     /// The encoded values do not form attributes.
     #[error(transparent)]
     Attributes(#[from] nettention_graph::Error),
+}
+
+impl Error {
+    pub(crate) fn encoder(reason: EncoderFailure) -> Self {
+        Self::Encoder(reason.to_string())
+    }
 }

@@ -1,5 +1,7 @@
 //! Learning an encoding from a table.
 
+use std::sync::Arc;
+
 use nettention_graph::{FieldKind, Sparse};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -10,7 +12,7 @@ use crate::notes::{Choice, Note};
 use crate::scan::{self, Scan};
 use crate::table::Values;
 use crate::vocabulary::Distinct;
-use crate::{Column, DateOrder, DecimalMark, Encoding, Error, Table, bins};
+use crate::{Column, DateOrder, DecimalMark, Encoding, Error, Table, TextEncoder, bins};
 
 /// More numeric columns than this are one matrix, since attention is quadratic in the fields.
 const WIDE: usize = 64;
@@ -28,6 +30,8 @@ pub struct FitOptions {
     pub decimal: Option<DecimalMark>,
     /// What `01/02/2024` means.
     pub date_order: Option<DateOrder>,
+    /// What encodes each text column beside its words.
+    pub text_model: Option<Arc<dyn TextEncoder>>,
 }
 
 /// A column that became no field.
@@ -95,11 +99,16 @@ impl Encoding {
             let (name, (verdict, note)) = (candidate.column.name.clone(), outcome?);
             fitted.typed_notes.extend(note);
             match verdict {
-                Ok(rule) => fitted.encoding.parts.push(Part { name, rule }),
+                Ok(rule) => fitted.encoding.parts.push(Part::new(name, rule)),
                 Err(reason) => fitted.dropped.push(Dropped::new(name, reason)),
             }
         }
         fit_wide(&wide, &mut fitted)?;
+        if let Some(encoder) =
+            options.text_model.as_ref().filter(|_| fitted.encoding.parts.iter().any(Part::is_text))
+        {
+            fitted.encoding.set_text_model(&encoder.identity().map_err(Error::encoder)?);
+        }
         fitted.notes = fitted.typed_notes.iter().map(|note| note.message.to_string()).collect();
         Ok(fitted)
     }
@@ -290,6 +299,6 @@ fn fit_wide(candidates: &[Candidate], fitted: &mut Fitted) -> Result<(), Error> 
         columns.len()
     )));
     let mark = candidates.iter().find_map(|candidate| candidate.mark);
-    fitted.encoding.parts.push(Part { name: "numbers".into(), rule: Rule::Wide { columns, scales, mark } });
+    fitted.encoding.parts.push(Part::new("numbers", Rule::Wide { columns, scales, mark }));
     Ok(())
 }

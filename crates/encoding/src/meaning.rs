@@ -19,6 +19,8 @@ pub enum Meaning<'a> {
     Feature(Cow<'a, str>),
     /// It lies near this number or date. A column's knots ascend, and a cell has values on the two around it.
     Knot(String),
+    /// It is a coordinate of a text encoder's vector, which says nothing alone.
+    Coordinate,
 }
 
 impl Meaning<'_> {
@@ -28,6 +30,7 @@ impl Meaning<'_> {
             Self::Category(text) | Self::Word(text) => text,
             Self::Feature(text) => text,
             Self::Knot(text) => text,
+            Self::Coordinate => "",
         }
     }
 }
@@ -47,7 +50,11 @@ fn meanings(part: &Part) -> Vec<Meaning<'_>> {
         Rule::Numeric { knots, .. } => knots.iter().map(|knot| Meaning::Knot(knot.to_string())).collect(),
         Rule::Date { knots, .. } => knots.iter().map(|&days| Meaning::Knot(date(days))).collect(),
         Rule::Categorical { categories } => categories.iter().map(|name| Meaning::Category(name)).collect(),
-        Rule::Text { words, .. } => words.iter().map(|word| Meaning::Word(word)).collect(),
+        Rule::Text { words, .. } => {
+            let coordinates =
+                part.encoder.iter().flat_map(|encoder| vec![Meaning::Coordinate; encoder.width]);
+            words.iter().map(|word| Meaning::Word(word)).chain(coordinates).collect()
+        }
         Rule::Wide { columns: names, .. } | Rule::Features { names } => {
             names.iter().map(|name| Meaning::Feature(name.into())).collect()
         }

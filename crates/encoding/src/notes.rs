@@ -47,7 +47,7 @@ impl Choice {
 
     fn flag(&self) -> String {
         let flag = |name: &str| format!("--{}", name.replace('_', "-"));
-        let is_word = |text: &str| text.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
+        let is_word = |text: &str| text.chars().all(|c| c.is_alphanumeric() || "_-/".contains(c));
         match self {
             Self::Any("types") => flag("type"),
             Self::Switch("directed", false) => flag("undirected"),

@@ -17,6 +17,8 @@ pub enum FieldKind {
     Date,
     /// Adjacent columns of a raw matrix. Unlike the other kinds, its values are not yet weighted.
     Block,
+    /// A pretrained encoder's vectors of a text column, whose words are the field before.
+    Sentence,
 }
 
 /// A named run of adjacent attribute columns: the unit that attention relates.

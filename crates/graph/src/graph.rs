@@ -245,7 +245,6 @@ impl Graph {
     }
 
     /// Undoes [`Self::without_edges`]: `removed` are edges that it took away, with their weights.
-    #[doc(hidden)]
     pub fn with_edges_restored(&self, removed: &[(u32, u32, f32)]) -> Self {
         let mut arcs = Vec::with_capacity(self.arcs.edge_count() + 2 * removed.len());
         arcs.extend(self.arcs());

@@ -146,10 +146,14 @@ impl From<nettention_graph::Error> for Error {
 
 impl From<nettention_encoding::Error> for Error {
     fn from(error: nettention_encoding::Error) -> Self {
-        use nettention_encoding::Error::{MissingColumn, Value};
+        use nettention_encoding::Error::{MissingColumn, OtherEncoder, Value};
         let refusal = Self::new(&error);
         match &error {
             MissingColumn(_) => refusal.advise([Choice::Any("nodes")], "adds its table"),
+            OtherEncoder { wanted, .. } => {
+                let name = Choice::Text("text_model", wanted.name.clone());
+                refusal.advise([name], "fetches it, and a folder with those weights does as well")
+            }
             Value { value, .. } => refusal.settling(value),
             _ => refusal,
         }

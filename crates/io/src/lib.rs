@@ -28,10 +28,11 @@ pub use error::{Error, Place};
 pub use formats::npz::write_graph;
 pub use labels::Labels;
 pub use loaded::{KindSummary, LabelSummary, Loaded, Summary};
+pub use memory::GraphInMemory;
 pub use nettention_encoding::{Column, Table, notes};
 pub use options::ReadOptions;
 #[doc(hidden)]
-pub use output::{check_output, remove_unfinished, write_whole};
+pub use output::{check_output, write_whole};
 pub use read::{read, read_all, read_bytes, read_table};
 pub use reading::{EdgeColumnNames, Layout, Reading};
 pub use spreadsheet::{write_rows, write_table};
@@ -39,7 +40,6 @@ pub use vectors::{VectorFormat, read_vectors, write_vectors};
 // For the Python package, and its job that reads files in parts.
 #[doc(hidden)]
 pub use {
-    memory::GraphInMemory,
     parts::Part,
     roles::{EdgeColumns, key_column},
 };

@@ -76,6 +76,7 @@ impl NamedTable {
     pub fn locate(&self, error: nettention_encoding::Error) -> Error {
         match error {
             nettention_encoding::Error::Value { row, .. } => self.blame(row, error.into()),
+            nettention_encoding::Error::Encoder(_) => error.into(),
             error => Error::from(error).within(&self.name),
         }
     }

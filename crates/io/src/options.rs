@@ -1,7 +1,8 @@
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use nettention_encoding::notes::{Choice, Note};
-use nettention_encoding::{DateOrder, DecimalMark, Encoding, FitOptions, Table};
+use nettention_encoding::{DateOrder, DecimalMark, Encoding, FitOptions, Table, TextEncoder};
 use nettention_graph::{FieldKind, Repeats};
 
 use crate::reading::Decisions;
@@ -27,6 +28,8 @@ pub struct ReadOptions {
     pub ignore: Vec<String>,
     /// The types of columns.
     pub types: Vec<(String, FieldKind)>,
+    /// What encodes each text column beside its words.
+    pub text_model: Option<Arc<dyn TextEncoder>>,
     /// The edge list's column of first nodes.
     pub source: Option<String>,
     /// The edge list's column of second nodes.
@@ -123,6 +126,7 @@ impl ReadOptions {
     pub(crate) fn fit_options(&self) -> FitOptions {
         let mut options = FitOptions::default();
         options.types.clone_from(&self.types);
+        options.text_model.clone_from(&self.text_model);
         (options.decimal, options.date_order) = (self.decimal, self.date_order);
         options
     }

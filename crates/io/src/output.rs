@@ -4,8 +4,6 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-pub use nettention_system::remove_unfinished;
-
 use crate::{Error, Result};
 
 /// Refuses a path that cannot be written or that is one of `inputs`, before the work that would fill it.

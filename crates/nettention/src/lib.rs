@@ -10,8 +10,8 @@ mod clusters;
 mod embedder;
 mod error;
 mod evaluate;
-pub mod links;
 mod label_error;
+pub mod links;
 mod model;
 mod names;
 mod network;
@@ -21,6 +21,8 @@ mod resources;
 mod scores;
 mod similar;
 mod target;
+#[cfg(feature = "text")]
+mod text;
 mod training;
 
 pub use archive::FormatError;
@@ -30,8 +32,8 @@ pub use clusters::{ClusterOptions, clusters, clusters_vectors};
 pub use embedder::{Embedder, Embedding};
 pub use error::Error;
 pub use evaluate::{evaluate, evaluate_vectors};
-pub use links::{links, links_with};
 pub use label_error::LabelError;
+pub use links::{links, links_with};
 pub use model::Model;
 pub use names::NodeNames;
 pub use network::Network;
@@ -39,7 +41,9 @@ pub use predict::{PredictOptions, Prediction, Predictor, predict, predict_vector
 pub use report::{ReportOptions, report, report_model};
 pub use resources::with_threads;
 pub use scores::{Chance, ClassificationScore, LinkScore, Scores};
-pub use similar::{similar, similar_to_all};
+pub use similar::{similar, similar_to_all, similar_to_vector};
+#[cfg(feature = "text")]
+pub use text::with_text_model;
 pub use training::{LossCurve, Training};
 
 pub use nettention_analysis::{CrossValidation, Link, LinkRequest, Precision, Suggestions};
@@ -48,7 +52,10 @@ pub use nettention_graph::{FieldKind, Graph, Vectors};
 pub use nettention_io::{Labels, ReadOptions, Summary, read_vectors, write_vectors};
 pub use nettention_models::{Event, MethodInfo, Observer, Settings, methods};
 pub use nettention_predict::TargetKind;
+#[cfg(feature = "text")]
+pub use nettention_text::TextModel;
 pub use {
     ndarray, nettention_clusters as clustering, nettention_encoding as encoding, nettention_eval as eval,
-    nettention_graph as graph, nettention_io as io, nettention_models as models, nettention_predict as predicting,
+    nettention_graph as graph, nettention_io as io, nettention_models as models,
+    nettention_predict as predicting,
 };

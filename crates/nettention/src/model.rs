@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use ndarray::Array2;
-use nettention_encoding::Encoding;
-use nettention_graph::{Ids, Vectors};
+use nettention_encoding::{Encoding, FitOptions};
+use nettention_graph::{GraphBuilder, Ids, Vectors};
 use nettention_io::{ReadOptions, Reading};
 use nettention_models::Observer;
 use serde::{Deserialize, Serialize};
@@ -13,7 +13,7 @@ use crate::archive::{self, Format};
 use crate::resources::check_memory;
 use crate::{Embedder, Error, FormatError, Network, Training};
 
-/// Format 2 adds how the edges were read, and parts of a vector that format 1 lacks.
+/// Format 2 adds how the edges were read, a text model, and parts of a vector that format 1 lacks.
 const FORMAT: Format = Format { kind: "model", version: 2 };
 
 /// What embeds a changed or different network without training: weights, settings and the attribute encoding.
@@ -50,7 +50,8 @@ impl Model {
 
     /// The bytes of its file, in the oldest format that holds it.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let version = self.core.format().max(if self.description.reading.is_plain() { 1 } else { 2 });
+        let is_plain = self.description.reading.is_plain() && self.encoding().text_model().is_none();
+        let version = self.core.format().max(if is_plain { 1 } else { 2 });
         Format { version, ..FORMAT }.encode(&self.description, &self.core.to_stored())
     }
 
@@ -73,7 +74,21 @@ impl Model {
     pub fn read_options(&self, mut options: ReadOptions) -> ReadOptions {
         options.saved_encoding = Some(self.encoding().clone());
         options.saved_reading = Some(self.description.reading.clone());
+        #[cfg(feature = "text")]
+        if options.text_model.is_none() {
+            options = crate::text::with_text_model(options, None, None);
+        }
         options
+    }
+
+    /// The vector of a new node that has `phrase` in each text column, and no edges. Of `options`, which come from
+    /// [`read_options`](Self::read_options), only the text model counts.
+    pub fn vector_of_phrase(&self, phrase: &str, options: &ReadOptions) -> Result<Vec<f32>, Error> {
+        let mut reading = FitOptions::default();
+        reading.text_model.clone_from(&options.text_model);
+        let row = self.encoding().apply_to_phrase(phrase, &reading).map_err(nettention_io::Error::from)?;
+        let node = GraphBuilder::with_ids(Ids::from_distinct([phrase])?).build().0.with_attributes(row)?;
+        Ok(self.core.apply(&node, None)?.into_iter().collect())
     }
 
     /// One vector per node of a network that was read with [`read_options`](Self::read_options).
@@ -116,7 +131,10 @@ impl Model {
     /// The same model, remembering only the training nodes among `ids`. It treats those as this one does.
     #[doc(hidden)]
     pub fn restricted_to(&self, ids: &Ids) -> Self {
-        Self { core: self.core.restricted_to(ids), description: self.description.clone() }
+        Self {
+            core: nettention_models::Steps(&self.core).restricted_to(ids),
+            description: self.description.clone(),
+        }
     }
 
     fn check_encoding(&self, network: &Network) -> Result<(), Error> {

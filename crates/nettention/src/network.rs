@@ -69,11 +69,6 @@ impl Network {
     pub(crate) fn encoding(&self) -> &Encoding {
         &self.loaded.encoding
     }
-
-    /// The labels as `nettention_eval` takes them.
-    pub(crate) fn classes(&self) -> Option<Vec<Option<usize>>> {
-        Some(self.labels()?.classes.iter().map(|class| class.map(|class| class as usize)).collect())
-    }
 }
 
 impl From<Loaded> for Network {

@@ -1,6 +1,6 @@
 //! Nodes by their ids, and the nodes most like them.
 
-use nettention_analysis::{find_node, nearest_among};
+use nettention_analysis::{Near, find_node, nearest_among, nearest_to};
 use nettention_graph::{Graph, Ids, MOST_NODE_KINDS};
 use nettention_io::{GraphInMemory, ReadOptions};
 
@@ -25,6 +25,29 @@ pub fn similar_to_all<'a>(
 ) -> Result<Vec<(&'a str, f32)>, Error> {
     let all = vectors.ids();
     let nodes = ids.iter().map(|id| find_any_kind(all, id.as_ref())).collect::<Result<Vec<u32>, Error>>()?;
+    of_kind(vectors, kind, graph, |allowed| nearest_among(vectors.values(), &nodes, top, allowed))
+}
+
+/// [`similar_to_all`] for a vector of the same space, such as [`Model::vector_of_phrase`](crate::Model).
+pub fn similar_to_vector<'a>(
+    vectors: &'a Vectors,
+    vector: &[f32],
+    top: usize,
+    kind: Option<&str>,
+    graph: Option<&Graph>,
+) -> Result<Vec<(&'a str, f32)>, Error> {
+    let direction = ndarray::aview1(vector).mapv(f64::from);
+    of_kind(vectors, kind, graph, |allowed| nearest_to(vectors.values(), direction.view(), top, allowed))
+}
+
+/// What `search` finds among the nodes of `kind`.
+fn of_kind<'a>(
+    vectors: &'a Vectors,
+    kind: Option<&str>,
+    graph: Option<&Graph>,
+    search: impl FnOnce(&(dyn Fn(u32) -> bool + Sync)) -> Result<Vec<Near>, nettention_analysis::Error>,
+) -> Result<Vec<(&'a str, f32)>, Error> {
+    let all = vectors.ids();
     let kinds = graph.and_then(|graph| Some((graph.ids(), graph.kinds()?)));
     let kind_of = |node: u32| match kinds {
         Some((ids, kinds)) => {
@@ -36,8 +59,7 @@ pub fn similar_to_all<'a>(
         let known = kinds.map_or_else(|| prefixes(all), |(_, kinds)| kinds.names().to_vec());
         return Err(Error::NoKind { name: name.into(), known });
     }
-    let found =
-        nearest_among(vectors.values(), &nodes, top, &|node| kind.is_none() || kind_of(node) == kind)?;
+    let found = search(&|node| kind.is_none() || kind_of(node) == kind)?;
     Ok(found.into_iter().map(|near| (all.name(near.node), near.similarity)).collect())
 }
 

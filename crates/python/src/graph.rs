@@ -6,6 +6,7 @@ use std::sync::Arc;
 use nettention::graph::Ids;
 use nettention::io::notes::Wording;
 use nettention::io::{self, GraphInMemory, Loaded};
+use nettention::{Error, Network, ReadOptions, with_text_model};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 
@@ -13,7 +14,7 @@ use crate::error::exception;
 use crate::reading::Reading;
 use crate::table::{Table, tables};
 use crate::values::{Arcs, GivenArcs, Notes, arcs, json, notes};
-use crate::work::watched;
+use crate::work::{Progress, watched_sharing};
 
 /// Nodes in a given order, and edges between their positions.
 #[pyclass(frozen, module = "nettention._native")]
@@ -58,6 +59,8 @@ fn numbered(tables: Vec<io::Table>) -> Vec<(String, io::Table)> {
     (1..).map(name).zip(tables).collect()
 }
 
+type Reader = Box<dyn FnOnce(&ReadOptions) -> Result<Network, Error> + Send>;
+
 #[derive(FromPyObject)]
 enum Source<'py> {
     Edges(PyRef<'py, EdgeList>),
@@ -66,10 +69,10 @@ enum Source<'py> {
 }
 
 #[pyclass(frozen, module = "nettention._native")]
-pub struct LoadedGraph(pub Arc<nettention::Network>);
+pub struct LoadedGraph(pub Arc<Network>);
 
-impl From<nettention::Network> for LoadedGraph {
-    fn from(mut network: nettention::Network) -> Self {
+impl From<Network> for LoadedGraph {
+    fn from(mut network: Network) -> Self {
         network.word_notes(Wording::Python);
         Self(Arc::new(network))
     }
@@ -83,26 +86,33 @@ impl LoadedGraph {
         graph: Source,
         node_tables: Vec<PyRef<Table>>,
         reading: &Reading,
+        text_model: Option<PathBuf>,
         threads: Option<usize>,
+        progress: Progress,
     ) -> PyResult<Self> {
         let (mut options, nodes) = (reading.0.clone(), tables(&node_tables));
-        let network = match graph {
+        let read: Reader = match graph {
             Source::Edges(edges) => {
                 let graph = edges.with_tables(numbered(nodes));
-                watched(py, threads, None, move |_| Ok(graph.read(&options)?.into()))
+                Box::new(move |options| Ok(graph.read(options)?.into()))
             }
             Source::Tables(edges) => {
                 let edges = tables(&edges);
-                watched(py, threads, None, move |_| {
-                    Ok(Loaded::from_edge_tables(edges, nodes, &options)?.into())
-                })
+                Box::new(move |options| Ok(Loaded::from_edge_tables(edges, nodes, options)?.into()))
             }
             Source::Paths(paths) => {
                 options.tables = nodes;
-                watched(py, threads, None, move |_| nettention::Network::load_all(&paths, &options))
+                Box::new(move |options| Network::load_all(&paths, options))
             }
         };
-        network.map(Self::from)
+        let read = move |observer| read(&with_text_model(options, text_model.as_deref(), Some(observer)));
+        watched_sharing(py, threads, progress, read).map(Self::from)
+    }
+
+    /// A column's header and its cell for each node.
+    fn shown(&self, column: &str) -> PyResult<(String, Vec<String>)> {
+        let (names, nodes) = (self.0.names(column).map_err(exception)?, self.0.graph().node_count());
+        Ok((names.column().into(), (0..nodes as u32).map(|node| names.of(node).into_owned()).collect()))
     }
 
     fn ids(&self) -> Vec<&str> {

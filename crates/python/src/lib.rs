@@ -38,6 +38,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_class::<graph::EdgeList>()?;
     module.add_class::<graph::LoadedGraph>()?;
+    module.add_class::<links::SavedLinks>()?;
     module.add_class::<method::CheckedMethod>()?;
     module.add_class::<model::FittedModel>()?;
     module.add_class::<predict::FittedPredictor>()?;

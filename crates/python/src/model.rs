@@ -12,7 +12,7 @@ use crate::error::exception;
 use crate::graph::LoadedGraph;
 use crate::reading::Reading;
 use crate::values::{Matrix, json};
-use crate::work::{Progress, watched};
+use crate::work::{Progress, watched, watched_sharing};
 
 #[pyclass(frozen, module = "nettention._native")]
 pub struct FittedModel(pub Arc<nettention::Model>);
@@ -50,6 +50,19 @@ impl FittedModel {
 
     fn training(&self) -> String {
         json(self.0.training())
+    }
+
+    fn vector_of_phrase(
+        &self,
+        py: Python,
+        phrase: String,
+        text_model: Option<PathBuf>,
+    ) -> PyResult<Vec<f32>> {
+        let (model, options) = (self.0.clone(), self.0.read_options(Default::default()));
+        watched_sharing(py, None, None, move |observer| {
+            let options = nettention::with_text_model(options, text_model.as_deref(), Some(observer));
+            model.vector_of_phrase(&phrase, &options)
+        })
     }
 
     fn apply<'py>(

@@ -90,13 +90,6 @@ impl FittedPredictor {
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
         py.detach(|| self.0.save(path)).map_err(exception)
     }
-
-    /// A column's header and its cell for each node.
-    #[staticmethod]
-    fn shown(network: &LoadedGraph, column: &str) -> PyResult<(String, Vec<String>)> {
-        let (names, nodes) = (network.0.names(column).map_err(exception)?, network.0.graph().node_count());
-        Ok((names.column().into(), (0..nodes as u32).map(|node| names.of(node).into_owned()).collect()))
-    }
 }
 
 fn columns<'py>(py: Python<'py>, predictor: &Predictor, found: Prediction) -> PyResult<Bound<'py, PyDict>> {

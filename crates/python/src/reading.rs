@@ -1,10 +1,12 @@
 //! The keywords that say how to read a graph.
 
 use std::fmt::Display;
+use std::path::PathBuf;
+use std::sync::Arc;
 
-use nettention::ReadOptions;
 use nettention::cli::{field_kind, separator};
 use nettention::graph::Repeats;
+use nettention::{ReadOptions, TextModel};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -55,6 +57,9 @@ pub fn read_options(keywords: &Bound<PyDict>) -> PyResult<ReadOptions> {
                     let kind = parsed(&format!("types[{column:?}]"), &kind, field_kind)?;
                     options.types.push((column, kind));
                 }
+            }
+            "text_model" => {
+                options.text_model = Some(Arc::new(TextModel::new(named::<PathBuf>(key, value)?)))
             }
             "source" => options.source = Some(text()?),
             "target" => options.target = Some(text()?),

@@ -54,6 +54,15 @@ impl ModelSteps {
         self.steps().rounds()
     }
 
+    fn relations(&self) -> String {
+        self.steps().relations().to_string()
+    }
+
+    fn apart(&self, round: usize) -> (usize, usize) {
+        let columns = self.steps().apart(round);
+        (columns.start, columns.end)
+    }
+
     fn damped<'py>(&self, weights: PyReadonlyArray1<'py, f32>) -> Bound<'py, PyArray1<f32>> {
         weights.as_array().mapv(|weight| self.steps().damped(weight)).into_pyarray(weights.py())
     }
@@ -75,11 +84,11 @@ impl ModelSteps {
         round: usize,
         rows: Rows<'py>,
         sums: PyReadonlyArray2<'py, f32>,
-        strengths: PyReadonlyArray1<f32>,
+        strengths: PyReadonlyArray2<f32>,
         threads: Option<usize>,
     ) -> PyResult<Matrix<'py>> {
         let (py, own, state) = (sums.py(), rows.0.as_array(), rows.1.as_array());
-        let (sums, strengths) = (sums.as_array(), strengths.as_slice()?);
+        let (sums, strengths) = (sums.as_array(), strengths.as_array());
         let next =
             unwatched(py, threads, || Ok(self.steps().advance(round, own, state, sums, strengths)?))?;
         Ok(next.into_pyarray(py))

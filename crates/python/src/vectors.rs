@@ -31,9 +31,26 @@ impl Vectors {
         watched(py, None, None, move |_| Ok(Self(Arc::new(nettention::read_vectors(&path)?))))
     }
 
-    fn similar(&self, id: &str, top: &Bound<PyAny>) -> PyResult<Vec<(&str, f32)>> {
-        let count = at_least_one("top", top)?;
-        unwatched(top.py(), None, || nettention::similar(&self.0, id, count))
+    fn similar(
+        &self,
+        ids: Vec<String>,
+        top: &Bound<PyAny>,
+        kind: Option<&str>,
+        network: Option<&LoadedGraph>,
+    ) -> PyResult<Vec<(&str, f32)>> {
+        let (count, graph) = (at_least_one("top", top)?, network.map(|network| network.0.graph()));
+        unwatched(top.py(), None, || nettention::similar_to_all(&self.0, &ids, count, kind, graph))
+    }
+
+    fn similar_to_vector(
+        &self,
+        vector: Vec<f32>,
+        top: &Bound<PyAny>,
+        kind: Option<&str>,
+        network: Option<&LoadedGraph>,
+    ) -> PyResult<Vec<(&str, f32)>> {
+        let (count, graph) = (at_least_one("top", top)?, network.map(|network| network.0.graph()));
+        unwatched(top.py(), None, || nettention::similar_to_vector(&self.0, &vector, count, kind, graph))
     }
 
     fn evaluate(&self, py: Python, network: &LoadedGraph, seed: u64, progress: Progress) -> PyResult<String> {

@@ -48,11 +48,21 @@ pub fn watched<T: Send + 'static>(
     progress: Progress,
     work: impl FnOnce(Option<&dyn Observer>) -> Result<T, Error> + Send + 'static,
 ) -> PyResult<T> {
+    watched_sharing(py, threads, progress, |observer| work(Some(&*observer)))
+}
+
+/// [`watched`], for work that keeps its observer.
+pub fn watched_sharing<T: Send + 'static>(
+    py: Python,
+    threads: Option<usize>,
+    progress: Progress,
+    work: impl FnOnce(Arc<dyn Observer + Send + Sync>) -> Result<T, Error> + Send + 'static,
+) -> PyResult<T> {
     let watch = Arc::new(Watch::default());
     let (observer, (alive, mut ended)) = (watch.clone(), mpsc::channel::<()>());
     let worker = std::thread::Builder::new().spawn(move || {
         let _alive = alive;
-        on_threads(threads, || work(Some(&*observer)))
+        on_threads(threads, || work(observer))
     })?;
     loop {
         let receiver = &mut ended;

@@ -1,7 +1,11 @@
 #![doc = include_str!("../README.md")]
 
+mod environment;
 mod files;
 mod memory;
 
+#[cfg(feature = "web")]
+pub use environment::web_config;
+pub use environment::{cache_folder, variable};
 pub use files::{check_writable, destination, remove_unfinished, together, write_whole};
 pub use memory::{MemoryGauge, MemoryLimit, memory_limit};

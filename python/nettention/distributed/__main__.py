@@ -70,6 +70,7 @@ def _parser() -> argparse.ArgumentParser:
         add(flag, metavar="COLUMN")
     add("--ignore", metavar="COLUMN", action="append")
     add("--type", metavar="COLUMN=KIND", type=_pair, action="append", default=[])
+    add("--text-model", metavar="NAME|FOLDER")
     add("--unweighted", action="store_true")
     add("--undirected", dest="directed", action="store_const", const=False)
     add("--one-mode", dest="two_mode", action="store_const", const=False)

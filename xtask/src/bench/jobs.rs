@@ -26,7 +26,8 @@ const EQUAL_QUALITY: f64 = 0.005;
 const AGREEMENT: f64 = 0.003;
 /// The steps and sizes of the PyTorch NETTENTION.
 const STEPS: usize = 100;
-const SIZES: &str = "--dim 300 --set batch=128 --set walk_length=10 --set critic_steps=5";
+const SIZES: &str = "--dim 300 --set batch=128 --set walk_length=10 --set critic_steps=5 --set attention=true \
+                     --set adversarial_weight=1";
 /// Unless told a number of runs, a job is repeated until it has had this many or taken this long.
 const MOST_RUNS: u64 = 5;
 const ENOUGH_TIME: Duration = Duration::from_secs(15);

@@ -41,6 +41,15 @@ impl Limits {
         ]);
     }
 
+    pub fn at_least(&mut self, check: &str, limit: f64, measured: f64) {
+        self.checks.push([
+            check,
+            &format!("{limit} or more"),
+            &format!("{measured:.2}"),
+            verdict(measured >= limit),
+        ]);
+    }
+
     /// Prints the tables and saves them under `name`.
     pub fn report(&self, ours: &Ours, name: &str, note: &str) -> Result<()> {
         let (runs, checks) = (self.runs.markdown(), self.checks.markdown());

@@ -6,9 +6,11 @@ mod limits;
 mod million;
 mod process;
 mod quality;
+mod quickest;
 mod reading;
 mod scale;
 mod tasks;
+mod text;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -32,6 +34,10 @@ pub struct Args {
 enum Other {
     /// Time, memory and community recovery on a generated graph and on a tenth of it
     Scale(scale::Args),
+    /// `embed` against FastRP and Cleora
+    Quickest(quickest::Args),
+    /// The text encoder against ONNX Runtime
+    Text(text::Args),
     /// Reading ten million plain edges, against the release
     Reading(reading::Args),
     /// `predict` on the real tasks, against `embed` and the Python peers
@@ -75,6 +81,8 @@ impl Internal {
 pub fn run(args: &Args) -> Result<()> {
     match &args.other {
         Some(Other::Scale(args)) => scale::run(args),
+        Some(Other::Quickest(args)) => quickest::run(args),
+        Some(Other::Text(args)) => text::run(args),
         Some(Other::Reading(args)) => reading::run(args),
         Some(Other::Predict(args)) => tasks::predict(args),
         Some(Other::Links(args)) => tasks::links(args),

@@ -23,6 +23,7 @@ pub struct Usage {
 pub fn measure(command: &Command, threads: u16) -> Result<Usage> {
     let mut watcher = Command::new(std::env::current_exe()?);
     watcher.args(["watch", "--"]).arg(command.get_program()).args(command.get_args());
+    watcher.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
     let output =
         output_of(with_threads(&mut watcher, threads)).with_context(|| format!("{command:?} failed"))?;
     let mut printed: Vec<f64> = output.lines().filter_map(|line| line.trim().parse().ok()).collect();

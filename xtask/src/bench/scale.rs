@@ -47,7 +47,7 @@ pub fn run(args: &Args) -> Result<()> {
 
     limits.at_most("Time of embed over that on a tenth", 12.0, large.seconds / small.seconds);
     limits.at_most("Minutes of embed", 5.0, large.seconds / 60.0);
-    limits.at_most("Peak GiB of embed", 5.0, large.peak_bytes / MIB / 1024.0);
+    limits.at_most("Peak GiB of embed", 4.0, large.peak_bytes / MIB / 1024.0);
     limits.at_most(
         &format!("Share of nodes put in the wrong one of {COMMUNITIES} communities"),
         0.1,

@@ -19,10 +19,10 @@ pub fn write(page: &mut Page) -> Result<()> {
          vertical axes."
     ));
     let default = || Row::variant("NETTENTION").one_seed();
-    let without_attention = || default().labelled("no attention").set("attention", false);
+    let with_attention = || default().labelled("with attention").set("attention", true);
 
     let mut plot = Plot::new("(a) AUC by share of training edges", "Training edges, %", "AUC");
-    for row in [default(), without_attention()] {
+    for row in [default(), with_attention()] {
         let point = |kept: u8| (f64::from(kept), auc(page, &row, 100 - kept));
         plot.line(&row.label, [50, 60, 70, 80, 90].map(point));
     }
@@ -43,7 +43,7 @@ pub fn write(page: &mut Page) -> Result<()> {
     )?;
 
     let with_mlp = default().labelled("MLP for the LSTM").set("walk_encoder", "mlp");
-    let ablations = [default(), without_attention(), weighted(0.0).labelled("no locality loss"), with_mlp];
+    let ablations = [default(), with_attention(), weighted(0.0).labelled("no locality loss"), with_mlp];
     by_step(page, "figure-4d", "(d) AUC by step for each ablation", ablations)
 }
 

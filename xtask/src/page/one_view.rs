@@ -15,18 +15,23 @@ pub fn write(page: &mut Page) -> Result<()> {
     ));
     let placed = |label, map: &str| Row::variant(label).set("placement", map);
     let without_edges = [
-        (Row::nettention(), Missing::Edges),
+        (Row::nettention().labelled("The default: a plain MLP"), Missing::Edges),
         (
             Row::nettention().labelled("the same, by `apply` on nodes that the fit never saw"),
             Missing::EdgesOfNewNodes,
         ),
-        (placed("a plain MLP for the encoder", "mlp"), Missing::Edges),
+        (placed("with the attention encoder", "encoder"), Missing::Edges),
+        (placed("with that and the critic", "encoder").set("placement_critic", 1.0), Missing::Edges),
         (placed("no learned map", "none"), Missing::Edges),
         (Row::smoothed(), Missing::Edges),
     ];
     table(page, "without-edges", "Without edges", &without_edges)?;
-    let without_attributes =
-        [(Row::nettention(), Missing::Attributes), (Row::smoothed(), Missing::Attributes)];
+    let without_attributes = [
+        Row::nettention(),
+        Row::variant("with the reverse map").set("fill_attributes", true),
+        Row::smoothed(),
+    ]
+    .map(|row| (row, Missing::Attributes));
     table(page, "without-attributes", "Without attributes", &without_attributes)
 }
 

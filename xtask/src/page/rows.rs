@@ -137,7 +137,8 @@ pub fn references() -> [Row; 3] {
 
 /// The rows of NETTENTION's Tables II and III.
 pub fn nettention_paper() -> Vec<Row> {
-    let plain = Row::variant("NETTENTION* (no attention)").set("attention", false);
+    // The default's cells, beside the figures that the paper prints for this ablation.
+    let plain = Row::variant("NETTENTION* (no attention, as the default)");
     let variants = [Row { name: "nettention*", ..plain }, Row::literal()];
     let baselines = BASELINES.map(|(name, label)| Row::baseline(name, label));
     references().into_iter().chain(variants).chain(baselines).collect()

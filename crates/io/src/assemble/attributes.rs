@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use nettention_encoding::notes::Choice;
+use nettention_encoding::notes::{Choice, Note};
 use nettention_encoding::{Column, Encoding, Fitted, Table, Unseen, fold};
-use nettention_graph::Attributes;
+use nettention_graph::{Attributes, FieldKind};
 
 use super::assembly::Assembly;
 use super::join::Join;
@@ -102,6 +102,7 @@ pub(super) fn encode(
                 fitted.dropped.extend(part.dropped);
                 fitted.typed_notes.extend(part.typed_notes);
             }
+            fitted.typed_notes.extend(note_on_texts(&fitted.encoding, options));
         }
     }
     let columns: Vec<Vec<String>> = inputs
@@ -116,4 +117,20 @@ pub(super) fn encode(
     })?;
     let unseen = if options.saved_encoding.is_some() { encoded.unseen } else { Vec::new() };
     Ok((fitted, encoded.attributes, unseen))
+}
+
+fn note_on_texts(encoding: &Encoding, options: &ReadOptions) -> Option<Note> {
+    let text = encoding.fields().into_iter().find(|field| field.kind == FieldKind::Text);
+    match (text, &options.text_model) {
+        (Some(text), None) => {
+            let model = Choice::Text("text_model", "sentence-transformers/all-MiniLM-L6-v2".into());
+            let note = Note::statement(format_args!("the words of {} are only counted", shown(&text.name)));
+            Some(note.advise([model], "downloads a model that also reads their meaning"))
+        }
+        (None, Some(_)) => Some(
+            Note::warning("no column is read as text, so the text model is not used")
+                .advise([Choice::Any("types")], "makes a column text"),
+        ),
+        _ => None,
+    }
 }

@@ -99,12 +99,9 @@ impl EdgeReading {
         Ok(builder.build().0.with_attributes(graph.attributes().clone())?)
     }
 
-    /// Each relation in a graph without direction, types or signs.
-    pub fn in_plain_graph(&self) -> Vec<Along> {
-        let along = |relation: &NamedRelation| {
-            if relation.types.is_none() && !relation.negative { Along::View } else { Along::Nothing }
-        };
-        self.relations.iter().map(along).collect()
+    /// The relations, for a caller that finds their edges itself.
+    pub fn described(&self) -> serde_json::Value {
+        serde_json::json!(self.relations)
     }
 
     /// Each relation in `graph`.

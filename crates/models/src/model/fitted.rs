@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use ndarray::Array2;
-use nettention_graph::{Attributes, Graph, Ids};
+use nettention_graph::{Attributes, Graph};
 
 use super::passes::{finish_rows, propagate};
 use super::row_maps::{Probes, RowMaps};
@@ -50,12 +50,6 @@ impl Model {
     pub fn attention(&self, attributes: &Attributes) -> Result<Option<Array2<f32>>, Error> {
         self.check_columns(attributes)?;
         Ok(self.maps.attention(attributes).filter(|map| map.nrows() == attributes.fields().len()))
-    }
-
-    /// A smaller model that remembers only the training nodes among `ids`, and treats those as this one does.
-    #[doc(hidden)]
-    pub fn restricted_to(&self, ids: &Ids) -> Self {
-        self.maps.restricted_to(ids).map_or_else(|| self.clone(), |maps| Self { maps })
     }
 
     /// Everything that it needs to be rebuilt.

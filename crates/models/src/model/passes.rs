@@ -1,6 +1,6 @@
 //! A model's maps run over a whole graph.
 
-use ndarray::{Array2, ArrayView2, s};
+use ndarray::{Array2, ArrayView2, ArrayViewMut2, s};
 use nettention_graph::Graph;
 
 use super::rounds::{Propagation, map_row_pairs, map_rows};
@@ -22,16 +22,21 @@ pub(crate) fn has_room(nodes: usize, width: usize) -> bool {
     nodes * width <= ROOM
 }
 
-/// The rows before the first round. It reads no edges.
-pub(crate) fn start_rows(maps: &dyn RowMaps, layout: Layout, graph: &Graph, recognised: bool) -> Rows {
+/// The rows before the first round, as `start` fills them. It reads no edges.
+pub(crate) fn start_rows(
+    layout: Layout,
+    graph: &Graph,
+    recognised: bool,
+    start: impl Fn(&NodeBlock, ArrayViewMut2<f32>, ArrayViewMut2<f32>) + Sync,
+) -> Rows {
     let [own, state] = map_row_pairs(graph.node_count(), [layout.own, layout.state], |rows, own, state| {
-        let nodes = nodes(rows);
+        let nodes = nodes(rows.clone());
         let ids = nodes.iter().map(|&node| recognised.then(|| graph.ids().name(node))).collect();
         let kind = |&node: &u32| {
             graph.kinds().map(|kinds| &*kinds.names()[usize::from(kinds.of_nodes()[node as usize])])
         };
         let (kinds, attributes) = (nodes.iter().map(kind).collect(), graph.attributes().select(&nodes));
-        maps.start(&NodeBlock { ids, kinds, attributes }, own, state);
+        start(&NodeBlock { rows, ids, kinds, attributes }, own, state);
     });
     Rows { own, state }
 }
@@ -43,9 +48,20 @@ pub(crate) fn propagate(
     recognised: bool,
     run: &Run,
 ) -> Result<Rows, Error> {
+    propagate_from(maps, graph, recognised, |nodes, own, state| maps.start(nodes, own, state), run)
+}
+
+/// [`propagate`] with a quicker way to the same start, which is dropped before the rounds.
+pub(crate) fn propagate_from(
+    maps: &dyn RowMaps,
+    graph: &Graph,
+    recognised: bool,
+    start: impl Fn(&NodeBlock, ArrayViewMut2<f32>, ArrayViewMut2<f32>) + Sync,
+    run: &Run,
+) -> Result<Rows, Error> {
     let layout = maps.layout(has_room(graph.node_count(), maps.layout(true).own));
     run.stage("embedding all nodes", layout.rounds)?;
-    let Rows { own, state } = start_rows(maps, layout, graph, recognised);
+    let Rows { own, state } = start_rows(layout, graph, recognised, start);
     let (view, relations) = (maps.edge_reading().view(graph)?, maps.edge_reading().in_graph(graph));
     let mut propagation = Propagation::new(&view, own.view(), state);
     propagation.relations = &relations;

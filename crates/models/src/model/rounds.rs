@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use ndarray::{Array2, ArrayView2, ArrayViewMut1, ArrayViewMut2, Axis, s};
 use nettention_graph::{Graph, Sparse};
-use nettention_tensor::kernel::{add_scaled, vectorised, weighted_sum};
+use nettention_tensor::kernel::{vectorised, weighted_sums};
 use rayon::prelude::*;
 
 use crate::edges::strength;
@@ -14,15 +14,35 @@ const ROUND_BLOCK: usize = 96;
 /// Rows in a block of a map, which may lay its weights out anew for each.
 const MAP_BLOCK: usize = 384;
 
-/// Where the neighbours in one relation are found. A caller that sums in shards has only the first two so far; a
-/// variant that holds its sums and strengths would give it the rest.
+/// Where the neighbours in one relation are found.
 pub(crate) enum Along {
-    /// The relation is the undirected view, whose sums every round has.
+    /// The relation is the undirected view.
     View,
     /// The graph has no such edges.
     Nothing,
     /// `[nodes, nodes]`.
     Matrix(Sparse),
+}
+
+/// Where a block's sums over neighbours come from.
+#[derive(Clone, Copy)]
+enum Sums<'a> {
+    /// They are found as they are asked for, from the states of all nodes.
+    InGraph {
+        view: &'a Graph,
+        relations: &'a [Along],
+        states: &'a Array2<f32>,
+    },
+    Given(&'a GivenSums),
+}
+
+/// The sums of a caller that holds the nodes in shards.
+pub(crate) struct GivenSums {
+    /// Over the view, of all columns of the states; then over each relation, of the columns `apart`.
+    pub sums: Array2<f32>,
+    /// The sums of edge weights: in the view, then in each relation.
+    pub strengths: Array2<f32>,
+    pub apart: Range<usize>,
 }
 
 /// Some nodes in the middle of a round.
@@ -31,12 +51,12 @@ pub(crate) struct Block<'a> {
     pub round: usize,
     pub own: ArrayView2<'a, f32>,
     pub state: ArrayView2<'a, f32>,
-    /// The edge-weighted sums of the neighbours' states, to be replaced by the next states.
+    /// To be filled with the next states.
     pub next: ArrayViewMut2<'a, f32>,
     pub strengths: &'a [f32],
-    relations: &'a [Along],
-    /// The states of all nodes, and where the block's begin among them.
-    all: (ArrayView2<'a, f32>, usize),
+    sums: Sums<'a>,
+    /// The row and the column at which its states begin among all.
+    corner: (usize, usize),
 }
 
 impl Block<'_> {
@@ -46,50 +66,42 @@ impl Block<'_> {
             round: self.round,
             own: self.own.slice(s![.., own]),
             state: self.state.slice(s![.., state.clone()]),
-            next: self.next.slice_mut(s![.., state.clone()]),
+            corner: (self.corner.0, self.corner.1 + state.start),
+            next: self.next.slice_mut(s![.., state]),
             strengths: self.strengths,
-            relations: self.relations,
-            all: (self.all.0.slice(s![.., state]), self.all.1),
+            sums: self.sums,
         }
     }
 
-    /// The neighbours' mean of some columns; zero without neighbours. Ask before `next` is written.
-    pub fn means(&self, columns: Range<usize>) -> Array2<f32> {
-        divided(self.next.slice(s![.., columns]).to_owned(), self.strengths)
+    /// Sets some rows of `next` to the edge-weighted sums of their neighbours' states.
+    pub fn sum(&mut self, rows: Range<usize>) {
+        let corner = (self.corner.0 + rows.start, self.corner.1);
+        self.sums.fill(None, corner, self.next.slice_mut(s![rows, ..]));
     }
 
-    /// [`Self::means`] over the neighbours in one of the model's relations.
-    pub fn means_along(&self, relation: usize, columns: Range<usize>) -> Array2<f32> {
+    /// The neighbours' mean of some columns, in one of the model's relations or else in the view; zero without any.
+    pub fn means(&self, relation: Option<usize>, columns: Range<usize>) -> Array2<f32> {
         let mut sums = Array2::zeros((self.strengths.len(), columns.len()));
-        let matrix = match &self.relations[relation] {
-            Along::View => return self.means(columns),
-            Along::Nothing => return sums,
-            Along::Matrix(matrix) => matrix,
-        };
-        let states = self.all.0.slice(s![.., columns]);
-        for (node, sum) in (self.all.1..).zip(sums.rows_mut()) {
-            let sum = cells(sum);
-            for (other, &weight) in matrix.outer_view(node).expect("a row for each node").iter() {
-                add_scaled(sum, weight, states.row(other).to_slice().expect("rows are contiguous"));
-            }
-        }
-        divided(sums, &self.strengths_along(relation))
+        self.sums.fill(relation, (self.corner.0, self.corner.1 + columns.start), sums.view_mut());
+        divided(sums, &relation.map_or_else(|| self.strengths.to_vec(), |at| self.strengths_along(at)))
     }
 
     /// Each node's sum of edge weights in one of the model's relations.
     pub fn strengths_along(&self, relation: usize) -> Vec<f32> {
-        let nodes = self.all.1..self.all.1 + self.strengths.len();
-        match &self.relations[relation] {
-            Along::View => self.strengths.to_vec(),
-            Along::Nothing => vec![0.0; nodes.len()],
-            Along::Matrix(matrix) => {
-                nodes.map(|node| matrix.data()[matrix.indptr().outer_inds_sz(node)].iter().sum()).collect()
-            }
+        let nodes = self.corner.0..self.corner.0 + self.strengths.len();
+        match self.sums {
+            Sums::Given(given) => given.strengths.slice(s![nodes, 1 + relation]).to_vec(),
+            Sums::InGraph { relations, .. } => match &relations[relation] {
+                Along::View => self.strengths.to_vec(),
+                Along::Nothing => vec![0.0; nodes.len()],
+                Along::Matrix(matrix) => nodes.map(|node| entries(matrix, node).1.iter().sum()).collect(),
+            },
         }
     }
 
-    /// Turns the sums into `factor` times the mean over the neighbours and the node itself, which weighs `stay`.
+    /// Sets `next` to `factor` times the mean over the neighbours and the node itself, which weighs `stay`.
     pub fn average(&mut self, stay: f32, factor: f32) {
+        self.sum(0..self.strengths.len());
         let rows = self.next.rows_mut().into_iter().zip(self.state.rows()).zip(self.strengths);
         vectorised(
             #[inline(always)]
@@ -109,6 +121,36 @@ impl Block<'_> {
         self.average(stay, 1.0 - restart);
         self.next.scaled_add(restart, &self.own);
     }
+}
+
+impl Sums<'_> {
+    /// Fills `out` with the sums that begin at a node and a column.
+    fn fill(self, relation: Option<usize>, (node, column): (usize, usize), mut out: ArrayViewMut2<f32>) {
+        match self {
+            Self::Given(GivenSums { sums, strengths, apart }) => {
+                let from_end = |relation: usize| (strengths.ncols() - 1 - relation) * apart.len();
+                let left = relation.map_or(column, |at| sums.ncols() - from_end(at) + column - apart.start);
+                out.assign(&sums.slice(s![node..node + out.nrows(), left..left + out.ncols()]));
+            }
+            Self::InGraph { view, relations, states } => {
+                let (dense, stride) = (&states.as_slice().expect("row-major")[column..], states.ncols());
+                let in_view =
+                    |at: usize| (view.neighbours((node + at) as u32), view.weights((node + at) as u32));
+                match relation.map_or(&Along::View, |relation| &relations[relation]) {
+                    Along::View => weighted_sums(in_view, dense, stride, out),
+                    Along::Nothing => out.fill(0.0),
+                    Along::Matrix(matrix) => {
+                        weighted_sums(|at| entries(matrix, node + at), dense, stride, out)
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn entries(matrix: &Sparse, row: usize) -> (&[u32], &[f32]) {
+    let span = matrix.indptr().outer_inds_sz(row);
+    (&matrix.indices()[span.clone()], &matrix.data()[span])
 }
 
 fn divided(mut sums: Array2<f32>, strengths: &[f32]) -> Array2<f32> {
@@ -172,30 +214,8 @@ impl<'a> Propagation<'a> {
 
     pub fn round(&mut self, advance: impl Fn(Block) + Sync) {
         let Self { graph, relations, own, state, spare, done } = self;
-        let states = state.as_slice().expect("states are row-major");
-        blocks(spare, ROUND_BLOCK).for_each(|(rows, mut next)| {
-            let nodes = rows.start as u32..rows.end as u32;
-            vectorised(
-                #[inline(always)]
-                || {
-                    for (node, sum) in nodes.clone().zip(next.rows_mut()) {
-                        weighted_sum(graph.neighbours(node), graph.weights(node), states, cells(sum));
-                    }
-                },
-            );
-            let strengths: Vec<f32> = nodes.map(|node| strength(graph, node)).collect();
-            let all = (state.view(), rows.start);
-            let (own, state) = (own.slice(s![rows.clone(), ..]), state.slice(s![rows, ..]));
-            advance(Block {
-                round: *done,
-                own,
-                state,
-                next: next.view_mut(),
-                strengths: &strengths,
-                relations,
-                all,
-            });
-        });
+        let sums = Sums::InGraph { view: graph, relations, states: state };
+        advance_blocks(*done, (own.view(), state.view()), sums, spare, advance);
         std::mem::swap(state, spare);
         *done += 1;
     }
@@ -206,19 +226,32 @@ impl<'a> Propagation<'a> {
     }
 }
 
-/// The sum of [`Block::next`] given from outside, advanced in the same blocks as [`Propagation::round`].
+/// [`Propagation::round`] for some nodes whose sums are given.
 pub(crate) fn advance_rows(
-    (round, relations): (usize, &[Along]),
-    own: ArrayView2<f32>,
-    state: ArrayView2<f32>,
-    mut sums: Array2<f32>,
-    strengths: &[f32],
+    round: usize,
+    rows: (ArrayView2<f32>, ArrayView2<f32>),
+    sums: &GivenSums,
     advance: impl Fn(Block) + Sync,
 ) -> Array2<f32> {
-    blocks(&mut sums, ROUND_BLOCK).for_each(|(rows, mut next)| {
-        let (own, state) = (own.slice(s![rows.clone(), ..]), state.slice(s![rows.clone(), ..]));
-        let strengths = &strengths[rows];
-        advance(Block { round, own, state, next: next.view_mut(), strengths, relations, all: (state, 0) });
+    let mut next = Array2::zeros(rows.1.dim());
+    advance_blocks(round, rows, Sums::Given(sums), &mut next, advance);
+    next
+}
+
+fn advance_blocks(
+    round: usize,
+    (own, state): (ArrayView2<f32>, ArrayView2<f32>),
+    sums: Sums,
+    next: &mut Array2<f32>,
+    advance: impl Fn(Block) + Sync,
+) {
+    blocks(next, ROUND_BLOCK).for_each(|(rows, mut next)| {
+        let strengths: Vec<f32> = match sums {
+            Sums::InGraph { view, .. } => rows.clone().map(|node| strength(view, node as u32)).collect(),
+            Sums::Given(given) => given.strengths.slice(s![rows.clone(), 0]).to_vec(),
+        };
+        let (corner, rows) = ((rows.start, 0), s![rows, ..]);
+        let (own, state) = (own.slice(rows), state.slice(rows));
+        advance(Block { round, own, state, next: next.view_mut(), strengths: &strengths, sums, corner });
     });
-    sums
 }

@@ -1,6 +1,7 @@
 //! What a method supplies to place new nodes.
 
 use std::fmt::Debug;
+use std::ops::Range;
 use std::sync::Arc;
 
 use ndarray::{Array2, ArrayView2, ArrayViewMut2};
@@ -24,6 +25,8 @@ pub(crate) struct Layout {
 
 /// Some nodes as a graph gives them.
 pub(crate) struct NodeBlock<'a> {
+    /// Where they are among the graph's nodes.
+    pub rows: Range<usize>,
     /// A node has one only if the graph continues the training graph.
     pub ids: Vec<Option<&'a str>>,
     /// The name of each one's kind, if the graph has kinds.
@@ -58,6 +61,10 @@ pub(crate) trait RowMaps: Debug + Send + Sync {
     fn edge_reading(&self) -> &EdgeReading {
         static PLAIN: EdgeReading = EdgeReading::PLAIN;
         &PLAIN
+    }
+    /// The columns of the states whose means `round` takes in each relation.
+    fn apart(&self, _round: usize) -> Range<usize> {
+        0..0
     }
     /// The oldest format that holds it.
     fn format(&self) -> u32 {

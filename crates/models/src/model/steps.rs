@@ -1,13 +1,13 @@
 //! `apply` one step at a time, for a caller that holds the nodes in shards and sums the neighbours itself.
-//!
-//! The graph must have no direction, types or signs, so that one sum serves all relations.
+
+use std::ops::Range;
 
 use ndarray::{Array2, ArrayView2};
-use nettention_graph::Graph;
+use nettention_graph::{Graph, Ids};
 
 use super::fitted::Model;
 use super::passes::{Rows, finish_rows, start_rows};
-use super::rounds::advance_rows;
+use super::rounds::{GivenSums, advance_rows};
 use crate::Error;
 
 /// A model's maps, which may be called on any subsets of the nodes.
@@ -27,6 +27,11 @@ impl<'a> Steps<'a> {
         self.0.maps.probes().is_some_and(|probes| probes.recognise(present, linked))
     }
 
+    /// A smaller model that remembers only the training nodes among `ids`, and treats those as this one does.
+    pub fn restricted_to(self, ids: &Ids) -> Model {
+        self.0.maps.restricted_to(ids).map_or_else(|| self.0.clone(), |maps| Model { maps })
+    }
+
     /// The number of neighbour sums.
     pub fn rounds(self) -> usize {
         self.0.maps.layout(false).rounds
@@ -41,32 +46,49 @@ impl<'a> Steps<'a> {
     /// `recognised` is the answer of [`Self::recognises`].
     pub fn start(self, nodes: &Graph, recognised: bool) -> Result<(Array2<f32>, Array2<f32>), Error> {
         self.0.check_input(nodes, recognised)?;
-        let Rows { own, state } = start_rows(&*self.0.maps, self.0.maps.layout(false), nodes, recognised);
+        let maps = &self.0.maps;
+        let Rows { own, state } = start_rows(maps.layout(false), nodes, recognised, |nodes, own, state| {
+            maps.start(nodes, own, state)
+        });
         Ok((own, state))
     }
 
-    /// The next states, for `round` counted from 0. `sums` holds each node's edge-weighted sum of its
-    /// neighbours' states, and `strengths` its sum of edge weights.
+    /// The relations that are summed apart from the undirected view, as JSON: each one's `types` (or null for
+    /// any), whether its edges are `negative`, and its `way`: `both`, `out` or `in`.
+    pub fn relations(self) -> serde_json::Value {
+        self.0.maps.edge_reading().described()
+    }
+
+    /// The columns of the states that `round` needs summed in each relation.
+    pub fn apart(self, round: usize) -> Range<usize> {
+        self.0.maps.apart(round)
+    }
+
+    /// The next states, for `round` counted from 0. `sums` holds each node's edge-weighted sum of its neighbours'
+    /// states in the view, and then of the columns [`Self::apart`] in each relation. `strengths` holds its sum of
+    /// edge weights in the view and in each relation.
     pub fn advance(
         self,
         round: usize,
         own: ArrayView2<f32>,
         state: ArrayView2<f32>,
         sums: ArrayView2<f32>,
-        strengths: &[f32],
+        strengths: ArrayView2<f32>,
     ) -> Result<Array2<f32>, Error> {
         self.check_rows(own, state)?;
-        if round >= self.rounds() || sums.dim() != state.dim() || strengths.len() != state.nrows() {
-            let given = format!("round {round}, sums {:?} and {} strengths", sums.dim(), strengths.len());
-            let wanted = format!("{} rounds on states {:?}", self.rounds(), state.dim());
-            return Err(Error::Unsuitable(format!("{given} do not fit {wanted}")));
+        let (apart, relations) = (self.apart(round), self.0.maps.edge_reading().relation_count());
+        let wanted =
+            [(state.nrows(), state.ncols() + relations * apart.len()), (state.nrows(), 1 + relations)];
+        if round >= self.rounds() || [sums.dim(), strengths.dim()] != wanted {
+            let given = format!("round {round}, sums {:?} and strengths {:?}", sums.dim(), strengths.dim());
+            return Err(Error::Unsuitable(format!(
+                "{given} do not fit {} rounds and {wanted:?}",
+                self.rounds()
+            )));
         }
         let (own, state) = (own.as_standard_layout(), state.as_standard_layout());
-        let sums = sums.as_standard_layout().into_owned();
-        let relations = self.0.maps.edge_reading().in_plain_graph();
-        Ok(advance_rows((round, &relations), own.view(), state.view(), sums, strengths, |block| {
-            self.0.maps.advance(block)
-        }))
+        let sums = GivenSums { sums: sums.to_owned(), strengths: strengths.to_owned(), apart };
+        Ok(advance_rows(round, (own.view(), state.view()), &sums, |block| self.0.maps.advance(block)))
     }
 
     /// The vectors, from the states after the last round.

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use ndarray::{Array2, ArrayView2, ArrayViewMut2, s};
+use ndarray::{Array2, ArrayView2, ArrayViewMut2, CowArray, s};
 use nettention_graph::{Attributes, Graph, Ids};
 use nettention_tensor::kernel::{normalise_rows, product};
 use nettention_tensor::linalg::eigen;
@@ -17,7 +17,7 @@ use super::parts::part::{Finished, Frame, Nodes, Part};
 use super::settings::MAX_DEPTH;
 use crate::dense::{pick, rotation, sample};
 use crate::model::edge_reading::EdgeReading;
-use crate::model::passes::{Rows, propagate};
+use crate::model::passes::{Rows, propagate_from};
 use crate::model::rounds::{Block, map_rows};
 use crate::model::row_maps::{Layout, NodeBlock, Probes, RowMaps};
 use crate::{Error, Run, Stored};
@@ -54,17 +54,22 @@ impl Assembly {
     pub const KIND: &str = "nettention";
 
     /// Runs new `parts` over the training graph and learns the last steps from that. Returns the rows after
-    /// the last round too.
+    /// the last round too. The graph's `own_codes` save work, if they are at hand.
     pub(super) fn fit(
         (coder, edge_reading): (Arc<AttributeCoder>, EdgeReading),
         parts: Vec<Weighted>,
         depth: usize,
-        graph: &Graph,
+        (graph, own_codes): (&Graph, Option<Array2<f32>>),
         run: &Run,
     ) -> Result<(Self, Rows), Error> {
         let projection = Array2::zeros((0, 0));
         let mut assembly = Self { format: FORMAT, coder, edge_reading, parts, depth, projection };
-        let Rows { own, state } = propagate(&assembly, graph, true, run)?;
+        let new = &assembly;
+        let start = move |nodes: &NodeBlock, own: ArrayViewMut2<f32>, state: ArrayViewMut2<f32>| {
+            let known = own_codes.as_ref().map(|all| all.slice(s![nodes.rows.clone(), ..]));
+            new.start_from(nodes, known, own, state);
+        };
+        let Rows { own, state } = propagate_from(new, graph, true, start, run)?;
         let sample = sample(graph.node_count(), SAMPLE, run.seed, "head");
         for (columns, (part, _)) in assembly.columns(false).into_iter().zip(&mut assembly.parts) {
             let part = Arc::get_mut(part).expect("a new part is not shared");
@@ -131,6 +136,22 @@ impl Assembly {
         Ok(Self { format, coder: Arc::new(coder), edge_reading, parts, depth, projection })
     }
 
+    fn start_from(
+        &self,
+        nodes: &NodeBlock,
+        own_codes: Option<ArrayView2<f32>>,
+        mut own: ArrayViewMut2<f32>,
+        mut state: ArrayViewMut2<f32>,
+    ) {
+        let NodeBlock { ids, kinds, attributes, .. } = nodes;
+        let weighted = self.coder.projection.weighting.apply(attributes);
+        let own_codes = own_codes.map_or_else(|| self.coder.apply(&weighted).into(), CowArray::from);
+        let nodes = Nodes { ids, kinds, weighted: &weighted, own_codes: own_codes.view() };
+        for ((part, _), columns) in self.placed(own.ncols()) {
+            part.start(&nodes, own.slice_mut(s![.., columns.own]), state.slice_mut(s![.., columns.state]));
+        }
+    }
+
     fn columns(&self, roomy: bool) -> Vec<Columns> {
         let next = |ends: &mut [usize; 3], (part, _): &Weighted| {
             let (widths, [own, state, code]) = (part.widths(roomy), *ends);
@@ -183,14 +204,15 @@ impl RowMaps for Assembly {
         }
     }
 
-    fn start(&self, nodes: &NodeBlock, mut own: ArrayViewMut2<f32>, mut state: ArrayViewMut2<f32>) {
-        let NodeBlock { ids, kinds, attributes } = nodes;
-        let weighted = self.coder.projection.weighting.apply(attributes);
-        let own_codes = self.coder.apply(&weighted);
-        let nodes = Nodes { ids, kinds, weighted: &weighted, own_codes: own_codes.view() };
-        for ((part, _), columns) in self.placed(own.ncols()) {
-            part.start(&nodes, own.slice_mut(s![.., columns.own]), state.slice_mut(s![.., columns.state]));
-        }
+    fn start(&self, nodes: &NodeBlock, own: ArrayViewMut2<f32>, state: ArrayViewMut2<f32>) {
+        self.start_from(nodes, None, own, state);
+    }
+
+    fn apart(&self, round: usize) -> Range<usize> {
+        let mut found = self.placed(0).filter_map(|((part, _), Columns { state, .. })| {
+            part.apart(round).map(|own| state.start + own.start..state.start + own.end)
+        });
+        found.next().unwrap_or_default()
     }
 
     fn advance(&self, mut block: Block) {

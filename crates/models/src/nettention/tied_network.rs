@@ -14,6 +14,7 @@ use super::network::critic::Critic;
 use super::network::encoders::{Encoders, WalkReader};
 use super::network::trainer::{Losses, Trainer, losses};
 use super::network::walks::Sampler;
+use super::parts::metric::measure;
 use super::settings::Nettention;
 use crate::Error;
 use crate::dense::{nodes, pick};
@@ -37,7 +38,8 @@ impl Mix {
 /// What the attribute codes are made from.
 pub(super) struct Inputs<'a> {
     pub weighted: &'a Attributes,
-    pub projected: &'a Array2<f32>,
+    pub own_codes: &'a Array2<f32>,
+    pub metric: &'a Array2<f32>,
     pub mix: Mix,
 }
 
@@ -95,9 +97,9 @@ impl<'a> TiedNetwork<'a> {
 
     /// Unit rows, `[nodes, width]`.
     fn attribute_codes(&self, tape: &mut Tape, nodes: &[u32]) -> Var {
-        let Inputs { projected, mix, .. } = self.inputs;
+        let Inputs { own_codes, metric, mix, .. } = self.inputs;
         let learned = self.autoencoders.encode_attributes(tape, nodes);
-        let projected = tape.constant(pick(projected.view(), nodes) * mix.projected);
+        let projected = tape.constant(measure(pick(own_codes.view(), nodes).view(), metric) * mix.projected);
         let codes = tape.add_scaled(projected, mix.learned, learned);
         tape.normalise_rows(codes)
     }

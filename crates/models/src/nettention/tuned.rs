@@ -53,8 +53,8 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     /// The model, and its vectors for the whole graph.
-    fn build(&self, plan: Plan, run: &Run) -> Result<Fitted, Error> {
-        let (choices, depth) = (plan.choices(), plan.choice.depth);
+    fn build(&self, mut plan: Plan, run: &Run) -> Result<Fitted, Error> {
+        let (choices, depth, own_codes) = (plan.choices(), plan.choice.depth, plan.own_codes.take());
         // Attributes that say nothing of the edges cannot place a node.
         let learns = plan.walk_code.is_ok() && self.settings.steps != Some(0);
         let mut edge_reading = self.edge_reading.clone();
@@ -63,7 +63,7 @@ impl Builder<'_> {
         }
         let parts = self.parts(plan, edge_reading.relation_count(), run)?;
         let (mut assembly, rows) =
-            Assembly::fit((self.coder.clone(), edge_reading), parts, depth, self.graph, run)?;
+            Assembly::fit((self.coder.clone(), edge_reading), parts, depth, (self.graph, own_codes), run)?;
         let vectors = self.finish(&mut assembly, rows, learns, run)?;
         Ok(Fitted { vectors, model: Some(Model::new(assembly)), choices })
     }

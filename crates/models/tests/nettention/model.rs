@@ -38,13 +38,16 @@ fn a_stored_model_repeats_its_vectors_whole_and_in_rounds() {
         let model = Model::from_stored(fitted.model.unwrap().to_stored()).unwrap();
         assert_eq!(model.apply(&graph, None).unwrap(), fitted.vectors);
 
-        let (own, mut state) = Steps(&model.restricted_to(graph.ids())).start(&graph, true).unwrap();
+        let (own, mut state) = Steps(&Steps(&model).restricted_to(graph.ids())).start(&graph, true).unwrap();
         let steps = Steps(&model);
         let adjacency = graph.adjacency().to_dense();
-        let strengths = adjacency.dot(&Array2::ones((graph.node_count(), 1))).into_raw_vec_and_offset().0;
+        // In a plain graph, each relation is the view.
+        let relations = steps.relations().as_array().unwrap().len();
+        let strengths = adjacency.dot(&Array2::ones((graph.node_count(), 1 + relations)));
         for round in 0..steps.rounds() {
-            let sums = adjacency.dot(&state);
-            state = steps.advance(round, own.view(), state.view(), sums.view(), &strengths).unwrap();
+            let columns = (0..state.ncols()).chain((0..relations).flat_map(|_| steps.apart(round)));
+            let sums = adjacency.dot(&state).select(ndarray::Axis(1), &Vec::from_iter(columns));
+            state = steps.advance(round, own.view(), state.view(), sums.view(), strengths.view()).unwrap();
         }
         assert!(largest_gap(&steps.finish(own.view(), state.view()).unwrap(), &fitted.vectors) < 1e-5);
     }

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 use std::ops::ControlFlow;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
@@ -16,9 +16,10 @@ use crate::{Event, Observer};
 const LINE_EVERY: Duration = Duration::from_secs(10);
 
 /// Shows bars on a terminal, and a line now and then elsewhere.
+#[derive(Clone)]
 pub struct Console {
     quiet: bool,
-    stage: Mutex<Option<Stage>>,
+    stage: Arc<Mutex<Option<Stage>>>,
 }
 
 struct Stage {
@@ -83,7 +84,7 @@ pub fn printable(text: &str) -> String {
 
 impl Console {
     pub fn new(quiet: bool) -> Self {
-        Self { quiet, stage: Mutex::new(None) }
+        Self { quiet, stage: Arc::default() }
     }
 
     /// A line on standard error, unless `--quiet`.

@@ -1,7 +1,7 @@
 //! The flags that name a graph and say how to read it.
 
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::ensure;
 use nettention_encoding::notes::{Level, Wording};
@@ -10,7 +10,7 @@ use nettention_graph::Repeats;
 use nettention_io::Layout;
 
 use super::Console;
-use crate::{FieldKind, Network, ReadOptions};
+use crate::{FieldKind, Network, ReadOptions, with_text_model};
 
 const FORMAT: &str = "Reading, where a guess is wrong or unsafe";
 
@@ -36,6 +36,9 @@ pub struct GraphArgs {
     /// Read a column as numeric, categorical, text or date; may repeat
     #[arg(long = "type", value_name = "COLUMN=KIND", value_parser = column_type)]
     types: Vec<(String, FieldKind)>,
+    /// Also encode text columns with this sentence-transformers model: a folder, or a name to download
+    #[arg(long, value_name = "NAME|FOLDER")]
+    text_model: Option<PathBuf>,
     /// Keep the direction of edges [default: only if the file says so]
     #[arg(long)]
     directed: bool,
@@ -181,7 +184,9 @@ impl GraphArgs {
     /// Reads the network without a word.
     pub fn read(&self, options: &ReadOptions, console: &Console) -> anyhow::Result<Network> {
         console.stage("reading");
-        let mut network = Network::load_all(&self.graphs, options)?;
+        let options =
+            with_text_model(options.clone(), self.text_model.as_deref(), Some(Arc::new(console.clone())));
+        let mut network = Network::load_all(&self.graphs, &options)?;
         network.word_notes(Wording::CommandLine);
         console.clear();
         for output in self.outputs.get().into_iter().flatten() {
@@ -199,19 +204,13 @@ impl GraphArgs {
         let mut places = Vec::new();
         for output in outputs {
             nettention_io::check_output(output, &inputs)?;
-            let place = place(output);
+            let place = nettention_system::destination(output);
             ensure!(!places.contains(&place), "{}: two outputs cannot share one file", output.display());
             places.push(place);
         }
         self.outputs.get_or_init(|| outputs.iter().map(|path| path.to_path_buf()).collect());
         Ok(())
     }
-}
-
-/// One spelling for a path whose folder exists.
-fn place(path: &Path) -> Option<PathBuf> {
-    let file = std::path::absolute(nettention_system::destination(path)).ok()?;
-    Some(file.parent()?.canonicalize().ok()?.join(file.file_name()?))
 }
 
 fn column_type(text: &str) -> Result<(String, FieldKind), &'static str> {

@@ -165,7 +165,9 @@ fn write(
         let ends = ids.of(link).map(Cow::from).into_iter().chain([Cow::from(link.score.to_string())]);
         let edge_type = types.get(usize::from(link.edge_type)).map(|&name| Cow::from(name));
         let shown = names.map(|names| [names.of(link.source), names.of(link.target)]).into_iter().flatten();
-        ends.chain(edge_type).chain(shown).chain(link.reason.map(|reason| Cow::from(reason.words(&name, &types))))
+        ends.chain(edge_type)
+            .chain(shown)
+            .chain(link.reason.map(|reason| Cow::from(reason.words(&name, &types))))
     };
     Ok(nettention_io::write_table(path, &header, links.iter().map(row))?)
 }

@@ -2,27 +2,38 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::Context;
 use serde_json::json;
 
 use super::{Console, table};
-use crate::{Network, ReadOptions};
+use crate::{Model, Network, ReadOptions, with_text_model};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   nettention similar vectors.csv alice
   nettention similar vectors.parquet 31336 --top 50 --json
-  nettention similar vectors.csv movie:1 movie:364 --kind movie --nodes movies.csv --show title")]
+  nettention similar vectors.csv movie:1 movie:364 --kind movie --nodes movies.csv --show title
+  nettention similar vectors.csv --text dinosaurs --model films.safetensors")]
 #[command(group = clap::ArgGroup::new("tables").args(["nodes", "graph"]).multiple(true))]
 pub struct Args {
     /// A file of vectors, from `embed` or another tool
     #[arg(value_name = "VECTORS")]
     vectors: PathBuf,
     /// The node to compare the others with; with several, their mean
-    #[arg(value_name = "ID", required = true, allow_negative_numbers = true)]
+    #[arg(value_name = "ID", required_unless_present = "text", allow_negative_numbers = true)]
     ids: Vec<String>,
+    /// In place of an id: a new node with this text
+    #[arg(long, value_name = "PHRASE", conflicts_with = "ids", requires = "model")]
+    text: Option<String>,
+    /// The model of the vectors, from `embed --model`, for --text
+    #[arg(long, value_name = "FILE", requires = "text")]
+    model: Option<PathBuf>,
+    /// That model's text model, if it is in a folder or not yet downloaded
+    #[arg(long, value_name = "NAME|FOLDER", requires = "text")]
+    text_model: Option<PathBuf>,
     /// How many nodes to list
     #[arg(long, short = 'k', value_name = "K", default_value = "10")]
     top: NonZeroUsize,
@@ -58,7 +69,17 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     let names =
         network.as_ref().zip(args.show).map(|(network, column)| network.names(&column)).transpose()?;
     let graph = network.as_ref().map(Network::graph);
-    let found = crate::similar_to_all(&vectors, &args.ids, args.top.get(), args.kind.as_deref(), graph)
+    let (top, kind) = (args.top.get(), args.kind.as_deref());
+    let found = match args.text.zip(args.model) {
+        Some((phrase, model)) => {
+            let model = Model::load(model)?;
+            let (options, console) = (model.read_options(ReadOptions::default()), Arc::new(console.clone()));
+            let options = with_text_model(options, args.text_model.as_deref(), Some(console));
+            crate::similar_to_vector(&vectors, &model.vector_of_phrase(&phrase, &options)?, top, kind, graph)
+        }
+        None => crate::similar_to_all(&vectors, &args.ids, top, kind, graph),
+    };
+    let found = found
         .map_err(|error| anyhow::Error::msg(error.worded(nettention_io::notes::Wording::CommandLine)))
         .context(args.vectors.display().to_string())?;
 

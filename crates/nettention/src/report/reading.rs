@@ -136,6 +136,7 @@ fn columns(network: &Network) -> Vec<Vec<String>> {
             FieldKind::Date => "dates".into(),
             FieldKind::Categorical => counted(field.width, "different value"),
             FieldKind::Text => format!("text, {}", counted(field.width, "different word")),
+            FieldKind::Sentence => "read by a pretrained text model".into(),
             _ => return None,
         };
         Some(vec![field.name.clone(), kind])

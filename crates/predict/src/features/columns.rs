@@ -43,7 +43,7 @@ enum Rule {
 
 /// The graph's fields, with the blocks of each matrix joined again.
 fn joined(fields: &[Field]) -> Vec<(&str, FieldKind, Range<usize>)> {
-    let (mut found, mut end): (Vec<(&str, FieldKind, Range<usize>)>, usize) = (Vec::new(), 0);
+    let (mut found, mut end) = (Vec::<(&str, FieldKind, Range<usize>)>::new(), 0);
     for field in fields {
         let is_block = field.kind == FieldKind::Block;
         let name = field.name.rsplit_once(' ').filter(|_| is_block).map_or(&field.name[..], |parts| parts.0);
@@ -140,7 +140,8 @@ impl Rule {
             let scaling = Some(Scaling::of(kept(matrix, &columns).view()));
             return Ok((Self::Kept { columns, scaling }, false));
         }
-        if !is_block && (kind != FieldKind::Text || columns.len() <= share.min(MOST_COMPONENTS)) {
+        let is_dense = is_block || kind == FieldKind::Sentence;
+        if !is_dense && (kind != FieldKind::Text || columns.len() <= share.min(MOST_COMPONENTS)) {
             columns.sort_by_key(|&column| std::cmp::Reverse(holders[column as usize]));
             columns.truncate(
                 share.min(MOST_CATEGORIES) + if kind == FieldKind::Text { MOST_CATEGORIES } else { 0 },
@@ -163,7 +164,7 @@ impl Rule {
         let scale = (rows.len() as f64 / squares).sqrt().min(1e30) as f32;
         sample.scale(scale);
         let basis = truncated_svd(&sample, share.min(MOST_COMPONENTS), seed)?.vectors * scale;
-        Ok((Self::Reduced { rarity, basis: basis.into() }, are_counts || !is_block))
+        Ok((Self::Reduced { rarity, basis: basis.into() }, are_counts || !is_dense))
     }
 }
 

@@ -53,7 +53,7 @@ impl Boosting {
         let (taught_rows, taught) = part(thinned(&fold.taught, MOST_ROWS));
         let (checked_rows, checked) = part(thinned(&fold.checked, MOST_CHECKED));
         let (bins, kind) = (Bins::of(taught_rows.view(), columns), taught.kind);
-        let depth = ((taught.len().ilog2() as usize + 2) / 3).clamp(3, DEEPEST);
+        let depth = (taught.len().ilog2() as usize).div_ceil(3).clamp(3, DEEPEST);
         let start = taught.prior().into_iter().map(|prior| kind.unlink(prior)).collect();
         let mut trees = Array2::zeros((0, tree_width(depth)));
         let forest = Forest { start, boosted: boosted.to_vec(), trees: trees.clone().into() };

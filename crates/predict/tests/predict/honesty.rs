@@ -68,7 +68,7 @@ fn intervals_hold_four_truths_in_five_where_errors_are_small_and_where_they_are_
 #[test]
 fn doubt_puts_flipped_labels_first() {
     let world = World::new(1000, &[], 100);
-    let is_flipped = |node: usize| node % 20 == 0 && world.x[node].abs() > 0.2;
+    let is_flipped = |node: usize| node.is_multiple_of(20) && world.x[node].abs() > 0.2;
     let classes: Vec<u32> =
         (0..1000).map(|node| u32::from((world.x[node] > 0.0) != is_flipped(node))).collect();
     let (_, guesses) = world.fit(&Target::classes(names(2), half(&classes)).unwrap(), true);

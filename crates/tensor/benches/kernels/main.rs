@@ -13,6 +13,8 @@ use nettention_tensor::kernel::{product_into, sparse_product};
 use nettention_tensor::linalg::truncated_svd;
 use nettention_tensor::{Heads, Params, Sparse, States, Tape, Var, check};
 
+const FROM_MEMORY: &str = "sparse product from memory";
+
 struct Kernels {
     criterion: Criterion,
     /// Operations a second of the kernels that ran.
@@ -95,6 +97,14 @@ fn main() {
         black_box(sparse_product(&words, basis.view()));
     });
 
+    // Each product reads ten gigabytes of rows, at random from half a gigabyte.
+    let (edges, states) = (sparse(1_000_000, 1_000_000, 20), Array2::<f32>::ones((1_000_000, 128)));
+    kernels.measure(FROM_MEMORY, "1000000x1000000x128", 2 * edges.nnz() * states.ncols(), || {
+        black_box(sparse_product(&edges, states.view()));
+    });
+    let bandwidth = peak::bandwidth(&states);
+    drop((edges, states));
+
     let (batch, steps, width) = (128, 10, 300);
     let index: Vec<u32> = (0..(batch * steps) as u32).collect();
     // The first step starts from a zero state, and needs no product.
@@ -121,5 +131,11 @@ fn main() {
     println!("\npeak on {} threads: {:.0} GFLOP/s", rayon::current_num_threads(), peak / 1e9);
     for (name, rate) in &kernels.rates {
         println!("{name:<32} {:>5.0} GFLOP/s {:>4.0}% of peak", rate / 1e9, 100.0 * rate / peak);
+        if name.starts_with(FROM_MEMORY) {
+            // Two operations for each value that is read.
+            let read = rate / 2.0 * size_of::<f32>() as f64;
+            let share = 100.0 * read / bandwidth;
+            println!("  it reads {:.1} GB/s, {share:.0}% of the {:.1} in order", read / 1e9, bandwidth / 1e9);
+        }
     }
 }

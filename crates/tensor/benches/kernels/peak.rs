@@ -1,9 +1,12 @@
-//! The processor's peak: fused multiply-adds that never touch memory.
+//! The machine's peaks: fused multiply-adds that never touch memory, and memory read in order.
 
 use std::hint::black_box;
 use std::time::Instant;
 
+use ndarray::Array2;
+use nettention_tensor::kernel::dot;
 use pulp::{Arch, Simd, WithSimd};
+use rayon::prelude::*;
 
 /// Independent sums, enough to fill every pipeline.
 const CHAINS: usize = 12;
@@ -35,6 +38,17 @@ pub fn measure() -> f64 {
         let start = Instant::now();
         let done: usize = rayon::broadcast(|_| Arch::new().dispatch(Chains)).into_iter().sum();
         done as f64 / start.elapsed().as_secs_f64()
+    };
+    (0..10).map(once).fold(0.0, f64::max)
+}
+
+/// Bytes a second when all threads read `matrix` in order, the best of several tries.
+pub fn bandwidth(matrix: &Array2<f32>) -> f64 {
+    let values = matrix.as_slice().expect("row-major");
+    let once = |_| {
+        let start = Instant::now();
+        values.par_chunks(1 << 20).for_each(|run| _ = black_box(dot(run, run)));
+        size_of_val(values) as f64 / start.elapsed().as_secs_f64()
     };
     (0..10).map(once).fold(0.0, f64::max)
 }

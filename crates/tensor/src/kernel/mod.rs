@@ -9,24 +9,18 @@ mod sparse_panels;
 #[allow(unsafe_code)]
 mod tile;
 
-#[doc(hidden)]
 pub use cell::lstm_cell;
 pub(crate) use cell::lstm_cell_backward;
 pub use product::{Packed, add_product, product, product_into};
 pub(crate) use rows::{add_into, flat, flat_mut, scatter_rows, sum};
-#[doc(hidden)]
-pub use rows::{add_scaled, column_sums, for_each_row, normalise, softmax};
-pub use rows::{dot, normalise_rows};
+pub use rows::{add_scaled, column_sums, dot, for_each_row, normalise, normalise_rows, softmax};
 pub(crate) use small::Small;
-pub use sparse::sparse_product;
-#[doc(hidden)]
-pub use sparse::weighted_sum;
 pub(crate) use sparse::{add_short, sparse_product_into, sparse_transposed_product_into};
+pub use sparse::{sparse_product, weighted_sum, weighted_sums};
 
 /// Runs `work` compiled for the processor's widest vector instructions.
 ///
 /// Only inlined code is affected, so mark the closure `#[inline(always)]`.
-#[doc(hidden)]
 #[inline(always)]
 pub fn vectorised<R>(work: impl FnOnce() -> R) -> R {
     pulp::Arch::new().dispatch(work)

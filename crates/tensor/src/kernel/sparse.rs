@@ -1,16 +1,57 @@
 //! Sparse x dense products.
 
-use ndarray::{Array2, ArrayView2};
+use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis};
 use pulp::{Arch, Scalar, Simd, WithSimd};
 use rayon::prelude::*;
 
-use super::{flat, flat_mut, for_each_row, keep_rolled, sparse_panels, vectorised};
+use super::{flat, flat_mut, keep_rolled, sparse_panels, vectorised};
 use crate::{Real, Sparse};
+
+/// A smaller matrix is near the processor anyway.
+const CACHED_BYTES: usize = 4 << 20;
+/// Of one sum's rows, so that a hub's do not push each other out again.
+const PREFETCHED_BYTES: usize = 256 << 10;
+/// The rows of a product that one thread takes at a time.
+const BLOCK: usize = 128;
 
 /// `out = Σ weights[i] * dense[rows[i]]`, where `dense` is row-major and as wide as `out`.
 #[inline(always)]
 pub fn weighted_sum<T: Real>(rows: &[u32], weights: &[f32], dense: &[T], out: &mut [T]) {
-    Arch::new().dispatch(WeightedSum { rows, weights, dense, out });
+    Arch::new().dispatch(WeightedSum { rows, weights, dense, stride: out.len(), out });
+}
+
+/// A [`weighted_sum`] in each row of `out`, whose rows and weights `terms` gives. The rows of `dense` begin `stride`
+/// values apart, and are read as far as `out` is wide.
+pub fn weighted_sums<'a, T: Real>(
+    terms: impl Fn(usize) -> (&'a [u32], &'a [f32]),
+    dense: &[T],
+    stride: usize,
+    mut out: ArrayViewMut2<T>,
+) {
+    let ((count, width), arch) = (out.dim(), Arch::new());
+    for (at, out) in out.rows_mut().into_iter().enumerate().filter(|_| width > 0) {
+        if size_of_val(dense) > CACHED_BYTES && at + 1 < count {
+            let next = terms(at + 1).0.iter().take(PREFETCHED_BYTES / (width * size_of::<T>()));
+            next.for_each(|&row| prefetch(&dense[row as usize * stride..][..width]));
+        }
+        let ((rows, weights), out) = (terms(at), out.into_slice().expect("rows are contiguous"));
+        arch.dispatch(WeightedSum { rows, weights, dense, stride, out });
+    }
+}
+
+/// Starts to bring `values` into the second-level cache, which has room for more requests than the first.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
+fn prefetch<T>(values: &[T]) {
+    #[cfg(target_arch = "x86_64")]
+    for value in values.iter().step_by(64 / size_of::<T>()).chain(values.last()) {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        // SAFETY: every x86-64 processor has SSE, and a prefetch changes nothing.
+        #[allow(unsafe_code)]
+        unsafe {
+            _mm_prefetch::<_MM_HINT_T1>(std::ptr::from_ref(value).cast());
+        }
+    }
 }
 
 /// Written in vectors, since the compiler cuts such sums into uneven pieces.
@@ -18,6 +59,7 @@ struct WeightedSum<'a, T> {
     rows: &'a [u32],
     weights: &'a [f32],
     dense: &'a [T],
+    stride: usize,
     out: &'a mut [T],
 }
 
@@ -49,7 +91,7 @@ impl<T: Real> WeightedSum<'_, T> {
             let mut sums = [T::splat(simd, T::zero()); RUN];
             for (&row, &weight) in self.rows.iter().zip(self.weights) {
                 let weight = T::splat(simd, T::of(weight.into()));
-                let values = T::vectors::<S>(&self.dense[row as usize * width + left..][..run]);
+                let values = T::vectors::<S>(&self.dense[row as usize * self.stride + left..][..run]);
                 for (sum, &values) in sums.iter_mut().zip(values) {
                     *sum = T::unfused(simd, weight, values, *sum);
                 }
@@ -103,14 +145,11 @@ pub(crate) fn sparse_product_into<T: Real>(sparse: &Sparse, dense: ArrayView2<T>
     if sparse_panels::pay_off(sparse.shape(), sparse.nnz(), out.ncols()) {
         return sparse_panels::product_into(sparse, dense, out);
     }
-    for_each_row(
-        out,
-        #[inline(always)]
-        |row, out| {
-            let span = starts[row]..starts[row + 1];
-            weighted_sum(&columns[span.clone()], &values[span], dense, out);
-        },
-    );
+    let width = out.ncols();
+    out.axis_chunks_iter_mut(Axis(0), BLOCK).into_par_iter().enumerate().for_each(|(block, out)| {
+        let span = |at: usize| starts[block * BLOCK + at]..starts[block * BLOCK + at + 1];
+        weighted_sums(|at| (&columns[span(at)], &values[span(at)]), dense, width, out);
+    });
 }
 
 /// `out = sparse' dense`. Each thread owns some rows of `out`, so the order of additions is fixed.
@@ -189,6 +228,7 @@ mod tests {
                     rows: &rows,
                     weights: &weights,
                     dense: flat(&dense),
+                    stride: width,
                     out: &mut out,
                 });
                 assert_eq!(out, expected, "{arch:?}");

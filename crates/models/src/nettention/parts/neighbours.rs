@@ -3,6 +3,8 @@
 //! A state holds runs of equal width: the leading columns of the own code, their mean along each relation, and their
 //! mean two edges away.
 
+use std::ops::Range;
+
 use ndarray::{Array2, ArrayView2, ArrayViewMut2, s};
 
 use super::part::{Frame, Nodes, Part, Restore, Widths};
@@ -50,13 +52,17 @@ impl Part for Neighbours {
     fn advance(&self, mut block: Block) {
         let run = |at: usize| at * self.run..(at + 1) * self.run;
         let (mut next, far) = (block.state.to_owned(), run(self.relations + 1));
-        next.slice_mut(s![.., far.clone()]).assign(&block.means(far));
+        next.slice_mut(s![.., far.clone()]).assign(&block.means(None, far));
         if block.round == 0 {
             for relation in 0..self.relations {
-                next.slice_mut(s![.., run(relation + 1)]).assign(&block.means_along(relation, run(0)));
+                next.slice_mut(s![.., run(relation + 1)]).assign(&block.means(Some(relation), run(0)));
             }
         }
         block.next.assign(&next);
+    }
+
+    fn apart(&self, round: usize) -> Option<Range<usize>> {
+        (round == 0).then_some(0..self.run)
     }
 
     fn settle(&mut self, state: ArrayView2<f32>, sample: &[u32]) -> Result<(), Error> {

@@ -1,6 +1,7 @@
 //! What a part of a vector must do.
 
 use std::fmt::Debug;
+use std::ops::Range;
 use std::sync::Arc;
 
 use ndarray::{Array2, ArrayView2, ArrayViewMut2};
@@ -50,6 +51,10 @@ pub(crate) trait Part: Debug + Send + Sync {
     }
     fn start(&self, _nodes: &Nodes, _own: ArrayViewMut2<f32>, _state: ArrayViewMut2<f32>) {}
     fn advance(&self, _block: Block) {}
+    /// The columns of its state whose means `round` takes in each relation. Only one part may have any.
+    fn apart(&self, _round: usize) -> Option<Range<usize>> {
+        None
+    }
     /// The end of fitting: it may learn from the states of a `sample` of training nodes after the last round.
     fn settle(&mut self, _state: ArrayView2<f32>, _sample: &[u32]) -> Result<(), Error> {
         Ok(())

@@ -162,8 +162,8 @@ impl Part for Role {
         let (mut next, shown) = (block.state.to_owned(), self.shown());
         match block.round {
             0 => self.show_degrees(&block, &mut next),
-            1 => next.slice_mut(s![.., shown..2 * shown]).assign(&block.means(0..shown)),
-            _ => next.slice_mut(s![.., 2 * shown..]).assign(&block.means(shown..shown + self.traits())),
+            1 => next.slice_mut(s![.., shown..2 * shown]).assign(&block.means(None, 0..shown)),
+            _ => next.slice_mut(s![.., 2 * shown..]).assign(&block.means(None, shown..shown + self.traits())),
         }
         block.next.assign(&next);
     }

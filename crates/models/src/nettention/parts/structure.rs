@@ -121,12 +121,11 @@ impl Part for Structure {
     }
 
     fn advance(&self, mut block: Block) {
-        for (node, mut next) in block.next.rows_mut().into_iter().enumerate() {
-            if block.own[[node, 0]] > 0.0 {
-                next.assign(&block.state.row(node));
-            } else {
-                normalise(cells(next));
-            }
+        block.next.assign(&block.state);
+        let known = block.own;
+        for node in (0..known.nrows()).filter(|&node| known[[node, 0]] == 0.0) {
+            block.sum(node..node + 1);
+            normalise(cells(block.next.row_mut(node)));
         }
     }
 

@@ -97,7 +97,7 @@ impl<'a> Lesson<'a> {
             let rng = &mut stream(run.seed, "placement's critic", 0);
             (Critic::new(&mut guesser.params, run.dim, settings.critic_steps, rng), settings.placement_critic)
         });
-        let is_wide = |kind| matches!(kind, FieldKind::Block | FieldKind::Text);
+        let is_wide = |kind| matches!(kind, FieldKind::Block | FieldKind::Text | FieldKind::Sentence);
         let droppable = weighted
             .fields()
             .iter()

@@ -62,6 +62,8 @@ pub(crate) struct Plan {
     pub coordinates: usize,
     /// The coordinates, if they need not be found again with the held-out edges.
     pub structure: Option<Array2<f32>>,
+    /// Those of all nodes, if they have been found.
+    pub own_codes: Option<Array2<f32>>,
 }
 
 /// Embeds the whole graph by a plan, for a snapshot.
@@ -104,7 +106,15 @@ impl Plan {
         let most = if weights.structure > weights.attribute { MOST_COORDINATES } else { USUAL_COORDINATES };
         let coordinates = dim.clamp(USUAL_COORDINATES, most);
         let contrast = Contrast::choose(settings, likeness, choice.weights);
-        Self { walk_code: Err(why), choice, contrast, steps: 0, coordinates, structure: None }
+        Self {
+            walk_code: Err(why),
+            choice,
+            contrast,
+            steps: 0,
+            coordinates,
+            structure: None,
+            own_codes: None,
+        }
     }
 
     /// The settings that would fix what was chosen.
@@ -171,23 +181,22 @@ fn train(
     }
     let mix = pretrained.map_or(Mix::USUAL, |pretrained| pretrained.mix);
     let search = Search::new(settings, &survey)?;
-    // Training needs the memory.
-    survey.own_codes = Array2::zeros((0, 0));
     let nearly_whole = 100 * survey.train().edge_count() > 99 * survey.graph.edge_count();
     let structure = Some(std::mem::take(&mut survey.structure)).filter(|_| nearly_whole);
 
-    let Survey { graph, weighted, metric, projected, .. } = &survey;
+    let Survey { graph, weighted, metric, own_codes, .. } = &survey;
     let typical = weighted.select(&sample(graph.node_count(), TYPICAL_NODES, run.seed, "typical"));
     let stay = mean_weight(graph);
     let walk_code =
         |weights| WalkCode::new(encoders.clone(), weights, metric.clone(), mix, typical.matrix(), stay);
-    let inputs = Inputs { weighted, projected, mix };
+    let inputs = Inputs { weighted, own_codes, metric, mix };
     let network = TiedNetwork::new(settings, survey.train(), (encoders.clone(), params), inputs, run.seed);
     let training = Training { settings, network, search, walk_code: &walk_code };
     let plan = |Trained { walk_code, choice, steps }, structure| {
         let contrast = Contrast::choose(settings, likeness, choice.weights);
-        Plan { walk_code: Ok(walk_code), choice, contrast, steps, coordinates: USUAL_COORDINATES, structure }
+        let (walk_code, coordinates) = (Ok(walk_code), USUAL_COORDINATES);
+        Plan { walk_code, choice, contrast, steps, coordinates, structure, own_codes: None }
     };
     let trained = training.run(run, |trained| preview(plan(trained, structure.clone())))?;
-    Ok(plan(trained, structure))
+    Ok(Plan { own_codes: Some(survey.own_codes), ..plan(trained, structure) })
 }

@@ -1,10 +1,10 @@
 //! What the edges follow: the attributes, the other edges, both or neither.
 
-use ndarray::{Array2, s};
+use ndarray::Array2;
 use nettention_graph::{Attributes, Graph};
 
 use super::holdout::{Affinity, Holdout};
-use crate::dense::nodes;
+use crate::dense::{nodes, pick};
 use crate::edges::some_edges;
 use crate::model::rounds::map_rows;
 use crate::nettention::parts::metric::{fit_metric, measure};
@@ -47,8 +47,6 @@ pub(super) struct Survey<'a> {
     /// This and `metric` come from [`Self::train`].
     pub structure: Array2<f32>,
     pub metric: Array2<f32>,
-    /// The own codes under the metric.
-    pub projected: Array2<f32>,
 }
 
 impl<'a> Survey<'a> {
@@ -63,10 +61,7 @@ impl<'a> Survey<'a> {
         let train = holdout.as_ref().map_or(graph, |holdout| &holdout.train);
         let structure = coordinates(train, USUAL_COORDINATES, run)?;
         let metric = fit_metric(train, &own_codes, width, run.seed)?;
-        let projected = map_rows((graph.node_count(), width), |rows, mut measured| {
-            measured.assign(&measure(own_codes.slice(s![rows, ..]), &metric));
-        });
-        Ok(Self { graph, holdout, weighted, own_codes, structure, metric, projected })
+        Ok(Self { graph, holdout, weighted, own_codes, structure, metric })
     }
 
     /// The graph without the held-out edges.
@@ -77,9 +72,12 @@ impl<'a> Survey<'a> {
     /// `None` without held-out edges.
     pub fn evidence(&self, seed: u64) -> Option<Evidence> {
         let held_out = &self.holdout.as_ref()?.edges;
+        let ends = Vec::from_iter(held_out.iter().flat_map(|&(a, b)| [a, b]));
+        let measured = measure(pick(self.own_codes.view(), &ends).view(), &self.metric);
+        let among_ends = Vec::from_iter((0..held_out.len() as u32).map(|edge| (2 * edge, 2 * edge + 1)));
         Some(Evidence {
             plain: Affinity::of(self.own_codes.view(), &some_edges(self.graph, AFFINITY_EDGES, seed)),
-            linear: Affinity::of(self.projected.view(), held_out),
+            linear: Affinity::of(measured.view(), &among_ends),
             structural: Affinity::of(self.structure.view(), held_out),
         })
     }
