@@ -28,7 +28,3 @@ pub use registry::{MethodInfo, method, methods};
 pub use run::{Checkpoints, Event, Observer, Run};
 pub use settings::{Preset, Settings};
 pub use stored::Stored;
-
-pub(crate) fn k(name: &str, value: f32) -> f32 {
-    std::env::var(format!("K_{name}")).map_or(value, |v| v.parse().unwrap())
-}

@@ -15,7 +15,7 @@ pub use product::{Packed, add_product, product, product_into};
 pub(crate) use rows::{add_into, flat, flat_mut, scatter_rows, sum};
 pub use rows::{add_scaled, column_sums, dot, for_each_row, normalise, normalise_rows, softmax};
 pub(crate) use small::Small;
-pub(crate) use sparse::{add_short, sparse_product_into, sparse_transposed_product_into};
+pub(crate) use sparse::{add_short, prefetch, sparse_product_into, sparse_transposed_product_into};
 pub use sparse::{sparse_product, weighted_sum, weighted_sums};
 
 /// Runs `work` compiled for the processor's widest vector instructions.

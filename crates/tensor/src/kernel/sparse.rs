@@ -42,7 +42,7 @@ pub fn weighted_sums<'a, T: Real>(
 /// Starts to bring `values` into the second-level cache, which has room for more requests than the first.
 #[inline(always)]
 #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
-fn prefetch<T>(values: &[T]) {
+pub(crate) fn prefetch<T>(values: &[T]) {
     #[cfg(target_arch = "x86_64")]
     for value in values.iter().step_by(64 / size_of::<T>()).chain(values.last()) {
         use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};

@@ -1,7 +1,7 @@
 use ndarray::Array2;
 use rayon::prelude::*;
 
-use crate::kernel::{Small, flat, flat_mut, vectorised};
+use crate::kernel::{Small, flat, flat_mut, prefetch, vectorised};
 use crate::{Real, Tape, Var};
 
 /// The shape of a multi-head self-attention among the fields of each item.
@@ -32,6 +32,14 @@ impl Heads {
         ((part * self.count + head) * self.width, 3 * self.count * self.width)
     }
 
+    /// Fetches one head's share of an item that has `runs` times the values of an output. A head reads its item
+    /// in steps that the processor does not foresee.
+    #[inline(always)]
+    fn prefetch<T>(self, values: &[T], runs: usize, item: usize, head: usize) {
+        let length = runs * self.fields * self.width;
+        prefetch(values.chunks(length).nth(item * self.count + head).unwrap_or_default());
+    }
+
     fn output(self, head: usize) -> (usize, usize) {
         (head * self.width, self.count * self.width)
     }
@@ -60,8 +68,11 @@ impl<T: Real> Tape<'_, T> {
             vectorised(
                 #[inline(always)]
                 || {
-                    for (output, input) in outputs.chunks_mut(item).zip(inputs.chunks(3 * item)) {
+                    for (at, (output, input)) in
+                        outputs.chunks_mut(item).zip(inputs.chunks(3 * item)).enumerate()
+                    {
                         for head in 0..heads.count {
+                            heads.prefetch(inputs, 3, at + 1, head);
                             work.forward(input, head, output);
                         }
                     }
@@ -78,11 +89,14 @@ impl<T: Real> Tape<'_, T> {
                 vectorised(
                     #[inline(always)]
                     || {
-                        for ((part, input), given) in
-                            parts.chunks_mut(3 * item).zip(inputs.chunks(3 * item)).zip(given.chunks(item))
+                        for (at, (input, slopes)) in
+                            inputs.chunks(3 * item).zip(given.chunks(item)).enumerate()
                         {
                             for head in 0..heads.count {
-                                work.backward(input, head, given, part);
+                                for (values, runs) in [(inputs, 3), (given, 1), (&*parts, 3)] {
+                                    heads.prefetch(values, runs, at + 1, head);
+                                }
+                                work.backward(input, head, slopes, &mut parts[3 * item * at..]);
                             }
                         }
                     },
@@ -100,7 +114,7 @@ impl<T: Real> Tape<'_, T> {
         for (input, head) in items.flat_map(|input| (0..heads.count).map(move |head| (input, head))) {
             work.weigh(input, head);
             map.indexed_iter_mut()
-                .for_each(|((query, key), mean)| *mean += share * work.weights.row(key)[query]);
+                .for_each(|((query, key), mean)| *mean += share * work.weights.get(key, query));
         }
         map
     }
@@ -110,6 +124,7 @@ impl<T: Real> Tape<'_, T> {
 struct Workspace<T> {
     heads: Heads,
     scale: T,
+    queries: Small<T>,
     keys: Small<T>,
     operand: Small<T>,
     transposed: Small<T>,
@@ -122,16 +137,27 @@ struct Workspace<T> {
 impl<T: Real> Workspace<T> {
     fn new(heads: Heads) -> Self {
         let Heads { fields, width, .. } = heads;
-        let [keys, operand, result] = [(); 3].map(|()| Small::new(fields, width));
+        let [queries, keys, operand, result] = [(); 4].map(|()| Small::new(fields, width));
         let [weights, d_scores] = [(); 2].map(|()| Small::new(fields, fields));
         let scale = T::of((width as f64).powf(-0.5));
-        Self { heads, scale, keys, operand, transposed: Small::new(width, fields), result, weights, d_scores }
+        Self {
+            heads,
+            scale,
+            queries,
+            keys,
+            operand,
+            transposed: Small::new(width, fields),
+            result,
+            weights,
+            d_scores,
+        }
     }
 
     #[inline(always)]
     fn weigh(&mut self, input: &[T], head: usize) {
         self.keys.load(input, self.heads.input(1, head));
-        self.transposed.load_transposed(input, self.heads.input(0, head));
+        self.queries.load(input, self.heads.input(0, head));
+        self.transposed.transpose(&self.queries);
         self.weights.multiply::<false>(self.scale, &self.keys, &self.transposed);
         self.weights.softmax_columns();
     }
@@ -152,14 +178,13 @@ impl<T: Real> Workspace<T> {
         self.result.multiply::<false>(T::one(), &self.weights, &self.operand);
         self.result.store(part, value);
 
+        self.transposed.transpose(&self.operand);
         self.operand.load(input, value);
-        self.transposed.load_transposed(given, self.heads.output(head));
         self.d_scores.multiply::<false>(T::one(), &self.operand, &self.transposed);
         self.d_scores.through_softmax_columns(&self.weights);
         self.result.multiply::<true>(self.scale, &self.d_scores, &self.keys);
         self.result.store(part, query);
-        self.operand.load(input, query);
-        self.result.multiply::<false>(self.scale, &self.d_scores, &self.operand);
+        self.result.multiply::<false>(self.scale, &self.d_scores, &self.queries);
         self.result.store(part, key);
     }
 }

@@ -14,7 +14,7 @@ use super::part::{Finished, Frame, Nodes, Part, Restore, Widths};
 use crate::dense::{nodes, pick};
 use crate::edges::{mean_weight, strength};
 use crate::model::rounds::{Block, cells};
-use crate::{Error, Stored, k};
+use crate::{Error, Stored};
 
 /// Nodes that are placed together.
 const BLOCK: usize = 384;
@@ -30,6 +30,9 @@ struct Pull {
     fade: f32,
 }
 
+/// For edges of weight 1.
+const PULL: Pull = Pull { guess: 1.5, anchors: 0.7, temperature: 0.05, fade: 3.0 };
+
 #[derive(Debug)]
 pub(crate) struct Placement {
     guesser: Guesser,
@@ -43,13 +46,7 @@ pub(crate) struct Placement {
 impl Placement {
     /// `view` is the training graph with damped weights.
     pub fn new(guesser: Guesser, anchors: Array2<f32>, view: &Graph) -> Self {
-        let pull = Pull {
-            guess: k("WEIGHT", 1.5),
-            anchors: k("SNAP", 0.7),
-            temperature: k("TEMP", 0.05),
-            fade: k("FADE", 3.0) * mean_weight(view),
-        };
-        Self::of(guesser, pull, anchors)
+        Self::of(guesser, Pull { fade: PULL.fade * mean_weight(view), ..PULL }, anchors)
     }
 
     fn of(guesser: Guesser, pull: Pull, anchors: Array2<f32>) -> Self {

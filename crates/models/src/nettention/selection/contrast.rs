@@ -2,8 +2,13 @@
 //! linked nodes are.
 
 use super::search::Weights;
-use crate::k;
 use crate::nettention::settings::Nettention;
+
+/// A part's weight as a share of the other parts' length, at some affinities of linked nodes' own codes. It is
+/// linear between them.
+const BY_AFFINITY: [(f32, f32); 3] = [(0.03, 0.7), (0.06, 0.15), (0.25, 0.0)];
+const WITHOUT_ATTRIBUTES: f32 = 0.5;
+const AMONG_RANDOM_EDGES: f32 = 0.25;
 
 /// The weights of the two parts that do not assume linked nodes to be alike.
 #[derive(Clone, Copy, Debug)]
@@ -27,16 +32,11 @@ pub(super) enum Likeness {
 impl Contrast {
     /// `weights` are those of the other parts.
     pub(super) fn choose(settings: &Nettention, likeness: Likeness, weights: Weights) -> Self {
-        if k("LOG", 0.0) > 0.0 {
-            eprint!("{likeness:?} ");
-        }
         let (role, neighbour) = match likeness {
             Likeness::Unknown => (0.0, 0.0),
-            Likeness::NoAttributes => (k("BARE", 0.5), 0.0),
-            Likeness::RandomEdges => (k("RANDOM", 0.25), k("RANDOM", 0.25)),
-            Likeness::Measured(affinity) => {
-                (k("ROLE", 1.0) * share(affinity), k("NEIGH", 1.0) * share(affinity))
-            }
+            Likeness::NoAttributes => (WITHOUT_ATTRIBUTES, 0.0),
+            Likeness::RandomEdges => (AMONG_RANDOM_EDGES, AMONG_RANDOM_EDGES),
+            Likeness::Measured(affinity) => (share(affinity), share(affinity)),
         };
         let Weights { walk, attribute, structure, degree } = weights;
         let others =
@@ -51,12 +51,10 @@ impl Contrast {
     }
 }
 
-/// Each part's weight as a share of the other parts' length, from the affinity of linked nodes' own codes.
 fn share(affinity: f32) -> f32 {
-    let shares = [(0.03, k("FULL", 0.7)), (0.06, k("SOME", 0.15)), (0.25, 0.0)];
     let step = |pair: &[(f32, f32)]| {
         let [(low, before), (high, after)] = [pair[0], pair[1]];
         (before - after) * ((high - affinity) / (high - low)).clamp(0.0, 1.0)
     };
-    shares.windows(2).map(step).sum()
+    BY_AFFINITY.windows(2).map(step).sum()
 }

@@ -14,7 +14,7 @@ use crate::nettention::network::encoders::Shape;
 use crate::nettention::parts::guesser::{Guesser, Layers, blanks};
 use crate::nettention::parts::placement::Placement;
 use crate::nettention::settings::{Nettention, PlacementMap};
-use crate::{Error, Run, k};
+use crate::{Error, Run};
 
 const NODES: usize = 100_000;
 /// With fewer nodes to learn from, a guess would be noise.
@@ -31,7 +31,7 @@ const KEPT: f32 = 0.5;
 const CHECK_EVERY: usize = 25;
 const MAX_STEPS: usize = 600;
 /// It stops after so many steps without a gain of [`WORTHWHILE`] in the held-out nodes' mean cosine.
-const PATIENCE: usize = 75;
+const PATIENCE: usize = 150;
 const WORTHWHILE: f32 = 0.003;
 
 /// `None` if it is switched off, or too few nodes have both edges and attributes.
@@ -60,12 +60,9 @@ pub(crate) fn train_placement(
         if done.is_multiple_of(CHECK_EVERY) {
             let cosine =
                 (lesson.guesser.guesses(held_rows.matrix()) * &held_vectors).sum() / held_out.len() as f32;
-            if k("LOG", 0.0) > 0.0 {
-                eprint!("{done}:{cosine:.3} ");
-            }
             if cosine >= gain.1 + WORTHWHILE {
                 gain = (done, cosine);
-            } else if done >= gain.0 + k("PATIENCE", PATIENCE as f32) as usize {
+            } else if done >= gain.0 + PATIENCE {
                 break;
             }
         }
