@@ -65,8 +65,8 @@ impl Plan<'_> {
             seen: features.tree_rows(&fold.seen.nodes, nearby.of_known(&fold.seen)),
             hidden: features.tree_rows(hidden, hidden_nearby.clone()),
         };
-        let mut on_checked = vec![linear_guesses(features.vectors(), &taught, &checked.nodes)?];
-        let linear = Linear::fit(features.vectors(), &fold.seen)?;
+        let (linear, on_checked) = Linear::choose(features, fold, self.network.is_some())?;
+        let mut on_checked = vec![on_checked];
         watch.step()?;
 
         let forest =
@@ -144,7 +144,7 @@ impl Plan<'_> {
 }
 
 fn linear_guesses(inputs: ArrayView2<f32>, taught: &Known, nodes: &[u32]) -> Result<Array2<f32>, Error> {
-    Ok(Linear::fit(inputs, taught)?.guess(taught.kind, rows_of(inputs, nodes).view()))
+    Ok(Linear::fit(inputs, taught)?.guess_for(taught.kind, inputs, nodes))
 }
 
 /// One part of every trial, as a row for each of all the labels.

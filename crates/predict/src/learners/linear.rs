@@ -1,17 +1,23 @@
 //! Logistic regression for each class or tag apart, or ridge regression for a number.
 
-use ndarray::{Array1, Array2, ArrayView2, Axis, aview1};
+use ndarray::{Array1, Array2, ArrayView2, Axis, aview1, s};
 use nettention_eval::Logistic;
 use nettention_tensor::kernel::product;
 use nettention_tensor::linalg::eigen;
 use serde::{Deserialize, Serialize};
 
+use crate::features::Features;
+use crate::folds::Fold;
 use crate::known::{Known, sigmoid};
 use crate::matrix::{Weights, column_means, rows_of, thinned};
 use crate::{Error, TargetKind};
 
 /// The inverse penalty of the papers' protocol, for rows of about unit length.
 const C: f64 = 10.0;
+/// For all of a node's inputs, which are longer.
+const WIDE_C: f64 = 1.0;
+/// The log-likelihood that those must gain on the checked labels over the vectors alone.
+const WIDE_MARGIN: f64 = 2.0;
 const MOST_ROWS: usize = 50_000;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -22,11 +28,35 @@ pub(crate) struct Linear {
 }
 
 impl Linear {
+    /// Learns from the vectors, or if it `may_widen` and that is clearly better, from all inputs. Also returns the
+    /// guesses for the fold's checked labels, made without those.
+    pub fn choose(features: &Features, fold: &Fold, may_widen: bool) -> Result<(Self, Array2<f32>), Error> {
+        let (taught, checked) = (fold.seen.select(&fold.taught), fold.seen.select(&fold.checked));
+        let tried = |inputs, c| {
+            Ok::<_, Error>(Self::with(inputs, &taught, c)?.guess_for(taught.kind, inputs, &checked.nodes))
+        };
+        let narrow = tried(features.vectors(), C)?;
+        let wide = may_widen.then(|| tried(features.inputs.view(), WIDE_C)).transpose()?;
+        Ok(match wide.filter(|wide| checked.loss(wide.view()) + WIDE_MARGIN < checked.loss(narrow.view())) {
+            Some(wide) => (Self::with(features.inputs.view(), &fold.seen, WIDE_C)?, wide),
+            None => (Self::fit(features.vectors(), &fold.seen)?, narrow),
+        })
+    }
+
     /// `inputs` has a row for every node.
     pub fn fit(inputs: ArrayView2<f32>, known: &Known) -> Result<Self, Error> {
+        Self::with(inputs, known, C)
+    }
+
+    fn with(inputs: ArrayView2<f32>, known: &Known, c: f64) -> Result<Self, Error> {
         let known = known.select(&thinned(&Vec::from_iter(0..known.len() as u32), MOST_ROWS));
         let rows = rows_of(inputs, &known.nodes);
-        if known.kind == TargetKind::Number { ridge(rows, &known) } else { logistic(rows.view(), &known) }
+        if known.kind == TargetKind::Number { ridge(rows, &known) } else { logistic(rows.view(), &known, c) }
+    }
+
+    /// It reads as many of the last columns of `inputs` as it learned from.
+    pub fn guess_for(&self, kind: TargetKind, inputs: ArrayView2<f32>, nodes: &[u32]) -> Array2<f32> {
+        self.guess(kind, rows_of(inputs.slice(s![.., inputs.ncols() - self.weights.nrows()..]), nodes).view())
     }
 
     pub fn guess(&self, kind: TargetKind, rows: ArrayView2<f32>) -> Array2<f32> {
@@ -41,7 +71,7 @@ impl Linear {
     }
 }
 
-fn logistic(rows: ArrayView2<f32>, known: &Known) -> Result<Linear, Error> {
+fn logistic(rows: ArrayView2<f32>, known: &Known, c: f64) -> Result<Linear, Error> {
     // An output that all these nodes have, or none, keeps its prior.
     let mut intercepts: Vec<f32> =
         known.prior().into_iter().map(|prior| TargetKind::Tags.unlink(prior)).collect();
@@ -52,7 +82,7 @@ fn logistic(rows: ArrayView2<f32>, known: &Known) -> Result<Linear, Error> {
         known.truth[[row, learned[at]]] > 0.0
     });
     let mut weights = Array2::zeros((rows.ncols(), known.outputs()));
-    for (&output, fitted) in learned.iter().zip(Logistic::fit_each(rows, members.view(), C)?) {
+    for (&output, fitted) in learned.iter().zip(Logistic::fit_each(rows, members.view(), c)?) {
         weights.column_mut(output).assign(&fitted.weights());
         intercepts[output] = fitted.intercept();
         if known.is_binary() {

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use crate::Error;
 use crate::features::Features;
 use crate::known::Known;
-use crate::matrix::{Weights, rows_of};
+use crate::matrix::Weights;
 
 /// In the order of their guesses.
 pub(crate) const NAMES: [&str; 3] = ["linear", "trees", "network"];
@@ -45,9 +45,12 @@ impl Learners {
             nodes.chunks(BLOCK).zip(nearby.axis_chunks_iter(Axis(0), BLOCK)).enumerate()
         {
             let window = s![block * BLOCK..block * BLOCK + nodes.len(), ..];
-            let (vectors, rows) =
-                (rows_of(features.vectors(), nodes), features.tree_rows(nodes, nearby.to_owned()));
-            guesses[0].slice_mut(window).assign(&self.linear.guess(visible.kind, vectors.view()));
+            let rows = features.tree_rows(nodes, nearby.to_owned());
+            guesses[0].slice_mut(window).assign(&self.linear.guess_for(
+                visible.kind,
+                features.inputs.view(),
+                nodes,
+            ));
             guesses[1].slice_mut(window).assign(&self.forest.guess(visible.kind, rows.view()));
         }
         guesses.extend(
@@ -58,7 +61,8 @@ impl Learners {
 
     /// Whether stored learners can read these features.
     pub fn fit_together(&self, features: &Features, outputs: usize) -> bool {
-        self.linear.weights.dim() == (features.vectors().ncols(), outputs)
+        self.linear.weights.nrows() <= features.inputs.ncols()
+            && self.linear.weights.ncols() == outputs
             && self.linear.intercepts.len() == outputs
             && self.forest.fits(features.origins.len(), outputs)
     }
