@@ -41,6 +41,20 @@ def edges():
     return frame.assign(weight=random.integers(1, 5, len(frame)) / 2)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def caches(tmp_path_factory):
+    """No test reads or fills the user's caches."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("HF_HUB_CACHE", "NETTENTION_TEXT_CACHE"):
+            patch.setenv(name, str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture
+def text_model():
+    return Path(__file__).parents[2] / "crates/text/tests/tiny"
+
+
 @pytest.fixture
 def files(tmp_path, monkeypatch, edges, people):
     """Works in a folder that holds `edges.csv` and `people.csv`."""

@@ -176,22 +176,44 @@ def test_a_fitted_model_remembers_how_the_parts_were_read(run, vectors_of, edges
     assert_close(run("timed.csv", model="out/_model.safetensors"), vectors)
 
 
-def test_what_shards_cannot_hold_is_refused(run, vectors_of, edges):
-    fitting = {"model": None, "embedder": Embedder("smoothed", 4), "shards": 1}
-    edges.assign(type=["mail", "call"] * 300).to_csv("typed.csv", index=False)
-    edges.rename(columns={"weight": "rating"}).assign(rating=[1] * 599 + [-1]).to_csv("foe.csv", index=False)
-    vectors_of(
-        "embed edges.csv --nodes people.csv --directed --method smoothed --dim 4 --model model.safetensors"
-    )
-    for arguments, cause in [
-        ({}, "model.safetensors: it has direction"),
-        (fitting | {"edges": "typed.csv"}, "typed.csv: it has edge types"),
-        (fitting | {"edges": "foe.csv"}, "foe.csv.*sign"),
-        (fitting | {"two_mode": True}, "kinds of node"),
-    ]:
-        with pytest.raises(ValueError, match=cause):
-            run(**arguments)
-    assert not Path("out").exists()
+APART = "--dim 8 --set steps=0 --set depth=3 --set role_weight=0.7 --set neighbour_weight=0.7"
+
+
+@pytest.mark.parametrize("flags", ["--directed", "--repeats sum", "--directed --repeats count"])
+def test_direction_types_and_signs_give_the_vectors_of_apply(run, vectors_of, edges, flags):
+    random, rows = np.random.default_rng(102), pd.concat([edges, edges[::3]]).drop(columns="weight")
+    rows["type"] = random.choice(["mail", "call"], len(rows))
+    rows["rating"] = random.choice([-2, 1, 3, 500], len(rows), p=[0.2, 0.4, 0.39, 0.01])
+    rows[:500].to_csv("old.csv", index=False)
+    rows.to_csv("new.csv", index=False)
+    vectors_of(f"embed old.csv --nodes people.csv {flags} {APART} --model model.safetensors")
+    assert_close(run("new.csv"), vectors_of("apply new.csv --nodes people.csv --model model.safetensors"))
+
+    fitted = run("new.csv", model=None, embedder=Embedder(dim=8, steps=0, role_weight=0.7), directed=True)
+    assert_close(fitted, vectors_of("apply new.csv --nodes people.csv --model out/_model.safetensors"))
+
+
+@pytest.mark.parametrize("first_film", [0, 1000])
+def test_kinds_of_node_give_the_vectors_of_apply(run, vectors_of, people, first_film):
+    random = np.random.default_rng(103)
+    bought = {"userId": random.integers(0, 100, 700), "movieId": first_film + random.integers(0, 120, 700)}
+    pd.DataFrame(bought).to_csv("bought.csv", index=False)
+    films = people[["team", "bio"]].assign(movieId=first_film + np.arange(len(people)))
+    films.to_csv("movies.csv", index=False)
+    vectors_of(f"embed bought.csv --nodes movies.csv {APART} --model model.safetensors")
+    apply = "apply bought.csv --nodes movies.csv --model"
+    assert_close(run("bought.csv", nodes="movies.csv"), vectors_of(f"{apply} model.safetensors"))
+
+    fitted = run("bought.csv", nodes="movies.csv", model=None, embedder=Embedder(dim=8, steps=0))
+    assert_close(fitted, vectors_of(f"{apply} out/_model.safetensors"))
+
+
+def test_a_text_model_gives_the_vectors_of_apply(run, vectors_of, text_model):
+    tables = f"edges.csv --nodes people.csv --text-model {text_model} --model model.safetensors"
+    vectors = vectors_of(f"embed {tables} --method smoothed --dim 8")
+    assert_close(run(text_model=text_model), vectors)
+    with pytest.raises(ValueError, match="fitted with the text model tiny"):
+        run()
 
 
 def test_rows_can_move_to_another_worker(cluster):

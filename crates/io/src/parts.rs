@@ -13,6 +13,7 @@ use crate::assemble;
 use crate::error::refuse;
 use crate::formats::text::{self, Purpose, SAMPLE_BYTES, TextTable};
 use crate::input::Input;
+use crate::named_table::NamedTable;
 use crate::read::Reader;
 use crate::roles::{Circumstances, TextLayout, text_layout};
 use crate::{Error, Loaded, ReadOptions, Result};
@@ -78,6 +79,23 @@ impl Part {
             let notes = input.notes.into_iter().map(|note| note.about(self.path.display())).collect();
             Ok((input.table, text.separator.into(), notes))
         })
+    }
+
+    /// The name of the column of its `rows` that holds `ids`, and the `KIND:` that its cells lack, if any. With
+    /// `kinds`, the ids are `KIND:ID`.
+    pub fn key(
+        &self,
+        rows: &Table,
+        ids: &Ids,
+        kinds: &[String],
+        options: &ReadOptions,
+    ) -> Result<(String, String)> {
+        assemble::key_and_prefix(
+            NamedTable::new(self.path.display().to_string(), rows.clone()),
+            ids,
+            kinds,
+            options,
+        )
     }
 
     fn read<T>(

@@ -34,7 +34,7 @@ fn assert_gives((found, said): (Option<Vectors>, String), name: &str) {
 #[test]
 fn every_model_gives_its_old_vectors_on_a_graph_with_unseen_nodes() {
     let folder = tempfile::tempdir().unwrap();
-    for name in ["lstm-1", "mlp-1", "edges-only-1", "attributes-only-1", "smoothed-1"] {
+    for name in ["lstm-1", "mlp-1", "edges-only-1", "attributes-only-1", "smoothed-1", "parts-2", "maps-2"] {
         let tables = if name.starts_with("edges-only") { "" } else { TABLES };
         let apply = format!("apply edges.csv.gz {tables} --model {name}.safetensors");
         assert_gives(run(&apply, &folder.path().join("v.npz")), &format!("{name}.npz"));

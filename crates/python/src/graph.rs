@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use nettention::graph::Ids;
+use nettention::graph::{Ids, Repeats};
 use nettention::io::notes::Wording;
 use nettention::io::{self, GraphInMemory, Loaded};
 use nettention::{Error, Network, ReadOptions, with_text_model};
+use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 
@@ -126,9 +127,16 @@ impl LoadedGraph {
         graph.kinds()?.is_prefixed().then(|| ids.collect())
     }
 
-    /// Each edge of the undirected view once, from its earlier node.
-    fn arcs<'py>(&self, py: Python<'py>) -> Arcs<'py> {
-        arcs(py, self.0.graph().weighted_edges())
+    /// The edges, each one's type, and the names of the types. Those of a plain graph are merged already; any other
+    /// has the weight that it adds to its pair, with its sign.
+    fn rows<'py>(&self, py: Python<'py>) -> (Arcs<'py>, Bound<'py, PyArray1<u16>>, Vec<&str>) {
+        let (graph, names) = (self.0.graph(), self.0.graph().edge_types());
+        if !graph.is_directed() && !graph.is_signed() && names.is_empty() {
+            return (arcs(py, graph.weighted_edges()), vec![0; graph.edge_count()].into_pyarray(py), names);
+        }
+        let share = |weight: f32| if graph.repeats() == Repeats::Count { weight.signum() } else { weight };
+        let rows = graph.rows().map(|edge| (edge.source, edge.target, share(edge.weight)));
+        (arcs(py, rows), Vec::from_iter(graph.rows().map(|edge| edge.edge_type)).into_pyarray(py), names)
     }
 
     fn summary(&self) -> String {

@@ -88,16 +88,18 @@ pub fn table_part<'py>(
     Ok((columns, separator, notes(&told)))
 }
 
-/// The position of the column that holds `ids`, in some rows of `path`.
+/// The column that holds `ids` in some rows of `path`, and what goes before its cells.
 #[pyfunction]
 pub fn part_key(
     path: PathBuf,
     rows: &Table,
     ids: Vec<PyBackedStr>,
+    kinds: Vec<String>,
     options: &Bound<PyDict>,
-) -> PyResult<usize> {
-    let ids = Ids::from_distinct(ids).map_err(exception)?;
-    io::key_column(&rows.0, &ids, &read_options(options)?).map_err(|error| refused_at(path.display(), &error))
+) -> PyResult<(String, String)> {
+    let (ids, options) = (Ids::from_distinct(ids).map_err(exception)?, read_options(options)?);
+    let key = Part::whole(path.clone()).key(&rows.0, &ids, &kinds, &options);
+    key.map_err(|error| refused_at(path.display(), &error))
 }
 
 /// A shard or a sample, with its rows of the node tables. Each of those has its file's name.

@@ -72,8 +72,10 @@ def _parser() -> argparse.ArgumentParser:
     add("--type", metavar="COLUMN=KIND", type=_pair, action="append", default=[])
     add("--text-model", metavar="NAME|FOLDER")
     add("--unweighted", action="store_true")
-    add("--undirected", dest="directed", action="store_const", const=False)
-    add("--one-mode", dest="two_mode", action="store_const", const=False)
+    add("--signed", action="store_true")
+    for key, on, off in [("directed", "--directed", "--undirected"), ("two_mode", "--two-mode", "--one-mode")]:
+        add(on, dest=key, action="store_const", const=True)
+        add(off, dest=key, action="store_const", const=False)
     for flag in ("--edge-type", "--time"):
         add(flag, metavar="COLUMN|none")
     add("--repeats", choices=["max", "sum", "count"])

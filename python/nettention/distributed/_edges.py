@@ -1,4 +1,4 @@
-"""Sorting the edges by shard, and refusing those that shards cannot hold."""
+"""Sorting the edges by shard."""
 
 import json
 from pathlib import Path
@@ -8,12 +8,14 @@ import numpy as np
 import pandas as pd
 
 from .. import _native
-from .._arrays import Arcs, no_arcs
+from .._arrays import no_arcs
+from ._blocks import IN, OUT
 from ._cluster import Cluster
+from ._layout import Layout
 from ._parts import CoreNotes, Part
-from ._staging import NODE, SHARD, Staged, keep_notes, scatter, shards_of
+from ._staging import NODE, SHARD, Staged, keep_notes, scatter
 
-_OF_TABLES = ("id", "label", "ignore", "types")
+_OF_TABLES = ("id", "label", "ignore", "types", "text_model")
 
 
 def decide(parts: list[Part], options: dict[str, Any]) -> tuple[str, CoreNotes]:
@@ -24,58 +26,44 @@ def decide(parts: list[Part], options: dict[str, Any]) -> tuple[str, CoreNotes]:
 
 
 def stage(
-    cluster: Cluster, source: Path, parts: list[Part], folder: Path, shards: int, options: dict[str, Any]
+    cluster: Cluster, source: Path, parts: list[Part], folder: Path, layout: Layout, options: dict[str, Any]
 ) -> Staged:
     """Every edge goes to the shards of both its ends."""
-    staged = Staged(source, folder, pd.DataFrame({NODE: [], "neighbour": [], "weight": []}))
-    return scatter(cluster, staged, _arcs, parts, shards=shards, options=options)
-
-
-def check(holder: Path, decisions: str, summary: dict[str, Any]) -> None:
-    """Refuses a model or a file for what a shard's one undirected kind of edge would lose."""
-    decided = json.loads(decisions) or {}
-    lost = {
-        "direction": decided.get("directed"),
-        "edge types": decided.get("has_types") or summary.get("edge_types", 1) > 1,
-        "signs": decided.get("signed") or summary.get("negative_edges"),
-        "kinds of node": decided.get("kinds") or summary.get("node_types", 1) > 1,
-        "attributes beside its edges": summary.get("fields") or summary.get("dropped"),
-    }
-    if any(lost.values()):
-        raise ValueError(
-            f"{holder}: it has {' and '.join(what for what, has in lost.items() if has)}, which the Dask job "
-            "cannot handle; `nettention embed` and `nettention apply` can"
-        )
-
-
-def repeats(decisions: str) -> str:
-    """How rows that join the same pair are merged."""
-    return str((json.loads(decisions) or {}).get("repeats", "max"))
+    empty = pd.DataFrame({name: [] for name in (NODE, "neighbour", "weight", *layout.details())})
+    options = options | {"decisions": layout.with_prefixes()}
+    return scatter(cluster, Staged(source, folder, empty), _arcs, parts, layout=layout, options=options)
 
 
 def _read(part: Part, options: dict[str, Any]) -> tuple[_native.LoadedGraph, str] | None:
     found = part.edges({key: value for key, value in options.items() if key not in _OF_TABLES})
-    if found is not None:
-        check(part.path, found[1], json.loads(found[0].summary()))
+    summary = json.loads(found[0].summary()) if found else {}
+    if summary.get("fields") or summary.get("dropped"):
+        raise _refusal(part, "it has attributes beside its edges")
     return found
 
 
-def _edges(part: Part, notes: Path, options: dict[str, Any]) -> tuple[list[str], Arcs]:
-    found = _read(part, options)
-    keep_notes(notes, found[0].notes() if found else [])
-    return (found[0].ids(), found[0].arcs()) if found else ([], no_arcs())
+def _refusal(part: Part, what: str) -> ValueError:
+    return ValueError(f"{part.path}: {what}, which the Dask job cannot handle; `nettention apply` can")
 
 
-def _arcs(part: Part, notes: Path, shards: int, options: dict[str, Any]) -> pd.DataFrame:
-    ids, (first, second, weights) = _edges(part, notes, options)
+def _arcs(part: Part, notes: Path, layout: Layout, options: dict[str, Any]) -> pd.DataFrame:
+    graph, _ = _read(part, options) or (None, None)
+    keep_notes(notes, graph.notes() if graph else [])
+    if graph and layout.kinds and graph.unprefixed_ids() is None:
+        raise _refusal(part, "only the node tables tell the kinds of node")
+    ids = graph.ids() if graph else []
+    (first, second, weights), types, type_names = graph.rows() if graph else (no_arcs(), np.zeros(0, np.uint16), [])
     # A node without edges travels as a loop of weight zero.
     alone = np.flatnonzero(np.bincount(np.concatenate([first, second]), minlength=len(ids)) == 0)
     nodes, neighbours = np.concatenate([first, second, alone]), np.concatenate([second, first, alone])
+
+    def both_ways(values: Any) -> Any:
+        return np.concatenate([values, values, np.zeros(len(alone), values.dtype)])
+
     names = pd.array(ids, dtype="string[pyarrow]")
-    columns = {
-        NODE: names.take(nodes),
-        "neighbour": names.take(neighbours),
-        "weight": np.concatenate([weights, weights, np.zeros(len(alone), np.float32)]),
-        SHARD: shards_of(ids, shards)[nodes],
-    }
-    return pd.DataFrame(columns, copy=False)
+    columns = {NODE: names.take(nodes), "neighbour": names.take(neighbours), "weight": both_ways(weights)}
+    if "way" in layout.details():
+        columns["way"] = np.repeat(np.array([OUT, IN, 0], np.int8), [len(first), len(first), len(alone)])
+    if "type" in layout.details():
+        columns["type"] = pd.array(type_names or [""], dtype="string[pyarrow]").take(both_ways(types))
+    return pd.DataFrame(columns | {SHARD: layout.shards_of(ids)[nodes]}, copy=False)

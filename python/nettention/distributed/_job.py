@@ -18,6 +18,7 @@ from .._options import FilePath, ReadOptions
 from .._progress import Progress, shown
 from . import _edges, _keys, _notes, _output, _parts, _rounds, _sample, _shard
 from ._cluster import Cluster, connected
+from ._layout import Layout
 from ._parts import Part
 from ._shard import Shard
 from ._staging import Staged, strings
@@ -42,8 +43,7 @@ def embed(
     """Writes one vector per node to the folder `out`, as one Parquet file per shard, and returns the folder.
 
     Args:
-        edges: A file or folder of delimited text or Parquet; so is each of `nodes=`. Edges with direction,
-            types or signs, and several kinds of node, are refused.
+        edges: A file or folder of delimited text or Parquet; so is each of `nodes=`.
         out: It takes the place of an earlier result only once it is complete.
         model: A saved model. Without one, `embedder` is fitted on a sample and saved in `out`.
         embedder: The method and its settings; `Embedder()` by default. It is not changed.
@@ -111,7 +111,6 @@ class _Job:
         """The rounds need no table of training nodes, so only `start` reads all of the file."""
         self.model_file = model_file
         [decisions] = self.cluster.gather([self.cluster.submit(0, _decisions, model_file)])
-        _edges.check(model_file, decisions, {})
         self.options = self.options | {"decisions": decisions}
         self.model = self.cluster.submit(0, _without_nodes, model_file)
         [(self.probes, self.rounds)] = self.cluster.gather([self.cluster.submit(0, _outline, self.model)])
@@ -130,18 +129,18 @@ class _Job:
         options = self.options
         for at, (source, pieces) in enumerate(zip(sources[1:], parts[1:], strict=True)):
             self.tables.append(
-                _keys.stage(cluster, source, pieces, scratch / f"table-{at}", count, options, arcs)
+                _keys.stage(cluster, source, pieces, scratch / f"table-{at}", self.layout, options, arcs)
             )
             tell(_notes.of_parts(self.tables[-1], pieces, []), self.progress)
-        built = count, arcs, self.tables, _edges.repeats(options["decisions"])
-        self.shards = [cluster.submit(at, Shard.build, at, *built) for at in range(count)]
+        self.shards = [cluster.submit(at, Shard.build, at, self.layout, arcs, self.tables) for at in range(count)]
 
     def _stage_edges(self, source: Path, parts: list[Part], folder: Path) -> Staged:
         cluster, first = self.cluster, []
         if "decisions" not in self.options:
             [(decisions, told)] = cluster.gather([cluster.submit(0, _edges.decide, parts, self.options)])
             self.options, first = self.options | {"decisions": decisions}, Wording.notes(told)
-        arcs = _edges.stage(cluster, source, parts, folder, self.count, self.options) if parts else None
+        self.layout = Layout.of(self.count, self.options["decisions"])
+        arcs = _edges.stage(cluster, source, parts, folder, self.layout, self.options) if parts else None
         if arcs is None or not any(arcs.files(shard) for shard in range(self.count)):
             raise ValueError(f"{source}: it holds no edges and no nodes")
         tell(_notes.of_parts(arcs, parts, first), self.progress)
@@ -163,28 +162,28 @@ class _Job:
         started = self.on_shards(
             _shard.start, self.model_file, recognised, self.tables, self.options, cluster.threads
         )
-        own, states, summaries = (
+        own, states, summaries, ids = (
             [cluster.submit(at, operator.getitem, rows, item) for at, rows in enumerate(started)]
-            for item in range(3)
+            for item in range(4)
         )
         del started
         tell(_notes.of_shards(cluster.gather(summaries)), self.progress)
         del summaries
         _rounds.run(cluster, self.shards, self.model, self.rounds, own, states, self.note)
+        rows = zip(ids, own, states, strict=True)
         written = [
-            cluster.submit(
-                at, _rounds.finish, self.model, shard, own[at], states[at], folder, cluster.threads
-            )
-            for at, shard in enumerate(self.shards)
+            cluster.submit(at, _rounds.finish, self.model, *each, _output.part(folder, at), cluster.threads)
+            for at, each in enumerate(rows)
         ]
         return int(sum(cluster.gather(written)))
 
     def _find_probes(self) -> tuple[int, int]:
         """Of the model's probe edges, how many have both nodes in this graph, and how many are in it."""
-        ids = strings(sorted({id_ for pair in self.probes for id_ in pair}))
-        nodes = set().union(*self.cluster.gather(self.on_shards(Shard.among, ids)))
-        arcs = self.cluster.gather(self.on_shards(Shard.arcs, ids, ids))
-        edges = {pair for piece in arcs for pair in zip(piece["node"], piece["neighbour"], strict=True)}
+        known = {own: id_ for pair in self.probes for id_ in pair for own in self.layout.spellings(id_)}
+        ids = strings(sorted(known))
+        nodes = {known[id_] for found in self.cluster.gather(self.on_shards(Shard.among, ids)) for id_ in found}
+        ties = [arcs[arcs["weight"] > 0] for arcs in self.cluster.gather(self.on_shards(Shard.arcs, ids, ids))]
+        edges = {(known[a], known[b]) for arcs in ties for a, b in zip(arcs["node"], arcs["neighbour"], strict=True)}
         return sum(nodes.issuperset(pair) for pair in self.probes), sum(pair in edges for pair in self.probes)
 
 

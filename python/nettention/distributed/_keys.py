@@ -10,8 +10,9 @@ import pyarrow as pa
 
 from .. import _native, _tables
 from ._cluster import Cluster
+from ._layout import Layout
 from ._parts import Part
-from ._staging import NODE, SHARD, Staged, file_column, is_among, keep_notes, scatter, shards_of, strings
+from ._staging import NODE, SHARD, Staged, file_column, is_among, keep_notes, scatter, strings
 
 # How many rows of a table, and how many of the graph's ids, settle which column is the key.
 _KEY_ROWS = 20_000
@@ -25,10 +26,13 @@ class _Key:
     column: str
     drops_fraction: bool
     """Whether 7.0 stands for the node 7."""
+    prefix: str = ""
+    """`KIND:`, if the cells lack it."""
 
     def ids(self, rows: pd.DataFrame) -> pd.Series:
         ids = pd.Series(_tables.texts(rows[self.column]), index=rows.index, dtype="string[pyarrow]")
-        return ids.str.replace(r"^(-?\d+)\.0+$", r"\1", regex=True) if self.drops_fraction else ids
+        ids = ids.str.replace(r"^(-?\d+)\.0+$", r"\1", regex=True) if self.drops_fraction else ids
+        return (self.prefix + ids).where(ids != "", "")
 
 
 def stage(
@@ -36,25 +40,26 @@ def stage(
     source: Path,
     parts: list[Part],
     folder: Path,
-    shards: int,
+    layout: Layout,
     options: dict[str, Any],
     arcs: Staged,
 ) -> Staged:
     """Every row goes to the shard of its key, which is chosen as the command line chooses it."""
 
     def on_shards(task: Callable[..., list[str]], argument: Any) -> list[str]:
-        found = [cluster.submit(shard, task, arcs, shard, argument) for shard in range(shards)]
+        found = [cluster.submit(shard, task, arcs, shard, argument) for shard in range(layout.shards)]
         return [id_ for ids in cluster.gather(found) for id_ in ids]
 
     if not parts:
         raise ValueError(f"{source}: the table has no rows")
-    known = on_shards(_first_ids, _KEY_IDS // shards + 1)
-    sample = cluster.submit(0, _sample, parts[0], known, options)
-    known = list(dict.fromkeys(known + on_shards(_ids_among, cluster.submit(0, _cells, sample))))
+    known = on_shards(_first_ids, _KEY_IDS // layout.shards + 1)
+    sample = cluster.submit(0, _sample, parts[0], list(dict.fromkeys(map(layout.given, known))), options)
+    known = list(dict.fromkeys(known + on_shards(_ids_among, cluster.submit(0, _cells, sample, layout.kinds))))
     [(rows, separator)] = cluster.gather([sample])
-    key = _key(source, rows, known, options)
+    key = _key(source, rows, known, layout.kinds, options)
     empty = rows.iloc[:0].rename(columns={key.column: NODE})
-    fixed = {"key": key, "names": list(rows), "known": known[:1000], "shards": shards, "options": options}
+    given = list(dict.fromkeys(map(layout.given, known[:1000])))
+    fixed = {"key": key, "names": list(rows), "known": given, "layout": layout, "options": options}
     return scatter(cluster, Staged(source, folder, empty, separator), _keyed_rows, parts, **fixed)
 
 
@@ -76,14 +81,13 @@ def _sample(part: Part, known: list[str], options: dict[str, Any]) -> tuple[pd.D
     return rows.iloc[:: len(rows) // _KEY_ROWS + 1].copy(), separator
 
 
-def _cells(sample: tuple[pd.DataFrame, str | None]) -> pa.Array:
-    rows = sample[0]
-    return strings(
-        list({id_ for name in rows for whole in (False, True) for id_ in _Key(name, whole).ids(rows)})
-    )
+def _cells(sample: tuple[pd.DataFrame, str | None], kinds: list[str]) -> pa.Array:
+    rows, prefixes = sample[0], ["", *(f"{kind}:" for kind in kinds)]
+    keys = (_Key(name, whole, prefix) for name in rows for whole in (False, True) for prefix in prefixes)
+    return strings(list({id_ for key in keys for id_ in key.ids(rows)}))
 
 
-def _key(source: Path, rows: pd.DataFrame, known: list[str], options: dict[str, Any]) -> _Key:
+def _key(source: Path, rows: pd.DataFrame, known: list[str], kinds: list[str], options: dict[str, Any]) -> _Key:
     if (
         "id" in options
         and options["id"].lower() not in map(str.lower, rows)
@@ -92,8 +96,8 @@ def _key(source: Path, rows: pd.DataFrame, known: list[str], options: dict[str, 
         raise ValueError(
             f'{source}: there is no key column "{options["id"]}"; the columns are {", ".join(rows)}'
         )
-    column = rows.columns[_native.part_key(source, _tables.table(rows), known, options)]
-    keys = _Key(column, False), _Key(column, True)
+    column, prefix = _native.part_key(source, _tables.table(rows), known, kinds, options)
+    keys = _Key(column, False, prefix), _Key(column, True, prefix)
     matches = {key: is_among(strings(key.ids(rows).tolist()), strings(known)).true_count for key in keys}
     if len(rows) and not any(matches.values()):
         raise ValueError(
@@ -108,7 +112,7 @@ def _keyed_rows(
     key: _Key,
     names: list[str],
     known: list[str],
-    shards: int,
+    layout: Layout,
     options: dict[str, Any],
 ) -> pd.DataFrame:
     rows, _, told = part.table(known, options)
@@ -119,4 +123,4 @@ def _keyed_rows(
         )
     rows = rows[names].assign(**{key.column: key.ids(rows)}).rename(columns={key.column: NODE})
     rows = rows[rows[NODE] != ""]
-    return rows.assign(**{SHARD: shards_of(rows[NODE].tolist(), shards)})
+    return rows.assign(**{SHARD: layout.shards_of(rows[NODE].tolist())})

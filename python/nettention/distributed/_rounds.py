@@ -1,21 +1,21 @@
-"""`apply`, shard by shard: a start, rounds of neighbour sums, and a finish.
-
-The graph has no direction, types or signs, so one sum serves all of a model's relations.
-"""
+"""`apply`, shard by shard: a start, rounds of neighbour sums, and a finish."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from distributed import Future
 
 from .. import _native
-from .._arrays import Matrix
-from . import _output
+from .._arrays import Arcs, Matrix
+from ._blocks import Block
 from ._cluster import Cluster
 from ._parked import Excerpt, Parked, windows
 from ._shard import Shard
@@ -62,7 +62,7 @@ def run(
             for source in [*range(home, count), *range(home)]:
                 excerpt = cluster.submit(source, Excerpt, states[source], needed[source, group])
                 sums = cluster.submit(
-                    home, _add, model, members, source, excerpt, sums, cluster.threads, after
+                    home, _add, model, round_, members, source, excerpt, sums, cluster.threads, after
                 )
             for target in group:
                 inputs = model, round_, shards[target], own[target], states[target], sums, cluster.threads
@@ -76,19 +76,21 @@ def run(
 class _Sums:
     """A group's neighbour sums so far. They grow in place, and `sources` makes a repeated task harmless."""
 
-    by_shard: dict[int, Matrix]
+    by_shard: dict[int, list[Matrix]]
+    """Over the undirected view, then over each of the model's relations."""
     sources: set[int]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _received, (self.by_shard, self.sources)
 
 
-def _received(by_shard: dict[int, Matrix], sources: set[int]) -> _Sums:
-    return _Sums({number: values.copy() for number, values in by_shard.items()}, sources)
+def _received(by_shard: dict[int, list[Matrix]], sources: set[int]) -> _Sums:
+    return _Sums({number: [values.copy() for values in sums] for number, sums in by_shard.items()}, sources)
 
 
 def _add(
     model: _native.ModelSteps,
+    round_: int,
     shards: list[Shard],
     source: int,
     excerpt: Excerpt,
@@ -96,17 +98,25 @@ def _add(
     threads: int | None,
     _: Any,
 ) -> _Sums:
-    states = excerpt.open()
-    sums = sums or _Sums(
-        {shard.number: np.zeros((shard.size(), states.shape[1]), np.float32) for shard in shards}, set()
-    )
+    states, (first, end) = excerpt.open(), model.apart(round_)
+    relations = json.loads(model.relations()) if end > first else []
+    operands = [states, *[np.ascontiguousarray(states[:, first:end])] * len(relations)]
+
+    def zeros(shard: Shard) -> list[Matrix]:
+        return [np.zeros((shard.size(), operand.shape[1]), np.float32) for operand in operands]
+
+    sums = sums or _Sums({shard.number: zeros(shard) for shard in shards}, set())
     if source not in sums.sources:
-        for shard, rows in zip(shards, excerpt.rows, strict=True):
-            block = shard.blocks[source]
-            arcs = block.rows, rows[block.columns], model.damped(block.weights)
-            _native.add_neighbours(sums.by_shard[shard.number], arcs, states, threads)
+        for shard, places in zip(shards, excerpt.rows, strict=True):
+            each = zip(_views(shard.blocks[source], relations), operands, sums.by_shard[shard.number], strict=True)
+            for (rows, columns, weights), operand, total in each:
+                _native.add_neighbours(total, (rows, places[columns], model.damped(weights)), operand, threads)
         sums.sources.add(source)
     return sums
+
+
+def _views(block: Block, relations: list[dict[str, Any]]) -> Iterator[Arcs]:
+    return chain([block.ties], map(block.along, relations))
 
 
 def _advance(
@@ -118,21 +128,23 @@ def _advance(
     sums: _Sums,
     threads: int | None,
 ) -> Parked:
-    strengths = np.zeros(shard.size())
+    relations = json.loads(model.relations())
+    strengths = np.zeros((shard.size(), 1 + len(relations)))
     for block in shard.blocks:
-        strengths += np.bincount(block.rows, model.damped(block.weights), shard.size())
+        for total, (rows, _, weights) in zip(strengths.T, _views(block, relations), strict=True):
+            total += np.bincount(rows, model.damped(weights), shard.size())
 
     def advanced(rows: slice) -> Matrix:
-        parts = (own.open()[rows], state.open()[rows]), sums.by_shard[shard.number][rows]
-        return model.advance(round_, *parts, strengths[rows].astype(np.float32), threads)
+        joined = np.hstack([total[rows] for total in sums.by_shard[shard.number]])
+        parts = own.open()[rows], state.open()[rows]
+        return model.advance(round_, parts, joined, strengths[rows].astype(np.float32), threads)
 
     return Parked(map(advanced, windows(shard.size())))
 
 
 def finish(
-    model: _native.ModelSteps, shard: Shard, own: Parked, state: Parked, folder: Path, threads: int | None
+    model: _native.ModelSteps, ids: pa.Array, own: Parked, state: Parked, path: Path, threads: int | None
 ) -> int:
     """Writes a shard's vectors, and counts them."""
-    path = _output.part(folder, shard.number)
-    model.finish(shard.ids.to_pylist(), (own.open(), state.open()), path, threads)
-    return len(shard.ids)
+    model.finish(ids.to_pylist(), (own.open(), state.open()), path, threads)
+    return len(ids)

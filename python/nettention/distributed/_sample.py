@@ -11,7 +11,9 @@ import pyarrow as pa
 from distributed import Future
 
 from .. import _native
+from ._blocks import OUT
 from ._cluster import Cluster
+from ._layout import Layout
 from ._shard import Shard, network
 from ._staging import NODE, Staged, strings
 
@@ -58,11 +60,16 @@ def draw(
                 )
 
     ids, among = pd.Index(sorted(chosen)), sent(chosen)
-    arcs = from_all(Shard.arcs, among, among)
+    layout, arcs = Layout.of(1, options["decisions"]), from_all(Shard.arcs, among, among)
+    # Each edge once, in an order that the shards have no part in.
+    arcs = arcs[(arcs["way"] == OUT) | (arcs["way"] == 0) & (arcs["node"] < arcs["neighbour"])]
+    arcs = arcs.sort_values(list(arcs), ignore_index=True)
+    if layout.repeats == "count":
+        arcs = arcs.loc[arcs.index.repeat(arcs["weight"].abs().astype(int))]
     first_ends, second_ends = (ids.get_indexer(arcs[end]).astype(np.uint32) for end in ("node", "neighbour"))
     rows = [(staged, from_all(_rows, staged, among).sort_values(NODE, kind="stable")) for staged in tables]
-    weights = arcs["weight"].to_numpy(np.float32)
-    return network(ids.tolist(), (first_ends, second_ends, weights), rows, options, None, None)
+    weights, types = arcs["weight"].to_numpy(np.float32), arcs["type"] if "type" in layout.details() else None
+    return network(ids.tolist(), ((first_ends, second_ends, weights), types), rows, options, None, None)
 
 
 def _ranks(ids: pd.Series, seed: int) -> Any:
@@ -75,7 +82,7 @@ def _first_nodes(shard: Shard, count: int, seed: int) -> pd.DataFrame:
 
 
 def _some_neighbours(shard: Shard, nodes: pa.Array, seed: int) -> pd.DataFrame:
-    arcs = shard.arcs(nodes)
+    arcs = shard.arcs(nodes).drop_duplicates(["node", "neighbour"])
     arcs = arcs.assign(rank=_ranks(arcs["node"] + "\n" + arcs["neighbour"], seed)).sort_values("rank")
     return arcs.groupby("node", sort=False).head(_NEIGHBOURS)[["neighbour", "rank"]]
 

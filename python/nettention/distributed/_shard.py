@@ -9,47 +9,28 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from .. import _native, _tables
-from .._arrays import Arcs, Positions, Weights, no_arcs
+from .._arrays import Arcs, Positions, no_arcs
+from ._blocks import Block
+from ._layout import Layout
 from ._parked import Parked
 from ._parts import CoreNotes
-from ._staging import NODE, Staged, is_among, shards_of
+from ._staging import NODE, Staged, is_among, strings
 
 _OF_EDGES = {"source", "target", "weight", "unweighted", "edge_type", "time", "repeats"}
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Block:
-    """A shard's edges to the nodes of one shard, in row order."""
-
-    neighbours: pa.Array
-    """The distinct ids at their far ends."""
-    rows: Positions
-    columns: Positions
-    weights: Weights
-
-    @classmethod
-    def merged(cls, far: pa.Array, arcs: Arcs, repeats: str) -> "Block":
-        """The core merged each part of the file. An edge that is in several is merged likewise."""
-        rows, columns, weights = arcs
-        pairs, copies = np.unique(rows.astype(np.uint64) << 32 | columns, return_inverse=True)
-        merged = np.zeros(len(pairs), np.float32)
-        (np.maximum if repeats == "max" else np.add).at(merged, copies, weights)
-        used, positions = np.unique(pairs.astype(np.uint32), return_inverse=True)
-        return cls(far.take(used), (pairs >> 32).astype(np.uint32), positions.astype(np.uint32), merged)
+_VALUES = {"weight": pa.float32(), "way": pa.int8(), "type": pa.large_string()}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Shard:
     number: int
     ids: pa.Array
-    strengths: Weights
-    """Each node's sum of edge weights."""
     blocks: list[Block]
 
     @classmethod
-    def build(cls, number: int, shards: int, arcs: Staged, tables: list[Staged], repeats: str) -> "Shard":
+    def build(cls, number: int, layout: Layout, arcs: Staged, tables: list[Staged]) -> "Shard":
         nodes, rows = _numbered(arcs.column(number, NODE, pa.large_string()))
         own = nodes
         for keys in (staged.nodes(number) for staged in tables):
@@ -58,17 +39,19 @@ class Shard:
         rows = _positions(nodes, own)[rows]
         far, columns = _numbered(arcs.column(number, "neighbour", own.type))
         weights = arcs.column(number, "weight", pa.float32()).to_numpy()
-        homes = shards_of(far.to_pylist(), shards).astype(np.uint16)[columns]
+        more = {name: arcs.column(number, name, _VALUES[name]).to_pandas() for name in layout.details()}
+        homes = layout.shards_of(far.to_pylist()).astype(np.uint16)[columns]
         # These loops only name a node, and go to no block.
-        homes[weights == 0] = shards
+        homes[weights == 0] = layout.shards
         order = np.argsort(homes, kind="stable")
-        parts = np.split(order, np.searchsorted(homes[order], np.arange(shards) + 1))[:shards]
-        blocks = [Block.merged(far, (rows[part], columns[part], weights[part]), repeats) for part in parts]
-        strengths = np.zeros(len(own))
-        for block in blocks:
-            strengths += np.bincount(block.rows, block.weights, len(own))
+
+        def block(part: NDArray[np.intp]) -> Block:
+            details = {name: cells.array[part] for name, cells in more.items()}
+            return Block.of(far, (rows[part], columns[part], weights[part]), details, layout.repeats)
+
+        blocks = list(map(block, np.split(order, np.searchsorted(homes[order], np.arange(layout.shards) + 1))[:-1]))
         pa.default_memory_pool().release_unused()
-        return cls(number, own, strengths.astype(np.float32), blocks)
+        return cls(number, own, blocks)
 
     def size(self) -> int:
         return len(self.ids)
@@ -90,9 +73,12 @@ class Shard:
         is_wanted = pc.is_in(self.ids, nodes).to_numpy(zero_copy_only=False)
         pieces = []
         for block in self.blocks:
-            kept = np.flatnonzero(is_wanted[block.rows])
-            ends = self.ids.take(block.rows[kept]), block.neighbours.take(block.columns[kept])
-            pieces.append(pa.table([*ends, block.weights[kept]], names=["node", "neighbour", "weight"]))
+            edges = block.edges()
+            edges = edges[is_wanted[edges["row"]]]
+            ends = {"node": self.ids.take(edges["row"].to_numpy())}
+            ends["neighbour"] = block.neighbours.take(edges["column"].to_numpy())
+            details = {name: pa.array(edges[name].to_numpy(), kind) for name, kind in _VALUES.items()}
+            pieces.append(pa.table(ends | details))
         arcs = pa.concat_tables(pieces)
         return (
             arcs if neighbours is None else arcs.filter(pc.is_in(arcs["neighbour"], neighbours))
@@ -112,21 +98,25 @@ def _positions(ids: pa.Array, among: pa.Array) -> Positions:
 
 def network(
     ids: list[str],
-    arcs: Arcs,
+    edges: tuple[Arcs, pd.Series | None],
     tables: list[tuple[Staged, pd.DataFrame]],
     options: dict[str, Any],
     model: _native.FittedModel | None,
     threads: int | None,
 ) -> _native.LoadedGraph:
-    """Some nodes with their rows of each table, joined and encoded by the core."""
+    """Some nodes with their edges, those edges' types and their rows of each table, as the core reads them."""
     native = []
     for staged, rows in tables:
         # The core refuses a table without rows, and a blank row says the same.
         rows = rows if len(rows) else pd.DataFrame({name: ids[:1] if name == NODE else [""] for name in rows})
         native.append((str(staged.source), _tables.table(rows, staged.separator)))
-    reading = _native.Reading({key: options[key] for key in options.keys() - _OF_EDGES} | {"id": NODE})
-    reading = reading if model is None else model.read_options(reading)
-    return _native.part_graph(_native.EdgeList(ids, arcs, directed=False), native, reading, threads)
+    layout, (arcs, types) = Layout.of(1, options["decisions"]), edges
+    keywords = {key: options[key] for key in options.keys() - _OF_EDGES} | {"id": NODE}
+    keywords |= ({"signed": True} if (arcs[2] < 0).any() else {}) | ({} if types is None else {"edge_type": "type"})
+    reading = _native.Reading(keywords) if model is None else model.read_options(_native.Reading(keywords))
+    columns = None if types is None else _tables.table(types.to_frame("type"))
+    graph = _native.EdgeList(ids, arcs, columns, "way" in layout.details(), layout.kinds)
+    return _native.part_graph(graph, native, reading, threads)
 
 
 def start(
@@ -136,16 +126,16 @@ def start(
     tables: list[Staged],
     options: dict[str, Any],
     threads: int | None,
-) -> tuple[Parked, Parked, tuple[list[dict[str, Any]], CoreNotes]]:
-    """A shard's own rows, its first state, and the unseen values and the notes of its tables."""
+) -> tuple[Parked, Parked, tuple[list[dict[str, Any]], CoreNotes], pa.Array]:
+    """A shard's own rows, its first state, the unseen values and the notes of its tables, and its final ids."""
     # The core refuses a graph without nodes, so an empty shard encodes one blank node and drops it.
-    ids = shard.ids.to_pylist() or ["(none)"]
-    model = _native.FittedModel.load(model_file)
-    nodes = network(
-        ids, no_arcs(), [(staged, staged.rows(shard.number)) for staged in tables], options, model, threads
-    )
+    ids = shard.ids.to_pylist() or [f"{kind}:-" for kind in Layout.of(1, options["decisions"]).kinds[:1]] or ["-"]
+    model, rows = _native.FittedModel.load(model_file), [(staged, staged.rows(shard.number)) for staged in tables]
+    nodes = network(ids, (no_arcs(), None), rows, options, model, threads)
+    del rows
+    ids = nodes.ids()
     steps = _native.ModelSteps(model, ids)
     del model
     own, state = steps.start(nodes, recognised, threads)
     told = json.loads(nodes.summary()).get("unseen", []), nodes.notes() if shard.size() else []
-    return Parked([own[: shard.size()]]), Parked([state[: shard.size()]]), told
+    return Parked([own[: shard.size()]]), Parked([state[: shard.size()]]), told, strings(ids[: shard.size()])

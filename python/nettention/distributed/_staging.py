@@ -1,9 +1,7 @@
 """Sorting edges and table rows by shard, into Parquet files in a scratch folder."""
 
 import json
-import unicodedata
-import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,19 +13,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
-from numpy.typing import NDArray
 
 from ._cluster import Cluster
 from ._parts import CoreNotes, Part
 
 NODE = "(node)"
 SHARD = "(shard)"
-
-
-def shards_of(ids: Iterable[str], shards: int) -> NDArray[np.uint32]:
-    """The shard of each id: the CRC-32 of its UTF-8 bytes with composed accents, modulo `shards`."""
-    composed = (unicodedata.normalize("NFC", id_) for id_ in ids)
-    return np.fromiter((zlib.crc32(id_.encode()) % shards for id_ in composed), np.uint32)
 
 
 def is_among(ids: pa.Array, others: pa.Array) -> pa.Array:

@@ -78,6 +78,26 @@ pub(super) fn take_key(
     Ok(Column::text(&key.name, kind_of_row.iter().enumerate().map(full)))
 }
 
+/// The name of the key, and the `KIND:` that all its cells lack.
+pub(crate) fn key_and_prefix(
+    mut input: NamedTable,
+    ids: &Ids,
+    kind_names: &[String],
+    options: &ReadOptions,
+) -> Result<(String, String)> {
+    let (mut kinds, table) = (Kinds::default(), input.table.clone());
+    let prefixes = kind_names.iter().map(|name| kinds.prefix(name)).collect::<Result<Vec<_>>>()?;
+    let key = take_key(&mut input, ids, &kinds, options)?;
+    let cells = table.columns().iter().find(|column| column.name == key.name).unwrap_or(&key);
+    let changed = (0..key.rows()).filter(|&row| key.cell(row) != cells.cell(row));
+    let mut added = changed.filter_map(|row| kinds.split(&key.cell(row)).map(|(kind, _)| kind as usize));
+    let first = added.next();
+    if added.any(|kind| Some(kind) != first) {
+        refuse!("a table that is read in parts must hold one kind of node, or ids as KIND:ID");
+    }
+    Ok((key.name.clone(), first.map(|kind| prefixes[kind].clone()).unwrap_or_default()))
+}
+
 /// The distinct ids without their kinds.
 pub(crate) fn given_ids(ids: &Ids, kinds: &Kinds) -> Ids {
     let mut given = Ids::new();

@@ -17,6 +17,6 @@ mod weights;
 
 pub(crate) use assembly::Assembly;
 pub(crate) use edges::add_table;
-pub(crate) use keys::given_ids;
+pub(crate) use keys::{given_ids, key_and_prefix};
 pub(crate) use stated::add_graph;
 pub(crate) use text_edges::add_text;

@@ -4,6 +4,7 @@ mod clusters;
 mod embed;
 mod evaluate;
 mod fixtures;
+mod guides;
 #[cfg(unix)]
 mod limits;
 mod links;
@@ -12,4 +13,5 @@ mod predict;
 mod released;
 mod resume;
 mod support;
+mod text;
 mod usage;

@@ -14,8 +14,8 @@ pub fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
 }
 
-/// Starts with `edges.csv` and `people.csv`.
-pub struct Folder(tempfile::TempDir);
+/// Starts with `edges.csv` and `people.csv`, and has caches of its own elsewhere.
+pub struct Folder(tempfile::TempDir, tempfile::TempDir);
 
 pub struct Printed {
     pub out: String,
@@ -24,7 +24,7 @@ pub struct Printed {
 
 impl Folder {
     pub fn new() -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
+        let folder = Self(tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
         for name in ["edges.csv", "people.csv"] {
             std::fs::copy(fixture(name), folder.path(name)).unwrap();
         }
@@ -51,6 +51,10 @@ impl Folder {
 
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
+    }
+
+    pub fn cache(&self) -> PathBuf {
+        self.1.path().join("cache")
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
@@ -90,6 +94,12 @@ impl Folder {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_nettention"));
         command.current_dir(self.0.path()).args(arguments.split_whitespace());
+        command
+            .env("HF_HUB_CACHE", self.cache().join("hub"))
+            .env("NETTENTION_TEXT_CACHE", self.cache().join("texts"));
+        for name in ["HF_TOKEN", "HF_HUB_OFFLINE", "ALL_PROXY", "HTTPS_PROXY", "HTTP_PROXY"] {
+            command.env_remove(name).env_remove(name.to_lowercase());
+        }
         command
     }
 

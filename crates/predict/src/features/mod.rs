@@ -10,7 +10,6 @@ use std::iter::repeat_n;
 use columns::Column;
 use ndarray::{Array2, ArrayView2, s};
 pub(crate) use nearby::{GROUPS, Nearby};
-pub(crate) use neighbours::SAMPLED;
 use neighbours::{Neighbours, Ties};
 use nettention_graph::{Field, Graph, Sparse};
 use nettention_tensor::kernel::{normalise_rows, sparse_product};
@@ -66,8 +65,6 @@ pub(crate) struct Recipe {
 pub(crate) struct Features<'a> {
     pub graph: &'a Graph,
     pub neighbours: Neighbours,
-    /// `[nodes * SAMPLED]` neighbours.
-    pub sampled: Vec<u32>,
     /// `[nodes, own values + roles + vector]`.
     pub inputs: Array2<f32>,
     own_width: usize,
@@ -104,7 +101,7 @@ impl Recipe {
         let sampled = neighbours::sampled(data.graph);
         let roles = roles::roles(data.graph, &neighbours, &sampled, recipe.weighted);
         recipe.role_scaling = Scaling::of(roles.view());
-        let features = recipe.assemble(data, own, neighbours, sampled, roles);
+        let features = recipe.assemble(data, own, neighbours, roles);
         Ok((recipe, features))
     }
 
@@ -118,7 +115,7 @@ impl Recipe {
         let (neighbours, sampled) =
             (self.ties.neighbours(data.graph, false)?, neighbours::sampled(data.graph));
         let roles = roles::roles(data.graph, &neighbours, &sampled, self.weighted);
-        Ok(self.assemble(data, self.own_values(data)?, neighbours, sampled, roles))
+        Ok(self.assemble(data, self.own_values(data)?, neighbours, roles))
     }
 
     pub fn column_name(&self, column: usize) -> &str {
@@ -138,7 +135,6 @@ impl Recipe {
         data: &Data<'a>,
         own: Vec<Array2<f32>>,
         neighbours: Neighbours,
-        sampled: Vec<u32>,
         roles: Array2<f32>,
     ) -> Features<'a> {
         let (graph, nodes) = (data.graph, data.graph.node_count());
@@ -163,18 +159,7 @@ impl Recipe {
         normalise_rows(&mut vectors);
         let inputs = side_by_side(nodes, &[own, self.role_scaling.apply(roles, ROLE_SPREAD), vectors]);
         let (own_width, vector_width, boosted) = (owners.len(), self.vector_width, self.boosted.clone());
-        Features {
-            graph,
-            neighbours,
-            sampled,
-            inputs,
-            own_width,
-            vector_width,
-            aggregates,
-            pools,
-            boosted,
-            origins,
-        }
+        Features { graph, neighbours, inputs, own_width, vector_width, aggregates, pools, boosted, origins }
     }
 
     fn aggregates(&self, graph: &Graph, neighbours: &Neighbours, own: ArrayView2<f32>) -> Vec<Array2<f32>> {

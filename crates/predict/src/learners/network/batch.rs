@@ -8,32 +8,25 @@ use nettention_graph::Sparse;
 use nettention_random::Stream;
 use nettention_tensor::SparseOperand;
 
-use crate::features::{Features, SAMPLED};
+use crate::features::Features;
 use crate::known::Known;
 use crate::matrix::{entries, rows_of, sparse};
 
 /// The neighbours that a node of a sampled batch keeps, over all relations.
 const FAN_OUT: usize = 10;
-/// The neighbours that a node attends to.
-pub(super) const ATTENDED: usize = 8;
 
 pub(super) struct Batch<'a> {
     pub inputs: CowArray<'a, f32, Ix2>,
     pub means: Cow<'a, [SparseOperand]>,
-    /// `[rows * ATTENDED]` rows.
-    pub attended: Vec<u32>,
     /// The node of each row, unless the batch is the whole graph.
     nodes: Option<Vec<u32>>,
 }
 
 impl<'a> Batch<'a> {
     pub fn whole(features: &'a Features) -> Self {
-        let attended =
-            features.sampled.chunks(SAMPLED).flat_map(|others| &others[..ATTENDED]).copied().collect();
         Self {
             inputs: features.inputs.view().into(),
             means: features.neighbours.relations().into(),
-            attended,
             nodes: None,
         }
     }
@@ -63,17 +56,12 @@ impl<'a> Batch<'a> {
                 }
             }
         }
-        let attended = (0..nodes.len()).flat_map(|row| {
-            let others = lists.iter().filter_map(move |lists| lists.get(row)).flatten().map(|entry| entry.0);
-            others.cycle().chain(std::iter::repeat(row as u32)).take(ATTENDED)
-        });
-        let attended = attended.collect();
         let mean = |mut lists: Vec<Vec<_>>| {
             lists.resize(nodes.len(), Vec::new());
             SparseOperand::new(sparse(nodes.len(), lists.into_iter()))
         };
         let means = lists.into_iter().map(mean).collect();
-        Self { inputs: rows_of(features.inputs.view(), &nodes).into(), means, attended, nodes: Some(nodes) }
+        Self { inputs: rows_of(features.inputs.view(), &nodes).into(), means, nodes: Some(nodes) }
     }
 
     /// The rows of the nodes that the batch was made for.

@@ -1,7 +1,7 @@
 //! The network's arithmetic: residual rounds over each relation's neighbours, with known labels among the inputs.
 
 use ndarray::{Array2, ArrayView2};
-use nettention_nn::{Init, Linear, RowAttention};
+use nettention_nn::{Init, Linear};
 use nettention_random::stream;
 use nettention_tensor::{Group, Param, Params, SparseOperand, Tape, Var};
 use serde::{Deserialize, Serialize};
@@ -13,16 +13,8 @@ use crate::features::Features;
 pub(crate) struct Shape {
     pub width: usize,
     pub rounds: usize,
-    /// The heads with which a node attends to some of its neighbours in each round.
-    pub heads: usize,
     /// What the means over neighbours are multiplied by.
     pub neighbour_gain: f32,
-}
-
-struct Round {
-    /// AVGAE's attention, among a node's neighbours in place of all nodes.
-    attention: Option<RowAttention>,
-    mix: Linear,
 }
 
 pub(super) struct Layers {
@@ -30,23 +22,19 @@ pub(super) struct Layers {
     shape: Shape,
     first: Linear,
     labels: Param,
-    rounds: Vec<Round>,
+    rounds: Vec<Linear>,
     last: Linear,
 }
 
 impl Layers {
     pub fn new(shape: &Shape, features: &Features, outputs: usize, seed: u64) -> (Self, Params) {
-        let (mut params, mut rng, &Shape { width, heads, .. }) =
-            (Params::new(), stream(seed, "network", 0), shape);
+        let (mut params, mut rng, &Shape { width, .. }) = (Params::new(), stream(seed, "network", 0), shape);
         let group = params.group();
         let init = &mut Init::new(&mut params, group, &mut rng);
         let first = Linear::new(init, "first", features.inputs.ncols(), width);
         let labels = init.uniform("labels", (outputs + 1, width), (outputs as f64 + 1.0).powf(-0.5));
-        let parts = 1 + features.neighbours.relations().len() + usize::from(heads > 0);
-        let round = |round| Round {
-            attention: (heads > 0).then(|| RowAttention::new(init, &format!("round.{round}"), width, heads)),
-            mix: Linear::new(init, &format!("round.{round}.mix"), parts * width, width),
-        };
+        let parts = 1 + features.neighbours.relations().len();
+        let round = |round| Linear::new(init, &format!("round.{round}.mix"), parts * width, width);
         let rounds = (0..shape.rounds).map(round).collect();
         let last = Linear::new(init, "last", width, outputs);
         (Self { group, shape: *shape, first, labels, rounds, last }, params)
@@ -99,16 +87,13 @@ impl Layers {
         tape.add(own, labels)
     }
 
-    /// `relu(W [z, mean of z in each relation, attention over z])`, where `z` is the normalised state.
-    fn change<'a>(&self, tape: &mut Tape<'a>, round: &Round, batch: &'a Batch, state: Var) -> Var {
+    /// `relu(W [z, mean of z in each relation])`, where `z` is the normalised state.
+    fn change<'a>(&self, tape: &mut Tape<'a>, round: &Linear, batch: &'a Batch, state: Var) -> Var {
         let own = self.normalised(tape, state);
         let (mut parts, sent) = (vec![own], tape.scale(own, self.shape.neighbour_gain));
         parts.extend(batch.means.iter().map(|mean| tape.sparse_matmul(mean, sent)));
-        parts.extend(
-            round.attention.as_ref().map(|attention| attention.forward_among(tape, own, &batch.attended)),
-        );
         let joined = tape.concat(&parts);
-        let mixed = round.mix.forward(tape, joined);
+        let mixed = round.forward(tape, joined);
         tape.relu(mixed)
     }
 

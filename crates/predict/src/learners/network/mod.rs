@@ -26,8 +26,6 @@ const REACH: usize = 400;
 const MOST_ROUNDS: usize = 4;
 /// Each round past the second needs this many labels.
 const LABELS_A_ROUND: usize = 600;
-/// With fewer labels, attention only learns noise.
-const LABELS_TO_ATTEND: usize = 1000;
 /// Means over many neighbours differ little, and would be learned last.
 const NEIGHBOUR_GAIN: f32 = 3.0;
 
@@ -44,13 +42,7 @@ impl Shape {
         let mut needed: Vec<usize> =
             thinned(labelled, 31).into_iter().map(|node| rounds_to_reach(graph, node, most)).collect();
         needed.sort_unstable();
-        let attends = labelled.len() >= LABELS_TO_ATTEND;
-        Self {
-            width: WIDTH,
-            rounds: needed[needed.len() / 2].max(2),
-            heads: usize::from(attends),
-            neighbour_gain: NEIGHBOUR_GAIN,
-        }
+        Self { width: WIDTH, rounds: needed[needed.len() / 2].max(2), neighbour_gain: NEIGHBOUR_GAIN }
     }
 }
 
