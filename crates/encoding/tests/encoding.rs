@@ -33,7 +33,7 @@ fn the_first_stored_format_still_applies() {
 #[test]
 fn a_later_or_damaged_encoding_is_refused() {
     for (old, new, word) in
-        [("\"version\": 1", "\"version\": 2", "format"), ("[3.0, 4.0]", "[3.0]", "damaged")]
+        [("\"version\": 1", "\"version\": 3", "format"), ("[3.0, 4.0]", "[3.0]", "damaged")]
     {
         let encoding: Encoding = serde_json::from_str(&SAVED.replace(old, new)).unwrap();
         assert!(

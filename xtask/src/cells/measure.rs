@@ -235,7 +235,7 @@ mod tests {
             builder.edge(a, b, 1.0).unwrap();
         }
         let pairs = LabelledGraph { graph: builder.build().0, labels: Vec::new() };
-        let (method, settings) = ("smoothed".into(), Default::default());
+        let (method, settings) = ("nettention".into(), Default::default());
         let experiment = Experiment { data: Data::Crossed, method, settings, dim: 8, task: Task::LINKS };
         let scores =
             Measurer::new(&pairs, &Python::default()).measure(&Cell { experiment, seed: 0 }).unwrap().scores;

@@ -16,10 +16,11 @@ fn it_finds_and_describes_the_teams_without_being_told() {
     assert!(text.starts_with("id,cluster,fit,cluster_name,team\n"), "{text}");
     let agrees = |line: &&str| line.matches(line.rsplit(',').next().unwrap()).count() == 2;
     assert!(text.lines().skip(1).filter(agrees).count() >= 140, "{text}");
-    for cluster in found["clusters"].as_array().unwrap() {
-        let columns: HashSet<_> =
-            cluster["marks"].as_array().unwrap().iter().map(|mark| &mark["column"]).collect();
-        assert_eq!(columns.len(), 2, "{cluster}");
+    let clusters = found["clusters"].as_array().unwrap();
+    let marks = clusters.iter().flat_map(|cluster| cluster["marks"].as_array().unwrap());
+    let columns = HashSet::<_>::from_iter(marks.filter_map(|mark| mark["column"].as_str()));
+    assert_eq!(columns, ["team", "words"].into(), "{found}");
+    for cluster in clusters {
         let row = format!("\n{},{},", cluster["typical"][0].as_str().unwrap(), cluster["cluster"]);
         assert!(text.contains(&row), "{row}");
     }
@@ -49,7 +50,7 @@ fn it_says_when_there_are_no_groups_even_if_quiet() {
         "edges.csv",
         random.generate(100).0.edges().map(|(a, b)| format!("{a},{b}\n")).collect::<String>(),
     );
-    let printed = folder.ok(&format!("clusters edges.csv {QUICK} --out c.csv --quiet"));
+    let printed = folder.ok("clusters edges.csv --dim 32 --out c.csv --quiet");
     assert!(printed.err.contains("no real groups") && printed.err.contains("--count"), "{}", printed.err);
     assert!(folder.text("c.csv").lines().skip(1).all(|line| line.ends_with(",0,0.000,all nodes")));
 }

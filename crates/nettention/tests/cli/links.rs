@@ -65,7 +65,7 @@ fn a_list_of_ids_needs_no_header_and_bad_questions_are_refused() {
 fn a_saved_ranker_gives_the_same_rows() {
     let folder = folder();
     let (smoothed, walks) = ("--method smoothed --dim 8", "--method deepwalk --dim 4");
-    for (graph, training) in [(RATINGS, ""), (CONTACTS, smoothed), (FRIENDS, smoothed), ("edges.csv", walks)]
+    for (graph, training) in [(RATINGS, ""), (CONTACTS, "--dim 8"), (FRIENDS, smoothed), ("edges.csv", walks)]
     {
         folder.ok(&format!("links {graph} {training} --each -k 2 -o first.csv --save ranker.safetensors"));
         let again = folder

@@ -54,7 +54,7 @@ fn a_damaged_newer_or_foreign_file_is_refused() {
         bytes[position] += 1;
         bytes
     };
-    let version = sound.windows(11).position(|window| window == br#"version\":1"#).unwrap() + 10;
+    let version = sound.windows(11).position(|window| window == br#"version\":2"#).unwrap() + 10;
     for (bytes, cause) in [
         (sound[..sound.len() / 2].to_vec(), "m.safetensors: the model is damaged"),
         (changed(sound.len() - 1), "checksum"),
@@ -124,7 +124,7 @@ fn a_model_remembers_how_its_edges_were_read() {
     let later = read(&Model::load(folder.path("m")).unwrap(), "later.csv");
     assert!(later.graph().ids().iter().eq(["user:9", "movie:8"]));
     assert_eq!((later.summary().directed, later.summary().total_weight), (true, 5.0));
-    let warned = folder.ok("apply later.csv --undirected --quiet --model m --out w.csv").err;
+    let warned = folder.ok("apply ratings.csv --undirected --quiet --model m --out w.csv").err;
     assert!(warned.contains("--undirected has no effect"), "{warned}");
 }
 

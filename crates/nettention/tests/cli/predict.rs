@@ -217,9 +217,9 @@ fn predictors_of_format_1_give_the_guesses_that_they_gave() {
 }
 
 #[test]
-#[ignore = "writes the fixtures of the newest format anew"]
+#[ignore = "writes the fixtures that are missing"]
 fn write_predictor_fixtures() {
-    for label in STORED_LABELS {
+    for label in STORED_LABELS.iter().filter(|label| !fixture(&format!("predictor-1/{label}.csv")).exists()) {
         let folder = stored_folder();
         // Without the last edges and people, so that the fixture also places nodes that it never saw.
         for (name, kept) in [("edges.csv", 400), ("people.csv", 111)] {

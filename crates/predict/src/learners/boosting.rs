@@ -118,7 +118,7 @@ fn cuts(mut values: Vec<f32>, count: usize) -> Vec<f64> {
     let gaps: Vec<usize> = (1..values.len()).filter(|&at| values[at] - values[at - 1] > 1e-5).collect();
     for (gap, &at) in gaps.iter().enumerate() {
         let next = gaps.get(gap + 1).copied().unwrap_or(values.len());
-        let wanted = step.min(last.min(values.len() - at).max(4));
+        let wanted = step.min((last.min(values.len() - at) / 4).max(2));
         if gaps.len() <= count || at - last >= wanted || next - at >= step {
             cuts.push(f64::from(values[at - 1].midpoint(values[at])));
             last = at;

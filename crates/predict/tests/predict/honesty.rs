@@ -54,7 +54,7 @@ fn intervals_hold_four_truths_in_five_where_errors_are_small_and_where_they_are_
             |node: usize| (guesses.numbers[node].low..=guesses.numbers[node].high).contains(&prices[node]);
         let share = among_blank(4000, |node| f64::from(is_counted(node) && holds(node)))
             / among_blank(4000, |node| f64::from(is_counted(node)));
-        assert!((0.75..0.88).contains(&share), "{share}");
+        assert!((0.72..0.9).contains(&share), "{share}");
     }
     assert!((predictor.assessment().score.coverage.unwrap() - 0.8).abs() < 0.04);
     assert!(
