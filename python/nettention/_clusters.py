@@ -25,7 +25,7 @@ def clusters(
     seed: int | None = None,
     **options: Unpack[ReadOptions],
 ) -> pd.DataFrame:
-    """Finds and describes the groups, as `nettention clusters` does. It warns if they are no real communities.
+    """Finds and describes the groups, as `nettention clusters` does. It warns if they are not real.
 
     Args:
         method: A name or an embedder, which is trained afresh and not changed.

@@ -114,7 +114,7 @@ class Input:
 
 
 def _converted(graph: Any, options: dict[str, Any], model: Fitted | None) -> _graphs.GivenGraph:
-    """A model settles whether there are kinds of node, and whether objects are read as release 0.1 read them."""
+    """A model settles whether there are kinds of node, and whether objects are read as in release 0.1."""
     if model is None:
         return _graphs.convert(graph, options, is_plain=False)
     decided = json.loads(model.read_options(_native.Reading({})).decisions())

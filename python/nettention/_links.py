@@ -105,7 +105,9 @@ def _table(found: dict[str, Any], network: Input, why: bool) -> pd.DataFrame:
         name: network.given(end) if is_one_kind else network.nodes(network.ids[node] for node in end)
         for name, end, is_one_kind in zip(("source", "target"), ends, found["one_kind"], strict=True)
     }
-    pairs = pd.DataFrame(columns | {"score": scores} | found["texts"] | ({"why": found["why"]} if why else {}))
+    pairs = pd.DataFrame(
+        columns | {"score": scores} | found["texts"] | ({"why": found["why"]} if why else {})
+    )
     pairs.attrs["precision"], pairs.attrs["recall"] = json.loads(found["checks"])
     pairs.attrs["unknown_ids"] = found["unknown_ids"] or []
     return pairs

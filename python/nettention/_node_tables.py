@@ -32,7 +32,7 @@ def converted(nodes: Any, graph: GivenGraph, options: dict[str, Any]) -> Iterato
     else:
         column = _tables.matrix_column(_MATRIX, nodes)
         # Row `i` belongs to the graph's node `i`, or to the id `i` where the caller gave no order.
-        numbers = np.arange(np.shape(nodes)[0], dtype=np.float64)
+        numbers = np.arange(_height(nodes), dtype=np.float64)
         yield NodeTable(
             _native.Table([column] if graph.is_ordered else [_native.Column.numbers(KEY, numbers), column])
         )
@@ -50,9 +50,13 @@ def _of_kind(kind: str, nodes: Any, graph: GivenGraph, options: dict[str, Any]) 
         frame.insert(0, KEY, [id_ and prefix + id_ for id_ in ids], allow_duplicates=True)
         return _typed(frame, options)
     ids, column = graph.kinds[kind], _tables.matrix_column(f"{kind} {_MATRIX}", nodes)
-    if np.shape(nodes)[0] != len(ids):
-        raise ValueError(f"{np.shape(nodes)[0]} rows do not match the {len(ids)} nodes of the kind {kind!r}")
+    if _height(nodes) != len(ids):
+        raise ValueError(f"{_height(nodes)} rows do not match the {len(ids)} nodes of the kind {kind!r}")
     return _native.Table([_native.Column.text(KEY, ids), column])
+
+
+def _height(matrix: Any) -> int:
+    return int(matrix.shape[0]) if _tables.is_sparse(matrix) else len(_tables.as_array(matrix))
 
 
 def _typed(frame: pd.DataFrame, options: dict[str, Any]) -> _native.Table:
@@ -62,6 +66,9 @@ def _typed(frame: pd.DataFrame, options: dict[str, Any]) -> _native.Table:
         is_coded = isinstance(dtype, pd.CategoricalDtype) and dtype.categories.dtype.kind in "iuf"
         if is_coded and name not in typed:
             options["types"].append((name, "categorical"))
+    for name in {KEY, _ROW_NUMBERS, options.get("id")}.intersection(frame.columns[frame.dtypes == "object"]):
+        # A tuple among the keys is a node, and no list.
+        frame = frame.assign(**{name: _tables.texts(frame[name])}) if frame[name].ndim == 1 else frame
     return _tables.table(frame, label=options.get("label"))
 
 

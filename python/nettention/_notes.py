@@ -41,12 +41,12 @@ def tell(notes: Iterable[Note], progress: Progress | None) -> None:
         if note.is_warning:
             if progress is not None:
                 progress.clear()
-            warnings.warn(printable(note.text), ReadingWarning, stacklevel=_callers_level())
+            warnings.warn(printable(note.text), ReadingWarning, stacklevel=callers_level())
         elif progress is not None:
             progress.note(f"note: {note.text}")
 
 
-def _callers_level() -> int:
+def callers_level() -> int:
     """The `stacklevel` of the first frame outside this package."""
     frame, level = sys._getframe(1), 1
     while frame.f_back is not None and _PACKAGE in Path(frame.f_code.co_filename).parents:

@@ -9,6 +9,18 @@ from numpy.typing import NDArray
 from ._options import ReadOptions
 
 
+def check_fitted(estimator: Any) -> None:
+    """Raises scikit-learn's own error where that is installed."""
+    if estimator.__sklearn_is_fitted__():
+        return
+    message = f"this {type(estimator).__name__} is not fitted yet; call fit or load first"
+    try:
+        from sklearn.exceptions import NotFittedError
+    except ImportError:
+        raise ValueError(message) from None
+    raise NotFittedError(message)
+
+
 class PipelineStep:
     """The names and the routed keywords of a transformer. `clone` copies the two private attributes."""
 
@@ -61,14 +73,7 @@ class PipelineStep:
         return vectors.set_axis(self.get_feature_names_out(), axis="columns")
 
     def _check_fitted(self) -> None:
-        if self.__sklearn_is_fitted__():
-            return
-        message = f"this {type(self).__name__} is not fitted yet; call fit or load first"
-        try:
-            from sklearn.exceptions import NotFittedError
-        except ImportError:
-            raise ValueError(message) from None
-        raise NotFittedError(message)
+        check_fitted(self)
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "training_")

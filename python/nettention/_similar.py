@@ -44,14 +44,19 @@ def similar(
     text_model = options.pop("text_model", None)
     network = None if graph is None else Input(graph, options, keep_table=show is not None)
     nodes = _graphs.identified(vectors.index) if isinstance(vectors, pd.DataFrame) else {}
-    native, within = native_vectors(vectors, lambda _: list(nodes)), None if network is None else network.native
+    native, within = (
+        native_vectors(vectors, lambda _: list(nodes)),
+        None if network is None else network.native,
+    )
     if text is not None and model is not None:
         fitted = (model if isinstance(model, Embedder) else Embedder.load(model))._fitted_model()
         found = dict(native.similar_to_vector(fitted.vector_of_phrase(text, text_model), top, kind, within))
     else:
         ids = [_id_of(each, vectors, nodes) for each in (node if isinstance(node, list) else [node])]
         found = dict(native.similar(ids, top, kind, within))
-    scores = pd.Series(found.values(), _tables.index(nodes.get(id_, id_) for id_ in found), np.float32, "score")
+    scores = pd.Series(
+        found.values(), _tables.index(nodes.get(id_, id_) for id_ in found), np.float32, "score"
+    )
     if network is None or show is None:
         return scores
     column, cells = network.native.shown(str(show))
@@ -60,5 +65,7 @@ def similar(
 
 
 def _id_of(node: Any, vectors: pd.DataFrame | FilePath, nodes: dict[str, Any]) -> str:
-    position = vectors.index.get_loc(node) if isinstance(vectors, pd.DataFrame) and node in vectors.index else None
+    position = (
+        vectors.index.get_loc(node) if isinstance(vectors, pd.DataFrame) and node in vectors.index else None
+    )
     return list(nodes)[position] if isinstance(position, int) else _tables.text(node)

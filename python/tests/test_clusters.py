@@ -27,7 +27,11 @@ def test_a_model_or_vectors_spare_the_training(tmp_path, edges, people):
     fitted.save(tmp_path / "model.safetensors")
     trained = nettention.clusters(edges, QUICK, nodes=people, count=4)["cluster"]
     assert trained.nunique() == 4
-    sources = {"model": fitted}, {"model": tmp_path / "model.safetensors"}, {"vectors": fitted.embedding_[::-1]}
+    sources = (
+        {"model": fitted},
+        {"model": tmp_path / "model.safetensors"},
+        {"vectors": fitted.embedding_[::-1]},
+    )
     for source in sources:
         assert nettention.clusters(edges, nodes=people, count=4, **source)["cluster"].equals(trained)
     with pytest.raises(TypeError, match="only one"):
@@ -38,5 +42,5 @@ def test_a_model_or_vectors_spare_the_training(tmp_path, edges, people):
 
 def test_a_random_graph_is_one_cluster_with_a_warning():
     with pytest.warns(UserWarning, match="no real groups"):
-        found = nettention.clusters(nx.gnm_random_graph(300, 1500, seed=100), QUICK)
+        found = nettention.clusters(nx.gnm_random_graph(300, 1500, seed=100), nettention.Embedder(dim=16))
     assert (set(found["cluster"]), found.attrs["evidence"]["verdict"]) == ({0}, "no_groups")

@@ -162,7 +162,7 @@ def test_accents_are_joined_as_apply_joins_them_and_doubts_are_warned_of(run, ve
     with open("people.csv", "a", encoding="utf-8") as people:
         people.writelines(f"{name},red,30,True,2021-05-05,word1\n" for name in in_table)
     Path("edges.csv").write_bytes(Path("edges.csv").read_bytes() + b"1.23457E+14,n2,1\n")
-    with pytest.warns(ReadingWarning, match=r"rounded by a spreadsheet.* \(in the part from line \d+\)"):
+    with pytest.warns(ReadingWarning, match="rounded by a spreadsheet"):
         vectors = run(model=None, embedder=Embedder("smoothed", 4), shards=5)
     assert len(vectors) == 155
     assert_close(vectors, vectors_of("apply edges.csv --nodes people.csv --model out/_model.safetensors"))

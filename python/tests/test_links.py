@@ -39,7 +39,9 @@ def test_questions_get_the_command_lines_answers(command, ratings, movies):
 def test_a_saved_ranker_a_model_and_vectors_are_reused(ratings, movies):
     first = nettention.links(ratings, nodes=movies, ask=[7], save="ranker.safetensors")
     assert len(first) == 10 and not set(first["target"]) & set(ratings.query("userId == 7")["movieId"])
-    pd.testing.assert_frame_equal(nettention.links(ratings, nodes=movies, ask=[7], model="ranker.safetensors"), first)
+    pd.testing.assert_frame_equal(
+        nettention.links(ratings, nodes=movies, ask=[7], model="ranker.safetensors"), first
+    )
     fitted = Embedder(dim=8, steps=0).fit(ratings)
     for given in ({"model": fitted}, {"vectors": fitted.embedding_}):
         assert nettention.links(ratings, of=[7], **given).attrs["recall"]["inflated"]
@@ -47,7 +49,9 @@ def test_a_saved_ranker_a_model_and_vectors_are_reused(ratings, movies):
 
 def test_similar_takes_several_nodes_a_kind_and_names(ratings, movies):
     vectors = Embedder(dim=8, steps=0).fit_transform(ratings)
-    found = nettention.similar(vectors, ["user:0", "user:3"], 5, kind="movie", graph=ratings, nodes=movies, show="title")
+    found = nettention.similar(
+        vectors, ["user:0", "user:3"], 5, kind="movie", graph=ratings, nodes=movies, show="title"
+    )
     numbers = [int(node.removeprefix("movie:")) for node in found.index]
     assert {number % 3 for number in numbers} == {0}
     assert list(found["title"]) == [f"film {number}" for number in numbers]

@@ -58,7 +58,10 @@ def test_the_column_that_y_came_from_is_no_attribute(edges, known):
 def test_a_saved_or_pickled_predictor_guesses_as_it_did(edges, known, tmp_path):
     predictor = nettention.Predictor(seed=1).fit(edges, nodes=known, label="team")
     predictor.save(tmp_path / "teams.safetensors")
-    loaded, blank = nettention.Predictor.load(tmp_path / "teams.safetensors"), predictor.prediction_["guessed"]
+    loaded, blank = (
+        nettention.Predictor.load(tmp_path / "teams.safetensors"),
+        predictor.prediction_["guessed"],
+    )
     assert loaded.score_ == predictor.score_ and loaded.seed == 1
     for other in (loaded, pickle.loads(pickle.dumps(predictor))):
         again = other.predict_proba(edges, nodes=known)

@@ -93,7 +93,9 @@ def test_a_frame_is_read_as_its_file(command, messages, flags, keywords):
     for graph in (messages, "messages.csv", pa.Table.from_pandas(messages)):
         summary = inspect(graph, **keywords)
         assert counts(summary) == counts(expected) and summary["edge_columns"] == expected["edge_columns"]
-    assert expected["negative_edges"] == 120
+    pair = tuple if keywords.get("directed") or keywords.get("two_mode") else frozenset
+    foes = messages.loc[messages["sign"] < 0, ["source", "target"]]
+    assert expected["negative_edges"] == len(set(map(pair, foes.to_numpy())))
 
 
 def test_several_frames_or_files_are_one_graph(files, edges):

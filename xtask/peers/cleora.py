@@ -6,6 +6,7 @@ import time
 import numpy as np
 import pycleora
 import scipy.sparse as sp
+
 from fastrp import DIM, matrix
 
 

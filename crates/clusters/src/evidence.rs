@@ -81,7 +81,10 @@ impl Evidence {
             (mean_fit(places.iter()), if count > 1 { chance_fit(sample, count, seed) } else { 0.0 });
         let measure = |weighted| {
             let share = if count <= 2 { TWO_GROUPS } else { 1.0 };
-            (modularity(graph, places, count, weighted), share * chance_modularity(graph, weighted, seed))
+            (
+                modularity(graph, |node| places[node].centre, count, weighted),
+                share * chance_modularity(graph, weighted, seed),
+            )
         };
         // The groups of a dense graph may show in its weights alone, and a few huge weights may hide them.
         let (plain, weighted) = (measure(false), graph.is_weighted().then(|| measure(true)));
@@ -99,11 +102,16 @@ impl Evidence {
     }
 }
 
-fn modularity(graph: &Graph, places: &[Place], count: usize, weighted: bool) -> f64 {
+pub(crate) fn modularity(
+    graph: &Graph,
+    cluster: impl Fn(usize) -> usize,
+    count: usize,
+    weighted: bool,
+) -> f64 {
     let (mut inside, mut ends) = (0.0, vec![0.0; count]);
     for (a, b, weight) in graph.weighted_edges() {
         let weight = if weighted { f64::from(weight) } else { 1.0 };
-        let (a, b) = (places[a as usize].centre, places[b as usize].centre);
+        let (a, b) = (cluster(a as usize), cluster(b as usize));
         inside += if a == b { 2.0 * weight } else { 0.0 };
         ends[a] += weight;
         ends[b] += weight;

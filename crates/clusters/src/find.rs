@@ -1,5 +1,7 @@
 //! From vectors to described clusters.
 
+use std::collections::BTreeMap;
+
 use ndarray::ArrayView2;
 use nettention_analysis::Error::{NotFinite, Rows};
 use nettention_analysis::approximate_nearest;
@@ -8,6 +10,7 @@ use nettention_graph::Graph;
 use nettention_random::stream;
 use rayon::prelude::*;
 
+use crate::evidence::modularity;
 use crate::louvain::communities;
 use crate::space::{Centres, Place, Space, groups_by};
 use crate::{Clusters, Error, Evidence, Request, Verdict};
@@ -17,6 +20,8 @@ const SAMPLE: usize = 10_000;
 const NEIGHBOURS: usize = 30;
 /// Under modularity's usual 1, which cuts a graph of nearest neighbours into twice the groups that people name.
 const RESOLUTION: f64 = 0.5;
+/// The factor and the amount by which joining clusters must raise the modularity.
+const JOINING: (f64, f64) = (1.3, 0.1);
 
 /// Clusters the nodes of `graph` by their `vectors`, one row each.
 ///
@@ -40,13 +45,35 @@ pub fn find(graph: &Graph, vectors: ArrayView2<f32>, request: &Request) -> Resul
         Some(count) => groups_by(KMeans::new(count), rows.view(), seed),
         None => neighbourhoods(rows.view(), seed)?,
     };
-    let centres = Centres::of(rows.view(), &groups);
+    let mut centres = Centres::of(rows.view(), &groups);
     let mut places = space.places(&centres);
+    if let Some(joined) =
+        request.count.is_none().then(|| joined_by_edges(graph, &places, centres.count(), seed)).flatten()
+    {
+        centres =
+            Centres::of(rows.view(), &Vec::from_iter(sample.iter().map(|&node| joined[places[node].centre])));
+        places = space.places(&centres);
+    }
     let evidence = Evidence::of(graph, rows.view(), &places, centres.count(), seed);
     if request.count.is_none() && evidence.verdict == Verdict::NoGroups {
         places.fill(Place::default());
     }
     Ok(Clusters::new(graph, &places, evidence, request))
+}
+
+/// For each cluster the community that it is part of, if the edges keep within those far better. A few columns that
+/// the edges ignore would otherwise cut every community into pieces.
+fn joined_by_edges(graph: &Graph, places: &[Place], count: usize, seed: u64) -> Option<Vec<usize>> {
+    let mut between = BTreeMap::new();
+    for (a, b) in graph.edges().map(|(a, b)| (places[a as usize].centre, places[b as usize].centre)) {
+        *between.entry((a.min(b), a.max(b))).or_insert(0.0) += 1.0;
+    }
+    between.first_key_value()?;
+    let joined = communities(count, between.into_iter().map(|((a, b), edges)| (a, b, edges)), 1.0, seed).0;
+    let within =
+        |group: &dyn Fn(usize) -> usize| modularity(graph, |node| group(places[node].centre), count, false);
+    let (apart, together) = (within(&|centre| centre), within(&|centre| joined[centre]));
+    (together > JOINING.0 * apart && together > apart + JOINING.1).then_some(joined)
 }
 
 fn check(vectors: ArrayView2<f32>, nodes: usize) -> Result<(), Error> {

@@ -73,6 +73,8 @@ impl Mark {
         match self.relation {
             Relation::Is if letters < 3 || is_answer => Some(format!("{} {}", self.column, self.value)),
             Relation::Is => Some(self.value.clone()),
+            // Short words are mostly such as "of" and "the".
+            Relation::Contains if self.value.is_ascii() && self.value.len() < 4 => None,
             Relation::Contains | Relation::Has => (letters > 0).then(|| self.value.clone()),
             Relation::Lacks => None,
             Relation::AtLeast | Relation::Below => Some(self.to_string()),

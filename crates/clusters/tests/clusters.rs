@@ -169,3 +169,13 @@ fn vectors_that_do_not_fit_are_refused() {
     vectors[[7, 0]] = f32::NAN;
     assert!(refusal(&vectors).contains("row 7"));
 }
+
+#[test]
+fn a_column_that_the_edges_ignore_does_not_cut_the_communities() {
+    let (graph, classes) = planted(800, 4, 100);
+    let ignored = Vec::from_iter((0..800).map(|node| node / 7 % 3));
+    let vectors = ndarray::concatenate![ndarray::Axis(1), corners(&classes, 4), corners(&ignored, 3)];
+    let found = found(&graph, &vectors, None);
+    assert_eq!((found.clusters.len(), found.evidence.verdict), (4, Verdict::Communities));
+    assert!(purity(&found, &classes) > 0.99);
+}

@@ -116,12 +116,14 @@ impl Graph {
     }
 
     /// The edges in the order given, with their repeats but without loops. Where there is no direction, type, sign
-    /// or time, these are the [`Self::weighted_edges`].
+    /// or time, these are the [`Self::weighted_edges`], each from its end of the earlier kind.
     pub fn rows(&self) -> impl Iterator<Item = Edge> + '_ {
         let kept = |edge: &Edge| self.withheld.binary_search(&ordered((edge.source, edge.target))).is_err();
         let plain = self.table.is_none().then(|| self.weighted_edges()).into_iter().flatten();
         let given = self.table().into_iter().flat_map(EdgeTable::rows).filter(kept);
-        given.chain(plain.map(|(a, b, weight)| Edge::new(a, b).weighing(weight)))
+        let kind = |node: u32| self.kinds().map(|kinds| kinds.of_nodes()[node as usize]);
+        let edge = move |a, b| if kind(a) <= kind(b) { Edge::new(a, b) } else { Edge::new(b, a) };
+        given.chain(plain.map(move |(a, b, weight)| edge(a, b).weighing(weight)))
     }
 
     /// The same nodes with only the [`Self::rows`] that pass `keep`, such as those before a time. `keep` is also

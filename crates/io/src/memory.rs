@@ -54,6 +54,8 @@ pub struct GraphInMemory {
     pub directed: Option<bool>,
     /// Whether release 0.1 made other edges or attributes of the same object.
     pub is_revised: bool,
+    /// Whether it is a piece of a larger graph, whose edges are then not remarked on.
+    pub is_piece: bool,
     /// Each with its name for messages.
     pub node_tables: Vec<(String, Table)>,
 }
@@ -62,6 +64,7 @@ impl GraphInMemory {
     /// Reads it like a file.
     pub fn read(self, options: &ReadOptions) -> Result<Loaded> {
         let mut reader = Reader::new("graph in memory", "the graph", options)?;
+        reader.assembly.is_prebuilt = self.is_piece;
         reader.add_graph(StatedGraph {
             nodes: self.nodes,
             kind_names: Ids::from_distinct(self.kind_names)?,

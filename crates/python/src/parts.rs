@@ -111,8 +111,9 @@ pub fn part_graph(
     reading: &Reading,
     threads: Option<usize>,
 ) -> PyResult<LoadedGraph> {
-    let graph =
+    let mut graph =
         edges.with_tables(node_tables.into_iter().map(|(name, table)| (name, table.0.clone())).collect());
+    graph.is_piece = true;
     match unwatched(py, threads, || Ok(graph.read(&reading.0)))? {
         Ok(loaded) => Ok(Network::from(loaded).into()),
         Err(error) => Err(match error.input() {

@@ -1,4 +1,4 @@
-"""Writes `tiny`, a model with random weights, and reference.json: what sentence-transformers makes of some texts."""
+"""Writes `tiny`, a model with random weights, and the vectors that sentence-transformers gives some texts."""
 
 import json
 import string
@@ -25,7 +25,16 @@ def write_json(path: Path, value: object) -> None:
 
 def write_tiny(folder: Path) -> None:
     letters = [*string.ascii_lowercase, *string.digits]
-    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "word", *letters, *(f"##{each}" for each in letters)]
+    words = [
+        "[PAD]",
+        "[UNK]",
+        "[CLS]",
+        "[SEP]",
+        "[MASK]",
+        "word",
+        *letters,
+        *(f"##{each}" for each in letters),
+    ]
     sizes = {"hidden_size": 16, "intermediate_size": 24, "num_hidden_layers": 2, "num_attention_heads": 2}
     torch.manual_seed(0)
     model = BertModel(BertConfig(vocab_size=len(words), max_position_embeddings=80, **sizes))
@@ -50,7 +59,9 @@ def write_tiny(folder: Path) -> None:
     ]
     write_json(folder / "modules.json", listed)
     write_json(folder / "sentence_bert_config.json", {"max_seq_length": 64, "do_lower_case": False})
-    write_json(folder / "1_Pooling/config.json", {"word_embedding_dimension": 16, "pooling_mode_mean_tokens": True})
+    write_json(
+        folder / "1_Pooling/config.json", {"word_embedding_dimension": 16, "pooling_mode_mean_tokens": True}
+    )
 
 
 def vectors(name: str) -> list[list[float]]:
@@ -58,5 +69,7 @@ def vectors(name: str) -> list[list[float]]:
 
 
 write_tiny(HERE / "tiny")
-found = {name: vectors(f"sentence-transformers/{name}") for name in MODELS} | {"tiny": vectors(str(HERE / "tiny"))}
+found = {name: vectors(f"sentence-transformers/{name}") for name in MODELS} | {
+    "tiny": vectors(str(HERE / "tiny"))
+}
 write_json(HERE / "reference.json", {"texts": TEXTS, "vectors": found})

@@ -73,7 +73,10 @@ def _parser() -> argparse.ArgumentParser:
     add("--text-model", metavar="NAME|FOLDER")
     add("--unweighted", action="store_true")
     add("--signed", action="store_true")
-    for key, on, off in [("directed", "--directed", "--undirected"), ("two_mode", "--two-mode", "--one-mode")]:
+    for key, on, off in [
+        ("directed", "--directed", "--undirected"),
+        ("two_mode", "--two-mode", "--one-mode"),
+    ]:
         add(on, dest=key, action="store_const", const=True)
         add(off, dest=key, action="store_const", const=False)
     for flag in ("--edge-type", "--time"):

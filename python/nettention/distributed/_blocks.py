@@ -30,8 +30,15 @@ class Block:
         used, positions = np.unique(columns, return_inverse=True)
         columns, is_tie, details = positions.astype(np.uint32), weights > 0, None
         if more or not is_tie.all():
-            details = pd.DataFrame({"row": rows, "column": columns, "weight": weights, "way": 0, "type": ""} | more)
-        return cls(far.take(used), _merged((rows[is_tie], columns[is_tie], weights[is_tie]), repeats), details, repeats)
+            details = pd.DataFrame(
+                {"row": rows, "column": columns, "weight": weights, "way": 0, "type": ""} | more
+            )
+        return cls(
+            far.take(used),
+            _merged((rows[is_tie], columns[is_tie], weights[is_tie]), repeats),
+            details,
+            repeats,
+        )
 
     def along(self, relation: dict[str, Any]) -> Arcs:
         """The arcs of one of a model's relations, with positive weights."""
@@ -41,7 +48,9 @@ class Block:
         arcs = arcs[((arcs["weight"] < 0) == relation["negative"]) & (arcs["way"] != against)]
         if relation["types"] is not None:
             arcs = arcs[arcs["type"].isin(relation["types"])]
-        return _merged((arcs["row"].to_numpy(), arcs["column"].to_numpy(), arcs["weight"].abs().to_numpy()), self.repeats)
+        return _merged(
+            (arcs["row"].to_numpy(), arcs["column"].to_numpy(), arcs["weight"].abs().to_numpy()), self.repeats
+        )
 
     def edges(self) -> pd.DataFrame:
         """The columns of `details`, which a plain graph has too."""

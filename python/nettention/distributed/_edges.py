@@ -52,7 +52,9 @@ def _arcs(part: Part, notes: Path, layout: Layout, options: dict[str, Any]) -> p
     if graph and layout.kinds and graph.unprefixed_ids() is None:
         raise _refusal(part, "only the node tables tell the kinds of node")
     ids = graph.ids() if graph else []
-    (first, second, weights), types, type_names = graph.rows() if graph else (no_arcs(), np.zeros(0, np.uint16), [])
+    (first, second, weights), types, type_names = (
+        graph.rows() if graph else (no_arcs(), np.zeros(0, np.uint16), [])
+    )
     # A node without edges travels as a loop of weight zero.
     alone = np.flatnonzero(np.bincount(np.concatenate([first, second]), minlength=len(ids)) == 0)
     nodes, neighbours = np.concatenate([first, second, alone]), np.concatenate([second, first, alone])

@@ -132,7 +132,9 @@ class _Job:
                 _keys.stage(cluster, source, pieces, scratch / f"table-{at}", self.layout, options, arcs)
             )
             tell(_notes.of_parts(self.tables[-1], pieces, []), self.progress)
-        self.shards = [cluster.submit(at, Shard.build, at, self.layout, arcs, self.tables) for at in range(count)]
+        self.shards = [
+            cluster.submit(at, Shard.build, at, self.layout, arcs, self.tables) for at in range(count)
+        ]
 
     def _stage_edges(self, source: Path, parts: list[Part], folder: Path) -> Staged:
         cluster, first = self.cluster, []
@@ -181,9 +183,17 @@ class _Job:
         """Of the model's probe edges, how many have both nodes in this graph, and how many are in it."""
         known = {own: id_ for pair in self.probes for id_ in pair for own in self.layout.spellings(id_)}
         ids = strings(sorted(known))
-        nodes = {known[id_] for found in self.cluster.gather(self.on_shards(Shard.among, ids)) for id_ in found}
-        ties = [arcs[arcs["weight"] > 0] for arcs in self.cluster.gather(self.on_shards(Shard.arcs, ids, ids))]
-        edges = {(known[a], known[b]) for arcs in ties for a, b in zip(arcs["node"], arcs["neighbour"], strict=True)}
+        nodes = {
+            known[id_] for found in self.cluster.gather(self.on_shards(Shard.among, ids)) for id_ in found
+        }
+        ties = [
+            arcs[arcs["weight"] > 0] for arcs in self.cluster.gather(self.on_shards(Shard.arcs, ids, ids))
+        ]
+        edges = {
+            (known[a], known[b])
+            for arcs in ties
+            for a, b in zip(arcs["node"], arcs["neighbour"], strict=True)
+        }
         return sum(nodes.issuperset(pair) for pair in self.probes), sum(pair in edges for pair in self.probes)
 
 

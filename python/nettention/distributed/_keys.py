@@ -54,7 +54,9 @@ def stage(
         raise ValueError(f"{source}: the table has no rows")
     known = on_shards(_first_ids, _KEY_IDS // layout.shards + 1)
     sample = cluster.submit(0, _sample, parts[0], list(dict.fromkeys(map(layout.given, known))), options)
-    known = list(dict.fromkeys(known + on_shards(_ids_among, cluster.submit(0, _cells, sample, layout.kinds))))
+    known = list(
+        dict.fromkeys(known + on_shards(_ids_among, cluster.submit(0, _cells, sample, layout.kinds)))
+    )
     [(rows, separator)] = cluster.gather([sample])
     key = _key(source, rows, known, layout.kinds, options)
     empty = rows.iloc[:0].rename(columns={key.column: NODE})
@@ -87,7 +89,9 @@ def _cells(sample: tuple[pd.DataFrame, str | None], kinds: list[str]) -> pa.Arra
     return strings(list({id_ for key in keys for id_ in key.ids(rows)}))
 
 
-def _key(source: Path, rows: pd.DataFrame, known: list[str], kinds: list[str], options: dict[str, Any]) -> _Key:
+def _key(
+    source: Path, rows: pd.DataFrame, known: list[str], kinds: list[str], options: dict[str, Any]
+) -> _Key:
     if (
         "id" in options
         and options["id"].lower() not in map(str.lower, rows)

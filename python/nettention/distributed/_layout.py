@@ -49,5 +49,7 @@ class Layout:
 
     def shards_of(self, ids: Iterable[str]) -> NDArray[np.uint32]:
         """The CRC-32 of each id with composed accents. Its kind is left out, so that equal ids meet."""
-        composed = (unicodedata.normalize("NFC", id_) for id_ in (map(self.given, ids) if self.kinds else ids))
+        composed = (
+            unicodedata.normalize("NFC", id_) for id_ in (map(self.given, ids) if self.kinds else ids)
+        )
         return np.fromiter((zlib.crc32(id_.encode()) % self.shards for id_ in composed), np.uint32)

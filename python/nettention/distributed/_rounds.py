@@ -108,9 +108,13 @@ def _add(
     sums = sums or _Sums({shard.number: zeros(shard) for shard in shards}, set())
     if source not in sums.sources:
         for shard, places in zip(shards, excerpt.rows, strict=True):
-            each = zip(_views(shard.blocks[source], relations), operands, sums.by_shard[shard.number], strict=True)
+            each = zip(
+                _views(shard.blocks[source], relations), operands, sums.by_shard[shard.number], strict=True
+            )
             for (rows, columns, weights), operand, total in each:
-                _native.add_neighbours(total, (rows, places[columns], model.damped(weights)), operand, threads)
+                _native.add_neighbours(
+                    total, (rows, places[columns], model.damped(weights)), operand, threads
+                )
         sums.sources.add(source)
     return sums
 

@@ -49,7 +49,9 @@ class Shard:
             details = {name: cells.array[part] for name, cells in more.items()}
             return Block.of(far, (rows[part], columns[part], weights[part]), details, layout.repeats)
 
-        blocks = list(map(block, np.split(order, np.searchsorted(homes[order], np.arange(layout.shards) + 1))[:-1]))
+        blocks = list(
+            map(block, np.split(order, np.searchsorted(homes[order], np.arange(layout.shards) + 1))[:-1])
+        )
         pa.default_memory_pool().release_unused()
         return cls(number, own, blocks)
 
@@ -104,7 +106,7 @@ def network(
     model: _native.FittedModel | None,
     threads: int | None,
 ) -> _native.LoadedGraph:
-    """Some nodes with their edges, those edges' types and their rows of each table, as the core reads them."""
+    """Some nodes with their edges, the edges' types and their rows of each table, read by the core."""
     native = []
     for staged, rows in tables:
         # The core refuses a table without rows, and a blank row says the same.
@@ -112,7 +114,9 @@ def network(
         native.append((str(staged.source), _tables.table(rows, staged.separator)))
     layout, (arcs, types) = Layout.of(1, options["decisions"]), edges
     keywords = {key: options[key] for key in options.keys() - _OF_EDGES} | {"id": NODE}
-    keywords |= ({"signed": True} if (arcs[2] < 0).any() else {}) | ({} if types is None else {"edge_type": "type"})
+    keywords |= ({"signed": True} if (arcs[2] < 0).any() else {}) | (
+        {} if types is None else {"edge_type": "type"}
+    )
     reading = _native.Reading(keywords) if model is None else model.read_options(_native.Reading(keywords))
     columns = None if types is None else _tables.table(types.to_frame("type"))
     graph = _native.EdgeList(ids, arcs, columns, "way" in layout.details(), layout.kinds)
@@ -127,10 +131,17 @@ def start(
     options: dict[str, Any],
     threads: int | None,
 ) -> tuple[Parked, Parked, tuple[list[dict[str, Any]], CoreNotes], pa.Array]:
-    """A shard's own rows, its first state, the unseen values and the notes of its tables, and its final ids."""
+    """A shard's own rows, its first state, its tables' unseen values and notes, and its final ids."""
     # The core refuses a graph without nodes, so an empty shard encodes one blank node and drops it.
-    ids = shard.ids.to_pylist() or [f"{kind}:-" for kind in Layout.of(1, options["decisions"]).kinds[:1]] or ["-"]
-    model, rows = _native.FittedModel.load(model_file), [(staged, staged.rows(shard.number)) for staged in tables]
+    ids = (
+        shard.ids.to_pylist()
+        or [f"{kind}:-" for kind in Layout.of(1, options["decisions"]).kinds[:1]]
+        or ["-"]
+    )
+    model, rows = (
+        _native.FittedModel.load(model_file),
+        [(staged, staged.rows(shard.number)) for staged in tables],
+    )
     nodes = network(ids, (no_arcs(), None), rows, options, model, threads)
     del rows
     ids = nodes.ids()

@@ -1,8 +1,10 @@
 //! A table of runs, and one of the limits that they must keep.
 
-use anyhow::Result;
+use std::process::Command;
 
-use super::process::{MIB, Usage};
+use anyhow::{Context, Result};
+
+use super::process::{MIB, Usage, measure};
 use super::quality::verdict;
 use crate::page::Table;
 use crate::program::Ours;
@@ -30,6 +32,14 @@ impl Limits {
         let memory = peak_bytes.map_or(String::new(), |bytes| format!("{:.0}", bytes / MIB));
         let quality = quality.map_or(String::new(), |quality| format!("{quality:.3}"));
         self.runs.push([name.into(), format!("{seconds:.2}"), memory, quality]);
+    }
+
+    /// Runs a peer, and returns the seconds of its work, which it prints last.
+    pub fn peer(&mut self, name: &str, command: &Command, ours: &Ours) -> Result<f64> {
+        let usage = measure(command, ours.threads)?;
+        let seconds = *usage.printed.last().with_context(|| format!("{name} printed no time"))?;
+        self.timed(name, seconds, Some(usage.peak_bytes), None);
+        Ok(seconds)
     }
 
     pub fn at_most(&mut self, check: &str, limit: f64, measured: f64) {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use nettention_io::ReadOptions;
 
 use super::generated::{self, COMMUNITIES, Format};
@@ -87,9 +87,8 @@ impl Args {
         times: f64,
         gib: f64,
     ) -> Result<()> {
-        let peer = measure(self.python.command(SCIPY, "fastrp.py")?.arg(graph), self.ours.threads)?;
-        let seconds = *peer.printed.last().context("FastRP printed no time")?;
-        limits.timed("FastRP", seconds, Some(peer.peak_bytes), None);
+        let seconds =
+            limits.peer("FastRP", self.python.command(SCIPY, "fastrp.py")?.arg(graph), &self.ours)?;
         limits.at_most("Time over FastRP's", times, ours.seconds / seconds);
         limits.at_most("Peak GiB", gib, ours.peak_bytes / MIB / 1024.0);
         Ok(())

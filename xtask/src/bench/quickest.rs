@@ -1,6 +1,6 @@
 //! `embed` against the quickest peers, FastRP and Cleora.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::generated::{self, Format};
 use super::limits::Limits;
@@ -37,9 +37,7 @@ pub fn run(args: &Args) -> Result<()> {
 
     let mut limits = Limits::new("");
     for (name, peer, graph, methods) in jobs {
-        let peer = measure(&peer, threads)?;
-        let seconds = *peer.printed.last().context("the peer printed no time")?;
-        limits.timed(name, seconds, Some(peer.peak_bytes), None);
+        let seconds = limits.peer(name, &peer, &args.ours)?;
         for &(method, times) in methods {
             let mut embed = program.command("embed");
             embed

@@ -12,6 +12,7 @@ use super::quality::micro_f1;
 use crate::cells::LabelledGraph;
 use crate::files::show;
 use crate::program::{Ours, Program};
+use crate::python::{Python, SCIPY};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,6 +27,8 @@ pub struct Args {
     /// Leave out `nettention links` on the larger graph
     #[arg(long)]
     no_links: bool,
+    #[command(flatten)]
+    python: Python,
     #[command(flatten)]
     ours: Ours,
 }
@@ -53,6 +56,16 @@ pub fn run(args: &Args) -> Result<()> {
         0.1,
         1.0 - quality,
     );
+    if matches!(args.format, Format::Npz) {
+        let (graph, mut clusters) = (&files[1].graph, program.command("clusters"));
+        clusters.arg(graph).arg("--vectors").arg(graph.with_file_name("vectors.npz"));
+        let clusters =
+            measure(clusters.arg("--out").arg(graph.with_file_name("clusters.csv")), args.ours.threads)?;
+        limits.ran("clusters from those vectors", &clusters, None);
+        let seconds =
+            limits.peer("FastRP", args.python.command(SCIPY, "fastrp.py")?.arg(graph), &args.ours)?;
+        limits.at_most("Time of clusters over FastRP's", 4.0, clusters.seconds / seconds);
+    }
     if !args.no_links {
         let mut links = command(&program, "links", &files[1]);
         let links =

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use nettention_random::stream;
 use rand::Rng;
 use rand::seq::SliceRandom;
@@ -43,14 +43,11 @@ pub fn run(args: &Args) -> Result<()> {
     for (name, count, words) in KINDS {
         write(count, words)?;
         let (first, again) = (with_new_cache(name)?, with_new_cache(name)?);
-        let peer = measure(
-            args.python.command(ONNX, "onnx_texts.py")?.arg(&table).arg(threads.to_string()),
-            threads,
-        )?;
-        let seconds = *peer.printed.last().context("the peer printed no time")?;
         limits.ran(&format!("{count} {name}"), &first, None);
         limits.ran("the same from the cache", &again, None);
-        limits.timed("the same on ONNX Runtime", seconds, Some(peer.peak_bytes), None);
+        let mut peer = args.python.command(ONNX, "onnx_texts.py")?;
+        let seconds =
+            limits.peer("the same on ONNX Runtime", peer.arg(&table).arg(threads.to_string()), &args.ours)?;
         limits.at_least(&format!("{name} a second, over ONNX Runtime's"), 0.7, seconds / first.seconds);
     }
     limits.report(&args.ours, "bench-text", "Our whole process against the peer's encoding alone.")

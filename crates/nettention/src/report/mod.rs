@@ -103,7 +103,8 @@ fn page(
     let study = LabelStudy::of(network, vectors, options.scores, seed, observer)?;
 
     let typical = found.clusters.iter().flat_map(|cluster| cluster.typical.iter().copied());
-    let featured: Vec<u32> = typical.chain(study.iter().flat_map(LabelStudy::doubted)).collect();
+    let featured: Vec<u32> =
+        typical.chain(study.iter().flat_map(LabelStudy::doubts).map(|doubt| doubt.0)).collect();
     let mut map = lay_out(network, vectors, &featured, seed, observer)?;
     study.iter().for_each(|study| study.colour(&mut map));
     if found.clusters.len() > 1 {

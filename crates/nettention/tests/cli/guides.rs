@@ -13,8 +13,8 @@ fn every_shown_command_runs_on_the_example() {
     let mut ran = Vec::new();
     for page in ["README.md", "docs/guides.md"] {
         let text = std::fs::read_to_string(root.join(page)).unwrap();
-        for command in
-            text.lines().filter_map(|line| line.trim_start_matches("$ ").strip_prefix("nettention "))
+        let in_blocks = text.split("```").skip(1).step_by(2).flat_map(str::lines);
+        for command in in_blocks.filter_map(|line| line.trim_start_matches("$ ").strip_prefix("nettention "))
         {
             let command = command.split(" # ").next().unwrap().trim().to_owned();
             if !ran.contains(&command) {

@@ -123,3 +123,19 @@ fn similar_takes_several_ids_a_kind_and_names() {
     folder.refuses("similar v.csv 1", 1, "write user:1 or movie:1");
     folder.refuses("similar v.csv 3 --kind book", 1, "the kinds are user, movie");
 }
+
+#[test]
+fn users_are_the_sources_in_a_bare_list_of_two_kinds() {
+    let folder = Folder::new();
+    let pairs = (0..300).map(|row| format!("{},{}\n", row / 5, row * 7 % 31));
+    folder.write("seen.csv", format!("userId,movieId\n{}", String::from_iter(pairs)));
+    folder.write("ask.csv", "source\n4\n");
+    for flags in ["--ask ask.csv", "--each"] {
+        folder.ok(&format!("links seen.csv {flags} -k 2 -o out.csv"));
+        let found = rows(&folder, "out.csv");
+        assert!(
+            found.len() == if flags == "--each" { 121 } else { 3 } && !folder.text("out.csv").contains(':'),
+            "{found:?}"
+        );
+    }
+}

@@ -11,6 +11,7 @@ mod links;
 mod models;
 mod predict;
 mod released;
+mod report;
 mod resume;
 mod support;
 mod text;
