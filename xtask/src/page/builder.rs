@@ -132,7 +132,7 @@ impl<'a> Page<'a> {
     pub(super) fn name_older_figures(&mut self) {
         for (commit, rows) in std::mem::take(&mut self.older) {
             let rows = Vec::from_iter(rows).join("; ");
-            self.say(&format!("Measured at `{commit}`, and not run again since the method changed: {rows}."));
+            self.say(&format!("Measured at `{commit}`, and not run again since the method or its list of settings changed: {rows}."));
         }
     }
 
