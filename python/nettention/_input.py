@@ -127,5 +127,6 @@ def _converted(graph: Any, options: dict[str, Any], model: Fitted | None) -> _gr
 
 def _by_id(cells: pd.Series) -> dict[str, Any]:
     """The distinct values of a column of nodes."""
-    distinct = cells.dropna().drop_duplicates()
+    # pandas 2.1 finds no duplicates among Arrow strings.
+    distinct = cells[cells.notna() & ~cells.astype(object).duplicated()]
     return dict(zip(_tables.texts(distinct), distinct.tolist(), strict=True))

@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from typing import Any, TypeAlias, final
+from typing import Any, ClassVar, TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,7 @@ __all__ = [
     "LoadedGraph",
     "Model",
     "ModelSteps",
+    "PredictorSteps",
     "Reading",
     "SavedLinks",
     "Table",
@@ -151,7 +152,24 @@ class ModelSteps:
     def advance(
         self, round: int, rows: _Rows, sums: Matrix, strengths: Matrix, threads: int | None
     ) -> Matrix: ...
+    def vectors(self, rows: _Rows, threads: int | None) -> Matrix: ...
     def finish(self, ids: list[str], rows: _Rows, path: FilePath, threads: int | None) -> None: ...
+
+@final
+class PredictorSteps:
+    SAMPLED: ClassVar[int]
+    def __new__(cls, predictor: FittedPredictor) -> PredictorSteps: ...
+    @staticmethod
+    def lots(ids: list[str]) -> NDArray[np.uint64]: ...
+    def model(self) -> FittedModel: ...
+    def relations(self) -> str: ...
+    def start(self, nodes: LoadedGraph, vectors: Matrix, threads: int | None) -> tuple[list[Matrix], str]: ...
+    def advance(
+        self, counts: Matrix, lists: list[list[Matrix]], is_blind: bool, threads: int | None
+    ) -> tuple[str, Matrix, list[tuple[int, int, int]]]: ...
+    def finish(
+        self, nodes: LoadedGraph, outputs: Matrix, labelled: str, threads: int | None
+    ) -> dict[str, Any]: ...
 
 @final
 class Vectors:

@@ -66,7 +66,9 @@ def _typed(frame: pd.DataFrame, options: dict[str, Any]) -> _native.Table:
         is_coded = isinstance(dtype, pd.CategoricalDtype) and dtype.categories.dtype.kind in "iuf"
         if is_coded and name not in typed:
             options["types"].append((name, "categorical"))
-    for name in {KEY, _ROW_NUMBERS, options.get("id")}.intersection(frame.columns[frame.dtypes == "object"]):
+    for name in {KEY, _ROW_NUMBERS, options.get("id", KEY)}.intersection(
+        frame.columns[frame.dtypes == "object"]
+    ):
         # A tuple among the keys is a node, and no list.
         frame = frame.assign(**{name: _tables.texts(frame[name])}) if frame[name].ndim == 1 else frame
     return _tables.table(frame, label=options.get("label"))

@@ -20,25 +20,30 @@ def classes_of(names: list[str], kind: str) -> list[Any]:
     return list(names)
 
 
+def columns(found: dict[str, Any], kind: str) -> tuple[Any, dict[str, Any]]:
+    """The labels, and the columns that follow them."""
+    others = {"guessed": found["guessed"]}
+    if kind == "number":
+        labels, others["low"], others["high"] = found["numbers"].reshape(-1, 3).T
+    else:
+        classes = dict(zip(found["names"], classes_of(found["names"], kind), strict=True))
+        labels = [classes.get(cell, cell) for cell in found["cells"]]
+        others["probability"] = found["probability"]
+        others |= {f"p({name})": p for name, p in zip(classes, found["probabilities"].T, strict=True)}
+    return labels, others | {"doubt": found["doubts"]}
+
+
 def table(
     network: Input, found: dict[str, Any], about: dict[str, Any], shown: tuple[str, list[str]] | None
 ) -> pd.DataFrame:
     """The columns that `nettention predict` writes, with the rows in the caller's order."""
-    columns = {"guessed": found["guessed"]}
-    if about["kind"] == "number":
-        labels, columns["low"], columns["high"] = found["numbers"].reshape(-1, 3).T
-    else:
-        classes = dict(zip(found["names"], classes_of(found["names"], about["kind"]), strict=True))
-        labels = [classes.get(cell, cell) for cell in found["cells"]]
-        columns["probability"] = found["probability"]
-        columns |= {f"p({name})": p for name, p in zip(classes, found["probabilities"].T, strict=True)}
-    columns["doubt"] = found["doubts"]
-    columns = {"label" if about["label"] in columns else about["label"]: labels} | columns
+    labels, named = columns(found, about["kind"])
+    named = {"label" if about["label"] in named else about["label"]: labels} | named
     if shown is not None:
         name, cells = shown
-        columns[f"shown {name}" if name in columns else name] = [cells[node] for node in found["nodes"]]
+        named[f"shown {name}" if name in named else name] = [cells[node] for node in found["nodes"]]
 
-    frame = pd.DataFrame(columns, index=network.nodes(network.ids[node] for node in found["nodes"]))
+    frame = pd.DataFrame(named, index=network.nodes(network.ids[node] for node in found["nodes"]))
     row_of = np.full(len(network.ids), -1)
     row_of[found["nodes"]] = np.arange(len(frame))
     rows = row_of[network.rows()]

@@ -1,10 +1,12 @@
 import gzip
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import unicodedata
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -13,8 +15,10 @@ import psutil
 import pytest
 from distributed import Client
 
-from nettention import Embedder, ReadingWarning
+from nettention import Embedder, PredictionWarning, ReadingWarning
+from nettention._options import ReadOptions
 from nettention.distributed import _cluster, _job, _parts, embed
+from nettention.distributed.__main__ import _parser
 from nettention.distributed._parked import Parked
 
 
@@ -214,6 +218,90 @@ def test_a_text_model_gives_the_vectors_of_apply(run, vectors_of, text_model):
     assert_close(run(text_model=text_model), vectors)
     with pytest.raises(ValueError, match="fitted with the text model tiny"):
         run()
+
+
+@pytest.fixture
+def guesses_of(cluster, command):
+    """Checks that the job writes what `predict --model` writes, and returns that."""
+
+    def guesses_of(edges, nodes, shards):
+        command(f"predict {edges} --nodes {nodes} --model saved --out one.csv")
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", PredictionWarning)
+            embed(
+                edges,
+                nodes=nodes,
+                model="saved",
+                out="out",
+                shards=shards,
+                address=cluster.client.scheduler.address,
+            )
+        one, many = pd.read_csv("one.csv", dtype={"id": str}), pd.read_parquet("out")
+        one, many = (table.set_index("id").sort_index() for table in (one, many))
+        pd.testing.assert_frame_equal(
+            many, one, check_dtype=False, check_index_type=False, atol=2e-3, rtol=1e-4
+        )
+        return many
+
+    return guesses_of
+
+
+def test_a_predictor_gives_the_guesses_of_predict(guesses_of, command, edges, people):
+    random = np.random.default_rng(104)
+    hub = pd.DataFrame({"source": "n0", "target": people["id"][1:60], "weight": 2})
+    rows = pd.concat([edges, hub])
+    rows.assign(type=random.choice(["mail", "call"], len(rows))).to_csv("typed.csv", index=False)
+    known = people.assign(
+        team=people["team"].mask(people.index % 3 == 0),
+        town=[f"t{at}" for at in random.integers(0, 45, len(people))],
+    )
+    known.to_csv("known.csv", index=False)
+    command("predict typed.csv --directed --nodes known.csv --label team --save saved --out one.csv")
+    known.loc[1, "team"] = "mauve"
+    known.to_csv("known.csv", index=False)
+    found = guesses_of("typed.csv", "known.csv", 3)
+    assert found["guessed"].sum() == 50 and found["p(mauve)"].sum() == 1
+
+
+def test_a_predictor_of_numbers_serves_one_kind_and_needs_no_labels(guesses_of, command, people):
+    random = np.random.default_rng(105)
+    bought = pd.DataFrame({"userId": random.integers(0, 100, 700), "movieId": random.integers(0, 120, 700)})
+    bought.to_csv("bought.csv", index=False)
+    films = people[["team", "age"]].assign(movieId=np.arange(len(people)))
+    films.to_csv("movies.csv", index=False)
+    command(
+        "predict bought.csv --nodes movies.csv --label age --as number --quick --save saved --out one.csv"
+    )
+    bought[:1].assign(movieId=1).to_csv("one-edge.csv", index=False)
+    films[:2].drop(columns="age").to_csv("movies.csv", index=False)
+    assert guesses_of("bought.csv", "movies.csv", 2)["guessed"].all()
+    assert guesses_of("one-edge.csv", "movies.csv", 5).index.str.startswith("movie").all()
+
+
+def untidy_inputs():
+    """The cases of the reader's tests that have one file of edges, in a format that the job reads."""
+    for path in sorted(
+        (Path(__file__).parents[2] / "crates/nettention/tests/inputs/cases").glob("*/case.json")
+    ):
+        case = json.loads(path.read_text())
+        given, more = _parser().parse_known_args([*case["args"], *case.get("flags", []), "--out", "out"])
+        if (
+            not more
+            and not {Path(name).suffix for name in [given.edges, *(given.nodes or [])]}
+            & _parts._WHOLE_FORMATS
+        ):
+            yield pytest.param(
+                path.parent, case["args"] + case.get("flags", []), vars(given), id=path.parent.name
+            )
+
+
+@pytest.mark.filterwarnings("ignore::nettention.ReadingWarning")
+@pytest.mark.parametrize(("folder", "arguments", "given"), list(untidy_inputs()))
+def test_untidy_inputs_give_the_vectors_of_embed(run, vectors_of, folder, arguments, given):
+    shutil.copytree(folder, ".", dirs_exist_ok=True)
+    expected = vectors_of(f"embed {' '.join(arguments)} --dim 4 --set steps=0 --model model.safetensors")
+    options = {key: given[key] for key in ReadOptions.__annotations__ if given.get(key)}
+    assert_close(run(given["edges"], **{"nodes": None, "shards": 2} | options), expected)
 
 
 def test_rows_can_move_to_another_worker(cluster):

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use ndarray::Array2;
 use rayon::prelude::*;
 
-use crate::features::{Recipe, is_large};
+use crate::features::{Neighbours, Recipe, Ties, is_large};
 use crate::folds::stratified;
 use crate::known::{Known, Unit};
 use crate::learners::{Boosting, Shape};
@@ -41,9 +41,10 @@ pub fn fit(
     let in_order = Known::of(target, &unit);
     let known = stratified(&in_order, seed);
     watch.stage("making features", 0)?;
-    let (recipe, features) = Recipe::fit(data, &known, seed)?;
-
     let large = is_large(data.graph);
+    let neighbours = &Neighbours::new(data.graph, Ties::of(data.graph), !large && !quick);
+    let (recipe, features) = Recipe::fit(data, neighbours, &known, seed)?;
+
     let (folds, rate, most_trees) = match (quick, large) {
         (true, _) => (3, 0.25, 100),
         (false, true) => (3, 0.1, 1000),
@@ -51,7 +52,8 @@ pub fn fit(
     };
     let network = (!quick).then(|| Shape::of(data.graph, &in_order.nodes));
     let boosting = Boosting { rate, most_trees, seed };
-    let plan = Plan { features: &features, boosted: &recipe.boosted, folds, boosting, network, watch };
+    let plan =
+        Plan { features: &features, neighbours, boosted: &recipe.boosted, folds, boosting, network, watch };
     watch.stage("learning the labels", folds * STEPS)?;
     // On a large graph each fold has work for every thread, and needs the memory.
     let numbers = (0..folds).into_par_iter().with_min_len(if large { folds } else { 1 });
@@ -80,7 +82,8 @@ pub fn fit(
     let folds = trials.into_iter().map(|trial| trial.learners).collect();
     let (kind, names) = (target.kind, target.names.clone());
     let predictor = Predictor { kind, names, unit, recipe, folds, finish, blind_finish, assessment };
-    let guesses = predictor.guesses(&features, &known, unseen, watch)?;
+    let guesses =
+        predictor.guesses(&known, predictor.with_blanks(&features, &known, unseen, false, watch)?, false);
     Ok((predictor, guesses))
 }
 

@@ -15,6 +15,8 @@ mod measure;
 mod predictor;
 mod probe;
 mod reasons;
+#[doc(hidden)]
+pub mod shards;
 mod target;
 mod trial;
 mod watch;

@@ -2,16 +2,16 @@
 
 use std::ops::ControlFlow;
 
-use ndarray::Array2;
+use ndarray::{Array2, Axis};
+use nettention_graph::Graph;
 use serde::{Deserialize, Serialize};
 
 use crate::blend::Blend;
-use crate::features::{Features, GROUPS, Recipe};
-use crate::folds::deal;
+use crate::features::{Features, GROUPS, Neighbours, Recipe, lots};
 use crate::intervals::Intervals;
 use crate::known::{Known, Unit};
 use crate::learners::Learners;
-use crate::matrix::{Weights, put_rows};
+use crate::matrix::{Weights, put_rows, side_by_side};
 use crate::watch::Watch;
 use crate::{Assessment, Data, Error, Estimate, Progress, Target, TargetKind};
 
@@ -85,32 +85,18 @@ impl Predictor {
         target: &Target,
         listener: &(dyn Fn(Progress) -> ControlFlow<()> + Sync),
     ) -> Result<Guesses, Error> {
-        Error::unless_one_a_node("labels", target.cells.len(), data.graph.node_count())?;
-        if (target.kind, &target.names) != (self.kind, &self.names) {
-            return Err(Error::Unlike("other labels than these".into()));
-        }
-        target.check_size()?;
-        let (watch, known) = (Watch::new(listener), Known::of(target, &self.unit));
+        let (watch, known) = (Watch::new(listener), self.known(data, target)?);
         watch.stage("making features", 0)?;
-        let features = self.recipe.apply(data)?;
-        if !self.is_sound(&features, known.outputs()) {
-            return Err(Error::Damaged);
-        }
-        watch.stage("checking the known labels", GROUPS)?;
-        let mut unseen = Array2::zeros(known.truth.dim());
-        for (group, learners) in (0..GROUPS.min(known.len())).zip(self.folds.iter().cycle()) {
-            let (hidden, visible) = deal(known.len(), GROUPS, group);
-            let (nodes, visible) = (known.select(&hidden).nodes, known.select(&visible));
-            let each = learners.guess(
-                &features,
-                &visible,
-                &nodes,
-                features.nearby().of_others(&visible, &nodes).view(),
-            )?;
-            put_rows(&mut unseen, &hidden, self.finish.blend.apply(self.kind, each).view());
-            watch.step()?;
-        }
-        self.guesses(&features, &known, unseen, &watch)
+        self.recipe.ties.check(data.graph)?;
+        let neighbours = Neighbours::new(data.graph, self.recipe.ties.clone(), false);
+        let features =
+            self.recipe.features(self.recipe.own_values(data)?, neighbours.counts().view(), &neighbours)?;
+        let groups = (!known.nodes.is_empty()).then(|| groups(data.graph, &known));
+        Ok(self.guesses(
+            &known,
+            self.outputs(&features, &known, groups.as_deref(), &watch)?,
+            groups.is_none(),
+        ))
     }
 
     /// The predictor without its matrices, ready for serde, and those matrices.
@@ -147,62 +133,104 @@ impl Predictor {
             && self.recipe.boosted.iter().all(|&output| output < outputs)
     }
 
-    /// Joins `unseen`, the guesses for the known labels, with the mean guesses of all folds for the other nodes.
-    pub(crate) fn guesses(
+    pub(crate) fn known(&self, data: &Data, target: &Target) -> Result<Known, Error> {
+        Error::unless_one_a_node("labels", target.cells.len(), data.graph.node_count())?;
+        if (target.kind, &target.names) != (self.kind, &self.names) {
+            return Err(Error::Unlike("other labels than these".into()));
+        }
+        target.check_size()?;
+        Ok(Known::of(target, &self.unit))
+    }
+
+    fn finish(&self, is_blind: bool) -> &Finish {
+        if is_blind { &self.blind_finish } else { &self.finish }
+    }
+
+    /// Every node's blended outputs. The known labels are hidden a group at a time; there are no `groups` if the
+    /// whole graph has no label.
+    pub(crate) fn outputs(
+        &self,
+        features: &Features,
+        known: &Known,
+        groups: Option<&[usize]>,
+        watch: &Watch,
+    ) -> Result<Array2<f32>, Error> {
+        if !self.is_sound(features, known.outputs()) {
+            return Err(Error::Damaged);
+        }
+        let mut unseen = Array2::zeros(known.truth.dim());
+        let Some(groups) = groups else { return self.with_blanks(features, known, unseen, true, watch) };
+        watch.stage("checking the known labels", GROUPS)?;
+        for (group, learners) in (0..GROUPS).zip(self.folds.iter().cycle()) {
+            let (hidden, visible): (Vec<_>, Vec<_>) =
+                (0..known.len() as u32).partition(|&row| groups[row as usize] == group);
+            let blended = features.around.kept(&|| {
+                let (nodes, visible) = (known.select(&hidden).nodes, known.select(&visible));
+                let nearby = features.nearby().of_others(&visible, &nodes)?;
+                Ok(self
+                    .finish
+                    .blend
+                    .apply(self.kind, learners.guess(features, &visible, &nodes, nearby.view())?))
+            })?;
+            put_rows(&mut unseen, &hidden, blended.view());
+            watch.step()?;
+        }
+        self.with_blanks(features, known, unseen, false, watch)
+    }
+
+    /// Joins `unseen`, the outputs for the known labels, with the mean outputs of all folds for the other nodes.
+    pub(crate) fn with_blanks(
         &self,
         features: &Features,
         known: &Known,
         unseen: Array2<f32>,
+        is_blind: bool,
         watch: &Watch,
-    ) -> Result<Guesses, Error> {
+    ) -> Result<Array2<f32>, Error> {
         watch.stage("guessing", self.folds.len())?;
-        let finish = if known.nodes.is_empty() { &self.blind_finish } else { &self.finish };
-        let mut doubts = vec![None; features.graph.node_count()];
-        for ((&node, truth), guesses) in known.nodes.iter().zip(known.truth.rows()).zip(unseen.rows()) {
+        let mut is_blank = vec![true; features.inputs.nrows()];
+        known.nodes.iter().for_each(|&node| is_blank[node as usize] = false);
+        let blank: Vec<u32> = (0..is_blank.len() as u32).filter(|&node| is_blank[node as usize]).collect();
+        let nearby = features.around.kept(&|| features.nearby().of_others(known, &blank))?;
+        let mut means = Array2::zeros((blank.len(), self.finish.blend.weights.len() * known.outputs()));
+        for learners in &self.folds {
+            let each =
+                || Ok(side_by_side(blank.len(), &learners.guess(features, known, &blank, nearby.view())?));
+            means.scaled_add(1.0 / self.folds.len() as f32, &features.around.kept(&each)?);
+            watch.step()?;
+        }
+        let each = means.axis_chunks_iter(Axis(1), known.outputs()).map(|part| part.to_owned()).collect();
+        let mut all = Array2::zeros((is_blank.len(), known.outputs()));
+        put_rows(&mut all, &known.nodes, unseen.view());
+        put_rows(&mut all, &blank, self.finish(is_blind).blend.apply(self.kind, each).view());
+        Ok(all)
+    }
+
+    /// The answers that every node's `outputs` stand for.
+    pub(crate) fn guesses(&self, known: &Known, outputs: Array2<f32>, is_blind: bool) -> Guesses {
+        let (intervals, mut doubts) = (&self.finish(is_blind).intervals, vec![None; outputs.nrows()]);
+        for (&node, truth) in known.nodes.iter().zip(known.truth.rows()) {
+            let guesses = outputs.row(node as usize);
             doubts[node as usize] = Some(match self.kind {
                 TargetKind::Class => (1.0 - truth.dot(&guesses)).max(0.0),
                 TargetKind::Tags => (&truth - &guesses).fold(0.0, |worst: f32, gap| worst.max(gap.abs())),
-                TargetKind::Number => finish.intervals.doubt(guesses[0], truth[0]),
+                TargetKind::Number => intervals.doubt(guesses[0], truth[0]),
             });
         }
-        let blank: Vec<u32> = (0..).zip(&doubts).filter(|pair| pair.1.is_none()).map(|pair| pair.0).collect();
-        let mut all = Array2::zeros((doubts.len(), known.outputs()));
-        put_rows(&mut all, &known.nodes, unseen.view());
-        if !blank.is_empty() {
-            let guesses = finish.blend.apply(self.kind, self.mean_guesses(features, known, &blank, watch)?);
-            put_rows(&mut all, &blank, guesses.view());
-        }
         if self.kind != TargetKind::Number {
-            return Ok(Guesses { probabilities: all, numbers: Vec::new(), doubts });
+            return Guesses { probabilities: outputs, numbers: Vec::new(), doubts };
         }
         let estimate = |guess: f32| {
-            let [low, high] = finish.intervals.around(guess).map(|end| self.unit.number(end));
+            let [low, high] = intervals.around(guess).map(|end| self.unit.number(end));
             Estimate { value: self.unit.number(guess), low, high }
         };
-        Ok(Guesses {
-            probabilities: Array2::zeros((doubts.len(), 0)),
-            numbers: all.into_iter().map(estimate).collect(),
-            doubts,
-        })
+        let numbers = outputs.into_iter().map(estimate).collect();
+        Guesses { probabilities: Array2::zeros((doubts.len(), 0)), numbers, doubts }
     }
+}
 
-    fn mean_guesses(
-        &self,
-        features: &Features,
-        known: &Known,
-        nodes: &[u32],
-        watch: &Watch,
-    ) -> Result<Vec<Array2<f32>>, Error> {
-        let nearby = features.nearby().of_others(known, nodes);
-        let mut means = vec![Array2::zeros((nodes.len(), known.outputs())); self.finish.blend.weights.len()];
-        for learners in &self.folds {
-            for (mean, guesses) in
-                means.iter_mut().zip(learners.guess(features, known, nodes, nearby.view())?)
-            {
-                mean.scaled_add(1.0 / self.folds.len() as f32, &guesses);
-            }
-            watch.step()?;
-        }
-        Ok(means)
-    }
+/// The group in which each known label is hidden. Its id decides, so that every shard and order of rows agree.
+pub(crate) fn groups(graph: &Graph, known: &Known) -> Vec<usize> {
+    let lots = lots(graph.ids());
+    known.nodes.iter().map(|&node| (lots[node as usize] % GROUPS as u64) as usize).collect()
 }

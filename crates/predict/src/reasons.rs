@@ -149,12 +149,12 @@ pub(crate) fn giveaways(
 ) -> Result<Vec<(String, f64)>, Error> {
     let fold = Fold::new(&known.select(&thinned(&Vec::from_iter(0..known.len() as u32), MOST_LABELS)), 3, 0);
     let nearby = features.nearby();
-    let seen = features.tree_rows(&fold.seen.nodes, nearby.of_known(&fold.seen));
-    let hidden = features.tree_rows(&fold.hidden.nodes, nearby.of_others(&fold.seen, &fold.hidden.nodes));
+    let seen = features.tree_rows(&fold.seen.nodes, nearby.of_known(&fold.seen)?);
+    let hidden = features.tree_rows(&fold.hidden.nodes, nearby.of_others(&fold.seen, &fold.hidden.nodes)?);
     let (commonest, mut found) = (fold.hidden.score(fold.hidden.commonest().view()), Vec::new());
     for origin in origins(features) {
         let Origin::Own(column) = origin else { continue };
-        let columns = features.columns_where(|other| other == origin);
+        let columns = features.weighted_columns(|other| other == origin);
         let forest = Boosting { rate: 0.5, most_trees: 0, seed }.fit(
             seen.view(),
             &columns,

@@ -3,7 +3,7 @@
 use ndarray::{Array2, ArrayView2};
 
 use crate::blend::Blend;
-use crate::features::{Features, Origin};
+use crate::features::{Features, Neighbours, Origin};
 use crate::folds::Fold;
 use crate::intervals::Intervals;
 use crate::known::Known;
@@ -19,6 +19,7 @@ pub(crate) const STEPS: usize = 4;
 /// What every fold does.
 pub(crate) struct Plan<'a> {
     pub features: &'a Features<'a>,
+    pub neighbours: &'a Neighbours<'a>,
     pub boosted: &'a [usize],
     pub folds: usize,
     pub boosting: Boosting,
@@ -60,17 +61,22 @@ impl Plan<'_> {
         };
         let (taught, checked) = (fold.seen.select(&fold.taught), fold.seen.select(&fold.checked));
         let (nearby, hidden) = (features.nearby(), &fold.hidden.nodes);
-        let hidden_nearby = nearby.of_others(&fold.seen, hidden);
+        let hidden_nearby = nearby.of_others(&fold.seen, hidden)?;
         let rows = Rows {
-            seen: features.tree_rows(&fold.seen.nodes, nearby.of_known(&fold.seen)),
+            seen: features.tree_rows(&fold.seen.nodes, nearby.of_known(&fold.seen)?),
             hidden: features.tree_rows(hidden, hidden_nearby.clone()),
         };
         let (linear, on_checked) = Linear::choose(features, fold, self.network.is_some())?;
         let mut on_checked = vec![on_checked];
         watch.step()?;
 
-        let forest =
-            boosting.fit(rows.seen.view(), &features.columns_where(|_| true), self.boosted, fold, watch)?;
+        let forest = boosting.fit(
+            rows.seen.view(),
+            &features.weighted_columns(|_| true),
+            self.boosted,
+            fold,
+            watch,
+        )?;
         on_checked.push(forest.guess(kind, rows_of(rows.seen.view(), &fold.checked).view()));
         let shuffles = Shuffles::of(&forest, features, rows.hidden.view(), fold, self.folds, boosting.seed);
         watch.step()?;
@@ -82,7 +88,7 @@ impl Plan<'_> {
         let network = self
             .network
             .as_ref()
-            .map(|shape| Network::fit(shape, features, fold, boosting.seed, watch))
+            .map(|shape| Network::fit(shape, features, self.neighbours, fold, boosting.seed, watch))
             .transpose()?;
         on_checked.extend(
             network.as_ref().map(|network| network.guess(features, &taught, &checked.nodes)).transpose()?,
@@ -90,7 +96,7 @@ impl Plan<'_> {
         let learners = Learners { linear, forest, network };
         let each = learners.guess(features, &fold.seen, hidden, hidden_nearby.view())?;
         let nothing = known.select(&[]);
-        let blind = learners.guess(features, &nothing, hidden, nearby.of_others(&nothing, hidden).view())?;
+        let blind = learners.guess(features, &nothing, hidden, nearby.of_others(&nothing, hidden)?.view())?;
         watch.step()?;
 
         let blend = Blend::fit(&on_checked, &checked, &fold.seen.prior());
@@ -127,7 +133,7 @@ impl Plan<'_> {
         if own.is_empty() {
             return Ok(None);
         }
-        let columns = self.features.columns_where(|origin| matches!(origin, Origin::Own(_)));
+        let columns = self.features.weighted_columns(|origin| matches!(origin, Origin::Own(_)));
         let boosting = Boosting { rate: boosting.rate.max(0.1), ..boosting };
         let forest = boosting.fit(rows.seen.view(), &columns, self.boosted, fold, self.watch)?;
         let (taught, checked) = (fold.seen.select(&fold.taught), fold.seen.select(&fold.checked));

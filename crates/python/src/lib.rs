@@ -13,6 +13,7 @@ mod method;
 mod model;
 mod parts;
 mod predict;
+mod predictor_steps;
 mod reading;
 mod shards;
 mod steps;
@@ -42,6 +43,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<method::CheckedMethod>()?;
     module.add_class::<model::FittedModel>()?;
     module.add_class::<predict::FittedPredictor>()?;
+    module.add_class::<predictor_steps::PredictorSteps>()?;
     module.add_class::<reading::Reading>()?;
     module.add_class::<steps::ModelSteps>()?;
     module.add_class::<table::Column>()?;

@@ -16,7 +16,7 @@ use crate::work::{Progress, watched};
 
 /// Stored pickles call this class by its Python name, which must stay.
 #[pyclass(frozen, module = "nettention._native")]
-pub struct FittedPredictor(Arc<Predictor>);
+pub struct FittedPredictor(pub Arc<Predictor>);
 
 impl From<Predictor> for FittedPredictor {
     fn from(predictor: Predictor) -> Self {
@@ -92,7 +92,11 @@ impl FittedPredictor {
     }
 }
 
-fn columns<'py>(py: Python<'py>, predictor: &Predictor, found: Prediction) -> PyResult<Bound<'py, PyDict>> {
+pub fn columns<'py>(
+    py: Python<'py>,
+    predictor: &Predictor,
+    found: Prediction,
+) -> PyResult<Bound<'py, PyDict>> {
     let (columns, rows) = (PyDict::new(py), 0..found.labels.len());
     let numbers = found.numbers.iter().flat_map(|number| [number.value, number.low, number.high]);
     let doubts = found.doubts.iter().map(|doubt| doubt.unwrap_or(f32::NAN));

@@ -94,6 +94,11 @@ impl ModelSteps {
         Ok(next.into_pyarray(py))
     }
 
+    fn vectors<'py>(&self, rows: Rows<'py>, threads: Option<usize>) -> PyResult<Matrix<'py>> {
+        let (py, own, state) = (rows.0.py(), rows.0.as_array(), rows.1.as_array());
+        Ok(unwatched(py, threads, || Ok(self.steps().finish(own, state)?))?.into_pyarray(py))
+    }
+
     /// Writes the vectors to `path`.
     fn finish(
         &self,

@@ -1,4 +1,4 @@
-"""`nettention apply` on a Dask cluster, for graphs that do not fit one machine.
+"""`nettention apply` and `predict --model` on a Dask cluster, for graphs that do not fit one machine.
 
 It needs `pip install "nettention[dask]"`. `python -m nettention.distributed --help` is the same as a command.
 """

@@ -53,8 +53,8 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("edges", metavar="EDGES", help="a file or folder of delimited text or Parquet")
     add("--nodes", metavar="FILE", action="append", help="a table of attributes, likewise; may repeat")
-    add("--model", metavar="FILE", help="a saved model; without one, a model is fitted and saved in FOLDER")
-    add("--out", metavar="FOLDER", required=True, help="where the vectors go")
+    add("--model", metavar="FILE", help="a saved model or predictor; without one, a model is fitted")
+    add("--out", metavar="FOLDER", required=True, help="where the vectors, or the guesses, go")
     add("--shards", metavar="N", type=int, default=_job.SHARDS, help="default: %(default)s")
     add("--address", metavar="A", help="a Dask scheduler; without one, local workers are started")
     add("--threads", metavar="T", type=int, help="default: one a core")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import operator
 import shutil
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Unpack
@@ -15,11 +16,14 @@ from .. import _native, _options
 from .._embedder import Embedder
 from .._notes import Wording, tell
 from .._options import FilePath, ReadOptions
+from .._predict import PredictionWarning
 from .._progress import Progress, shown
-from . import _edges, _keys, _notes, _output, _parts, _rounds, _sample, _shard
+from . import _edges, _guessing, _keys, _notes, _output, _parts, _roles, _rounds, _sample, _shard
 from ._cluster import Cluster, connected
 from ._layout import Layout
 from ._parts import Part
+from ._routes import Routes
+from ._saved import Saved
 from ._shard import Shard
 from ._staging import Staged, strings
 
@@ -45,7 +49,8 @@ def embed(
     Args:
         edges: A file or folder of delimited text or Parquet; so is each of `nodes=`.
         out: It takes the place of an earlier result only once it is complete.
-        model: A saved model. Without one, `embedder` is fitted on a sample and saved in `out`.
+        model: A saved model, or a saved predictor, whose guesses are then written in place of vectors.
+            Without either, `embedder` is fitted on a sample and saved in `out`.
         embedder: The method and its settings; `Embedder()` by default. It is not changed.
         sample: The most nodes to fit on.
         shards: The number of pieces that the nodes are split into.
@@ -81,7 +86,7 @@ def embed(
                 shutil.copy(model_file, new / _output.MODEL)
             nodes = job.apply(new)
         _output.mark(new, nodes, shards)
-    job.note(f"wrote {nodes} vectors to {out}")
+    job.note(f"wrote {nodes} {'labels' if job.saved.is_predictor else 'vectors'} to {out}")
     return folder
 
 
@@ -109,10 +114,10 @@ class _Job:
 
     def load(self, model_file: Path) -> None:
         """The rounds need no table of training nodes, so only `start` reads all of the file."""
-        self.model_file = model_file
-        [decisions] = self.cluster.gather([self.cluster.submit(0, _decisions, model_file)])
+        [self.saved] = self.cluster.gather([self.cluster.submit(0, Saved.of, model_file)])
+        [decisions] = self.cluster.gather([self.cluster.submit(0, _decisions, self.saved)])
         self.options = self.options | {"decisions": decisions}
-        self.model = self.cluster.submit(0, _without_nodes, model_file)
+        self.model = self.cluster.submit(0, _without_nodes, self.saved)
         [(self.probes, self.rounds)] = self.cluster.gather([self.cluster.submit(0, _outline, self.model)])
 
     def read(self, sources: list[Path], files: list[list[Path]], scratch: Path) -> None:
@@ -162,7 +167,7 @@ class _Job:
         cluster = self.cluster
         recognised = cluster.submit(0, _recognises, self.model, *self._find_probes())
         started = self.on_shards(
-            _shard.start, self.model_file, recognised, self.tables, self.options, cluster.threads
+            _shard.start, self.saved, recognised, self.tables, self.options, cluster.threads
         )
         own, states, summaries, ids = (
             [cluster.submit(at, operator.getitem, rows, item) for at, rows in enumerate(started)]
@@ -171,13 +176,44 @@ class _Job:
         del started
         tell(_notes.of_shards(cluster.gather(summaries)), self.progress)
         del summaries
-        _rounds.run(cluster, self.shards, self.model, self.rounds, own, states, self.note)
+        routes = Routes(cluster, self.shards)
+        _rounds.run(routes, self.shards, self.model, self.rounds, own, states, self.note)
+        if self.saved.is_predictor:
+            return self._guess(routes, own, states, folder)
         rows = zip(ids, own, states, strict=True)
         written = [
             cluster.submit(at, _rounds.finish, self.model, *each, _output.part(folder, at), cluster.threads)
             for at, each in enumerate(rows)
         ]
         return int(sum(cluster.gather(written)))
+
+    def _guess(self, routes: Routes, own: list[Future[Any]], states: list[Future[Any]], folder: Path) -> int:
+        cluster, numbers = self.cluster, range(self.count)
+        reader = _guessing.Reader(self.saved, self.tables, self.options, cluster.threads)
+        steps = cluster.submit(0, _predictor_steps, self.saved)
+        means = self.on_shards(_roles.Means.of, steps)
+        counts = _roles.counts(cluster, self.shards, means, self.layout)
+        started = [
+            cluster.submit(at, _guessing.start, reader, shard, self.model, *rows)
+            for at, shard, *rows in zip(numbers, self.shards, own, states, counts, strict=True)
+        ]
+        states, told = (
+            [cluster.submit(at, operator.getitem, started[at], item) for at in numbers] for item in range(2)
+        )
+        labelled = _guessing.joined(cluster.gather(told))
+        _guessing.run(routes, means, steps, states, labelled["is_blind"], self.note)
+        written = cluster.gather(
+            [
+                cluster.submit(at, _guessing.finish, reader, shard, state, labelled, _output.part(folder, at))
+                for at, shard, state in zip(numbers, self.shards, states, strict=True)
+            ]
+        )
+        # What only some shards warn of, such as having no label, does not hold for the graph.
+        cautions = [cautions for rows, cautions in written if rows] or [[]]
+        for caution in cautions[0]:
+            if all(caution in others for others in cautions):
+                warnings.warn(caution, PredictionWarning, stacklevel=4)
+        return int(sum(rows for rows, _ in written))
 
     def _find_probes(self) -> tuple[int, int]:
         """Of the model's probe edges, how many have both nodes in this graph, and how many are in it."""
@@ -197,12 +233,16 @@ class _Job:
         return sum(nodes.issuperset(pair) for pair in self.probes), sum(pair in edges for pair in self.probes)
 
 
-def _decisions(model_file: Path) -> str:
-    return _native.FittedModel.load(model_file).read_options(_native.Reading({})).decisions()
+def _decisions(saved: Saved) -> str:
+    return saved.model().read_options(_native.Reading({})).decisions()
 
 
-def _without_nodes(model_file: Path) -> _native.ModelSteps:
-    return _native.ModelSteps(_native.FittedModel.load(model_file), [])
+def _without_nodes(saved: Saved) -> _native.ModelSteps:
+    return _native.ModelSteps(saved.model(), [])
+
+
+def _predictor_steps(saved: Saved) -> _native.PredictorSteps:
+    return _native.PredictorSteps(saved.predictor())
 
 
 def _outline(model: _native.ModelSteps) -> tuple[list[tuple[str, str]], int]:

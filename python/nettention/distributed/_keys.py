@@ -11,7 +11,7 @@ import pyarrow as pa
 from .. import _native, _tables
 from ._cluster import Cluster
 from ._layout import Layout
-from ._parts import Part
+from ._parts import INDEX, Part
 from ._staging import NODE, SHARD, Staged, file_column, is_among, keep_notes, scatter, strings
 
 # How many rows of a table, and how many of the graph's ids, settle which column is the key.
@@ -58,7 +58,9 @@ def stage(
         dict.fromkeys(known + on_shards(_ids_among, cluster.submit(0, _cells, sample, layout.kinds)))
     )
     [(rows, separator)] = cluster.gather([sample])
-    key = _key(source, rows, known, layout.kinds, options)
+    is_indexed = _is_keyed_by_index(rows, known, options)
+    rows = rows if is_indexed else rows.drop(columns=INDEX, errors="ignore")
+    key = _Key(INDEX, False) if is_indexed else _key(source, rows, known, layout.kinds, options)
     empty = rows.iloc[:0].rename(columns={key.column: NODE})
     given = list(dict.fromkeys(map(layout.given, known[:1000])))
     fixed = {"key": key, "names": list(rows), "known": given, "layout": layout, "options": options}
@@ -87,6 +89,17 @@ def _cells(sample: tuple[pd.DataFrame, str | None], kinds: list[str]) -> pa.Arra
     rows, prefixes = sample[0], ["", *(f"{kind}:" for kind in kinds)]
     keys = (_Key(name, whole, prefix) for name in rows for whole in (False, True) for prefix in prefixes)
     return strings(list({id_ for key in keys for id_ in key.ids(rows)}))
+
+
+def _is_keyed_by_index(rows: pd.DataFrame, known: list[str], options: dict[str, Any]) -> bool:
+    """Any frame has an index from 0, so that one must match far more nodes than any column."""
+    names = [name.lower() for name in rows]
+    if INDEX not in rows or "id" in options or "id" in names or rows.empty:
+        return INDEX in rows and options.get("id", "").lower() == "index" and "index" not in names
+    cells = {name: _Key(name, False).ids(rows).unique().tolist() for name in rows}
+    matches = {name: is_among(strings(ids), strings(known)).true_count for name, ids in cells.items()}
+    own, rival = matches.pop(INDEX), max(matches.values(), default=0)
+    return bool(own > (2 * rival if rows[INDEX].iloc[0] == 0 else rival))
 
 
 def _key(
@@ -121,7 +134,7 @@ def _keyed_rows(
 ) -> pd.DataFrame:
     rows, _, told = part.table(known, options)
     keep_notes(notes, told)
-    if set(rows) != set(names):
+    if set(rows) - ({INDEX} - set(names)) != set(names):
         raise ValueError(
             f"{part.path}: its columns are {', '.join(rows)}, and the first file's are {', '.join(names)}"
         )

@@ -43,6 +43,10 @@ class Layout:
         """An id without its kind."""
         return min((id_.removeprefix(f"{kind}:") for kind in self.kinds), key=len, default=id_)
 
+    def final(self, id_: str) -> str:
+        """The id as one process would write it."""
+        return id_ if self.decided.get("is_prefixed") else self.given(id_)
+
     def spellings(self, id_: str) -> list[str]:
         """The job's ids for which one of the model's may stand."""
         return [id_] if self.decided.get("is_prefixed") else [f"{kind}:{id_}" for kind in self.kinds] or [id_]

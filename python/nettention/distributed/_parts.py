@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -15,6 +16,8 @@ from .. import _native
 CoreNotes = list[tuple[bool, str, str]]
 """Whether each is a warning, and its text with keywords and with flags."""
 
+INDEX = "(index)"
+"""A frame's index without a name, which is the key or else nothing."""
 PART_BYTES = 16 << 20
 _WHOLE_FORMATS = {".npz", ".mat", ".mtx", ".graphml", ".xml", ".json", ".xlsx", ".cites", ".content"}
 _WHOLE_FORMATS |= {".npy", ".gml", ".gexf", ".paj", ".jsonl", ".ndjson", ".cyjs"}
@@ -60,7 +63,14 @@ class ParquetPart:
         return _native.edges_in_rows(self.path, self.first_row, file.getvalue().to_pybytes(), options)
 
     def table(self, ids: list[str], options: dict[str, Any]) -> tuple[pd.DataFrame, str | None, CoreNotes]:
-        return self._rows().to_pandas(ignore_metadata=True, integer_object_nulls=True), None, []
+        table = self._rows()
+        rows = table.to_pandas(ignore_metadata=True, integer_object_nulls=True)
+        # pandas stores an index of evenly spaced integers as a description only.
+        match (table.schema.pandas_metadata or {}).get("index_columns"):
+            case [{"name": name, "start": int(start), "step": int(step)}] if name not in rows:
+                numbers = start + step * (self.first_row + np.arange(len(rows)))
+                rows.insert(0, INDEX if name is None else str(name), numbers)
+        return rows, None, []
 
     def _rows(self) -> pa.Table:
         try:

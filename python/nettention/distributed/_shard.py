@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,6 +16,7 @@ from ._blocks import Block
 from ._layout import Layout
 from ._parked import Parked
 from ._parts import CoreNotes
+from ._saved import Saved
 from ._staging import NODE, Staged, is_among, strings
 
 _OF_EDGES = {"source", "target", "weight", "unweighted", "edge_type", "time", "repeats"}
@@ -103,7 +103,7 @@ def network(
     edges: tuple[Arcs, pd.Series | None],
     tables: list[tuple[Staged, pd.DataFrame]],
     options: dict[str, Any],
-    model: _native.FittedModel | None,
+    model: _native.FittedModel | _native.FittedPredictor | None,
     threads: int | None,
 ) -> _native.LoadedGraph:
     """Some nodes with their edges, the edges' types and their rows of each table, read by the core."""
@@ -113,7 +113,7 @@ def network(
         rows = rows if len(rows) else pd.DataFrame({name: ids[:1] if name == NODE else [""] for name in rows})
         native.append((str(staged.source), _tables.table(rows, staged.separator)))
     layout, (arcs, types) = Layout.of(1, options["decisions"]), edges
-    keywords = {key: options[key] for key in options.keys() - _OF_EDGES} | {"id": NODE}
+    keywords = {key: options[key] for key in options.keys() - _OF_EDGES} | ({"id": NODE} if tables else {})
     keywords |= ({"signed": True} if (arcs[2] < 0).any() else {}) | (
         {} if types is None else {"edge_type": "type"}
     )
@@ -123,30 +123,34 @@ def network(
     return _native.part_graph(graph, native, reading, threads)
 
 
+def nodes(
+    shard: Shard,
+    tables: list[Staged],
+    options: dict[str, Any],
+    model: _native.FittedModel | _native.FittedPredictor,
+    threads: int | None,
+) -> _native.LoadedGraph:
+    """A shard's nodes without their edges. The core needs a node, so an empty shard gets a blank one."""
+    kinds = Layout.of(1, options["decisions"]).kinds
+    ids = shard.ids.to_pylist() or [f"{kinds[0]}:-" if kinds else "-"]
+    rows = [(staged, staged.rows(shard.number)) for staged in tables]
+    return network(ids, (no_arcs(), None), rows, options, model, threads)
+
+
 def start(
     shard: Shard,
-    model_file: Path,
+    saved: Saved,
     recognised: bool,
     tables: list[Staged],
     options: dict[str, Any],
     threads: int | None,
 ) -> tuple[Parked, Parked, tuple[list[dict[str, Any]], CoreNotes], pa.Array]:
     """A shard's own rows, its first state, its tables' unseen values and notes, and its final ids."""
-    # The core refuses a graph without nodes, so an empty shard encodes one blank node and drops it.
-    ids = (
-        shard.ids.to_pylist()
-        or [f"{kind}:-" for kind in Layout.of(1, options["decisions"]).kinds[:1]]
-        or ["-"]
-    )
-    model, rows = (
-        _native.FittedModel.load(model_file),
-        [(staged, staged.rows(shard.number)) for staged in tables],
-    )
-    nodes = network(ids, (no_arcs(), None), rows, options, model, threads)
-    del rows
-    ids = nodes.ids()
+    model = saved.model()
+    read = nodes(shard, tables, options, model, threads)
+    ids = read.ids()
     steps = _native.ModelSteps(model, ids)
     del model
-    own, state = steps.start(nodes, recognised, threads)
-    told = json.loads(nodes.summary()).get("unseen", []), nodes.notes() if shard.size() else []
+    own, state = steps.start(read, recognised, threads)
+    told = json.loads(read.summary()).get("unseen", []), read.notes() if shard.size() else []
     return Parked([own[: shard.size()]]), Parked([state[: shard.size()]]), told, strings(ids[: shard.size()])

@@ -5,8 +5,10 @@ mod learn;
 mod options;
 mod prediction;
 mod predictor;
+mod shards;
 
 pub use learn::predict_vectors;
 pub use options::PredictOptions;
 pub use prediction::Prediction;
 pub use predictor::{Predictor, predict};
+pub use shards::PredictorSteps;

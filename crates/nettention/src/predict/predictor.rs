@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use nettention_encoding::DecimalMark;
+use nettention_graph::Graph;
 use nettention_io::{Labels, ReadOptions};
 use nettention_models::{Observer, Stored};
-use nettention_predict::{Assessment, Data, Target, TargetKind};
+use nettention_predict::{Assessment, Data, Guesses, Target, TargetKind};
 use serde::{Deserialize, Serialize};
 
 use super::evidence::{labelled_kinds, listener, nodes_of, number_columns};
@@ -33,18 +34,18 @@ pub fn predict(
 /// What fills in the same column of a changed or different network, without training.
 #[derive(Clone, Debug)]
 pub struct Predictor {
-    model: Model,
-    description: Description,
+    pub(super) model: Model,
+    pub(super) description: Description,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Description {
+pub(super) struct Description {
     label: String,
     /// The kinds of node that had a label.
     kinds: Vec<String>,
     decimal: Option<DecimalMark>,
     quick: bool,
-    core: nettention_predict::Predictor,
+    pub core: nettention_predict::Predictor,
 }
 
 impl Predictor {
@@ -96,14 +97,30 @@ impl Predictor {
     /// Its own labels, or else those in a column called [`Self::label`], are kept, and are evidence for their
     /// neighbours. It may have none.
     pub fn apply(&self, network: &Network, observer: Option<&dyn Observer>) -> Result<Prediction, Error> {
-        let (Description { label, kinds, decimal, core, .. }, graph) = (&self.description, network.graph());
-        let given = target_of(&self.labels_of(network), core.kind(), core.names(), *decimal)?;
+        let (core, graph, given) = (&self.description.core, network.graph(), self.given(network, &[])?);
         let (vectors, numbers) = (self.model.apply(network, observer)?, number_columns(network));
         let data = Data::new(graph, vectors.values(), &numbers)?;
         let guesses =
             core.apply(&data, &self.learned_part(&given, graph.node_count())?, &listener(observer))?;
-        let nodes = nodes_of(graph, &[&kinds[..], &labelled_kinds(graph, &given)].concat());
-        Ok(Prediction::new(label, &given, nodes, &guesses, core.assessment()))
+        Ok(self.prediction(graph, &given, &labelled_kinds(graph, &given), &guesses))
+    }
+
+    /// The network's labels. Their names are those that were learned, then `others`, then any more.
+    pub(super) fn given(&self, network: &Network, others: &[String]) -> Result<Target, Error> {
+        let Description { decimal, core, .. } = &self.description;
+        target_of(&self.labels_of(network), core.kind(), &[core.names(), others].concat(), *decimal)
+    }
+
+    /// For the nodes of the kinds that it learned from, and of `kinds`.
+    pub(super) fn prediction(
+        &self,
+        graph: &Graph,
+        given: &Target,
+        kinds: &[String],
+        guesses: &Guesses,
+    ) -> Prediction {
+        let nodes = nodes_of(graph, &[&self.description.kinds[..], kinds].concat());
+        Prediction::new(self.label(), given, nodes, guesses, self.assessment())
     }
 
     /// What a user should be warned of about one of its predictions, in sentences: the assessment's warnings, and
@@ -135,7 +152,7 @@ impl Predictor {
     }
 
     /// Without the classes and tags that it never learned.
-    fn learned_part(&self, given: &Target, nodes: usize) -> Result<Target, Error> {
+    pub(super) fn learned_part(&self, given: &Target, nodes: usize) -> Result<Target, Error> {
         let names = self.names().to_vec();
         let learned = |node| {
             given

@@ -72,7 +72,17 @@ impl Column {
         fields.into_iter().map(fit).collect()
     }
 
-    /// `[nodes, a few]`.
+    pub fn width(&self) -> usize {
+        match &self.rule {
+            Rule::Number { standard, blanks, .. } => {
+                1 + usize::from(standard.is_some()) + usize::from(*blanks)
+            }
+            Rule::Kept { columns, .. } => columns.len(),
+            Rule::Reduced { basis, .. } => basis.ncols(),
+        }
+    }
+
+    /// `[nodes, width]`.
     pub fn apply(&self, data: &Data) -> Result<Array2<f32>, Error> {
         match &self.rule {
             Rule::Number { knots, standard, blanks } => {
@@ -87,8 +97,7 @@ impl Column {
                     dense.extend(standard.map(|standard| filled(SPREAD * score(standard))));
                     dense.extend(blanks.then_some(1.0 - filled(1.0)));
                 }
-                let width = 1 + usize::from(standard.is_some()) + usize::from(*blanks);
-                Ok(Array2::from_shape_vec((values.len(), width), dense).expect("each row is as wide"))
+                Ok(Array2::from_shape_vec((values.len(), self.width()), dense).expect("each row is as wide"))
             }
             Rule::Kept { columns, scaling } => {
                 let dense = kept(&self.values(data), columns);

@@ -4,16 +4,21 @@ mod columns;
 mod nearby;
 mod neighbours;
 mod roles;
+mod surroundings;
+mod ties;
 
+use std::collections::BTreeMap;
 use std::iter::repeat_n;
 
 use columns::Column;
 use ndarray::{Array2, ArrayView2, s};
 pub(crate) use nearby::{GROUPS, Nearby};
-use neighbours::{Neighbours, Ties};
+pub(crate) use neighbours::{Neighbours, SAMPLED, lots};
 use nettention_graph::{Field, Graph, Sparse};
-use nettention_tensor::kernel::{normalise_rows, sparse_product};
+use nettention_tensor::kernel::normalise_rows;
 use serde::{Deserialize, Serialize};
+pub(crate) use surroundings::Surroundings;
+pub(crate) use ties::Ties;
 
 use crate::known::Known;
 use crate::matrix::{Scaling, Weights, column_means, rows_of, side_by_side};
@@ -52,7 +57,7 @@ pub(crate) struct Recipe {
     fields: Vec<Field>,
     vector_width: usize,
     columns: Vec<Column>,
-    ties: Ties,
+    pub ties: Ties,
     weighted: bool,
     /// How many relations get the mean of the neighbours' own values.
     averaged: usize,
@@ -61,10 +66,20 @@ pub(crate) struct Recipe {
     pub boosted: Vec<usize>,
 }
 
-/// The features of every node of one graph.
+/// What needs no edges.
+pub(crate) struct OwnValues {
+    /// The values of each column, side by side.
+    pub dense: Array2<f32>,
+    /// With rows of unit length.
+    pub vectors: Array2<f32>,
+    /// For each column that pools labels, `[nodes, values]`.
+    pub pools: Vec<Sparse>,
+}
+
+/// The features of every node of one graph, or of one shard.
 pub(crate) struct Features<'a> {
-    pub graph: &'a Graph,
-    pub neighbours: Neighbours,
+    pub around: &'a dyn Surroundings,
+    pub ties: Ties,
     /// `[nodes, own values + roles + vector]`.
     pub inputs: Array2<f32>,
     own_width: usize,
@@ -78,7 +93,12 @@ pub(crate) struct Features<'a> {
 }
 
 impl Recipe {
-    pub fn fit<'a>(data: &Data<'a>, known: &Known, seed: u64) -> Result<(Self, Features<'a>), Error> {
+    pub fn fit<'a>(
+        data: &Data,
+        neighbours: &'a Neighbours,
+        known: &Known,
+        seed: u64,
+    ) -> Result<(Self, Features<'a>), Error> {
         let budget = if data.graph.node_count() > 4 * MANY_NODES { 64 } else { 256 };
         let shares = column_means(known.truth.view());
         let mut boosted: Vec<usize> = (usize::from(known.is_binary())..known.outputs()).collect();
@@ -89,88 +109,96 @@ impl Recipe {
             fields: data.graph.attributes().fields().to_vec(),
             vector_width: data.vectors.ncols(),
             columns: Column::fit_all(data, budget, seed)?,
-            ties: Ties::of(data.graph),
+            ties: neighbours.ties.clone(),
             weighted: data.graph.is_weighted(),
             averaged: 0,
             role_scaling: Scaling::default(),
             boosted,
         };
         let own = recipe.own_values(data)?;
-        recipe.averaged = (2 * budget / own.iter().map(Array2::ncols).sum::<usize>().max(1)).max(2);
-        let neighbours = recipe.ties.neighbours(data.graph, !is_large(data.graph))?;
-        let sampled = neighbours::sampled(data.graph);
-        let roles = roles::roles(data.graph, &neighbours, &sampled, recipe.weighted);
+        recipe.averaged = (2 * budget / own.dense.ncols().max(1)).max(2);
+        let roles = roles::roles(neighbours.counts().view(), neighbours, recipe.weighted)?;
         recipe.role_scaling = Scaling::of(roles.view());
-        let features = recipe.assemble(data, own, neighbours, roles);
+        let features = recipe.assemble(own, roles, neighbours)?;
         Ok((recipe, features))
     }
 
-    pub fn apply<'a>(&self, data: &Data<'a>) -> Result<Features<'a>, Error> {
+    pub fn own_values(&self, data: &Data) -> Result<OwnValues, Error> {
         if data.graph.attributes().fields() != self.fields {
             return Err(Error::Unlike("other attribute fields than this graph has".into()));
         }
         if data.vectors.ncols() != self.vector_width {
             return Err(Error::Unlike(format!("vectors of {} columns", self.vector_width)));
         }
-        let (neighbours, sampled) =
-            (self.ties.neighbours(data.graph, false)?, neighbours::sampled(data.graph));
-        let roles = roles::roles(data.graph, &neighbours, &sampled, self.weighted);
-        Ok(self.assemble(data, self.own_values(data)?, neighbours, roles))
+        let parts = self.columns.iter().map(|column| column.apply(data)).collect::<Result<Vec<_>, _>>()?;
+        let mut vectors = data.vectors.as_standard_layout().into_owned();
+        normalise_rows(&mut vectors);
+        let pools = self.pooling().map(|(_, column)| column.values(data)).collect();
+        Ok(OwnValues { dense: side_by_side(vectors.nrows(), &parts), vectors, pools })
+    }
+
+    /// `counts` are those of [`Neighbours::counts`].
+    pub fn features<'a>(
+        &self,
+        own: OwnValues,
+        counts: ArrayView2<f32>,
+        around: &'a dyn Surroundings,
+    ) -> Result<Features<'a>, Error> {
+        self.assemble(own, around.kept(&|| roles::roles(counts, around, self.weighted))?, around)
     }
 
     pub fn column_name(&self, column: usize) -> &str {
         &self.columns[column].name
     }
 
+    pub fn pool_widths(&self) -> impl Iterator<Item = usize> {
+        self.pooling().map(|(_, column)| column.span.len())
+    }
+
     pub fn weights(&mut self) -> impl Iterator<Item = &mut Weights> {
         self.columns.iter_mut().filter_map(Column::weights)
     }
 
-    fn own_values(&self, data: &Data) -> Result<Vec<Array2<f32>>, Error> {
-        self.columns.iter().map(|column| column.apply(data)).collect()
+    fn pooling(&self) -> impl Iterator<Item = (usize, &Column)> {
+        self.columns.iter().enumerate().filter(|(_, column)| column.pools_labels).take(MOST_POOLS)
     }
 
     fn assemble<'a>(
         &self,
-        data: &Data<'a>,
-        own: Vec<Array2<f32>>,
-        neighbours: Neighbours,
+        OwnValues { dense, vectors, pools }: OwnValues,
         roles: Array2<f32>,
-    ) -> Features<'a> {
-        let (graph, nodes) = (data.graph, data.graph.node_count());
+        around: &'a dyn Surroundings,
+    ) -> Result<Features<'a>, Error> {
         let owners: Vec<usize> =
-            own.iter().enumerate().flat_map(|(at, part)| repeat_n(at, part.ncols())).collect();
-        let own = side_by_side(nodes, &{ own });
-        let aggregates = self.aggregates(graph, &neighbours, own.view());
-        let pooling =
-            self.columns.iter().enumerate().filter(|(_, column)| column.pools_labels).take(MOST_POOLS);
+            self.columns.iter().enumerate().flat_map(|(at, column)| repeat_n(at, column.width())).collect();
+        let aggregates = self.aggregates(around, dense.view())?;
 
         let mut origins: Vec<Origin> = owners.iter().copied().map(Origin::Own).collect();
         origins.extend(repeat_n(Origin::Roles, roles.ncols()));
         origins.extend(repeat_n(Origin::Vectors, self.vector_width.min(TREE_VECTORS)));
         let aggregated = aggregates.iter().map(Array2::ncols).sum();
         origins.extend(owners.iter().cycle().take(aggregated).copied().map(Origin::Neighbours));
-        origins.extend(pooling.clone().flat_map(|(at, _)| repeat_n(Origin::Own(at), self.boosted.len() + 1)));
-        let pools: Vec<Sparse> = pooling.map(|(_, column)| column.values(data)).collect();
-        let nearby = Nearby { neighbours: &neighbours, pools: &[], outputs: &self.boosted };
+        origins.extend(self.pooling().flat_map(|(at, _)| repeat_n(Origin::Own(at), self.boosted.len() + 1)));
+        let nearby = Nearby { around, ties: &self.ties, nodes: 0, pools: &[], outputs: &self.boosted };
         origins.extend(repeat_n(Origin::Labels, nearby.width()));
 
-        let mut vectors = data.vectors.as_standard_layout().into_owned();
-        normalise_rows(&mut vectors);
-        let inputs = side_by_side(nodes, &[own, self.role_scaling.apply(roles, ROLE_SPREAD), vectors]);
-        let (own_width, vector_width, boosted) = (owners.len(), self.vector_width, self.boosted.clone());
-        Features { graph, neighbours, inputs, own_width, vector_width, aggregates, pools, boosted, origins }
+        let inputs =
+            side_by_side(dense.nrows(), &[dense, self.role_scaling.apply(roles, ROLE_SPREAD), vectors]);
+        let (own_width, vector_width) = (owners.len(), self.vector_width);
+        let (ties, boosted) = (self.ties.clone(), self.boosted.clone());
+        Ok(Features { around, ties, inputs, own_width, vector_width, aggregates, pools, boosted, origins })
     }
 
-    fn aggregates(&self, graph: &Graph, neighbours: &Neighbours, own: ArrayView2<f32>) -> Vec<Array2<f32>> {
-        if own.is_empty() {
-            return Vec::new();
+    fn aggregates(&self, around: &dyn Surroundings, own: ArrayView2<f32>) -> Result<Vec<Array2<f32>>, Error> {
+        if own.ncols() == 0 {
+            return Ok(Vec::new());
         }
-        let relations = neighbours.relations().iter().take(self.averaged);
-        let mut found: Vec<_> = relations.map(|mean| sparse_product(mean.matrix(), own)).collect();
-        found.push(sparse_product(neighbours.all(), sparse_product(neighbours.all(), own).view()));
-        found.extend((own.ncols() <= FEW_VALUES).then(|| roles::extremes(graph, own)));
-        found
+        let (all, relations) = (self.ties.all(), 0..self.ties.distinct().min(self.averaged));
+        let mut found: Vec<_> =
+            relations.map(|at| around.kept(&|| around.mean(at, own))).collect::<Result<_, _>>()?;
+        found.push(around.kept(&|| around.mean(all, around.mean(all, own)?.view()))?);
+        found.extend((own.ncols() <= FEW_VALUES).then(|| around.kept(&|| around.extremes(own))).transpose()?);
+        Ok(found)
     }
 }
 
@@ -185,7 +213,8 @@ impl Features<'_> {
     }
 
     pub fn nearby(&self) -> Nearby<'_> {
-        Nearby { neighbours: &self.neighbours, pools: &self.pools, outputs: &self.boosted }
+        let (around, nodes) = (self.around, self.inputs.nrows());
+        Nearby { around, ties: &self.ties, nodes, pools: &self.pools, outputs: &self.boosted }
     }
 
     /// What the trees read of `nodes`, given their rows of [`Nearby`].
@@ -200,5 +229,14 @@ impl Features<'_> {
     /// The columns of [`Self::tree_rows`] whose origin is wanted.
     pub fn columns_where(&self, is_wanted: impl Fn(Origin) -> bool) -> Vec<usize> {
         (0..self.origins.len()).filter(|&column| is_wanted(self.origins[column])).collect()
+    }
+
+    /// The same, each with its weight in a tree's draw of columns. Without these, the hundreds of columns of one text
+    /// would crowd out the few of a role.
+    pub fn weighted_columns(&self, is_wanted: impl Fn(Origin) -> bool) -> Vec<(usize, f32)> {
+        let mut sizes = BTreeMap::<Origin, f32>::new();
+        self.origins.iter().for_each(|&origin| *sizes.entry(origin).or_default() += 1.0);
+        let weighted = |column: usize| (column, sizes[&self.origins[column]].sqrt().recip());
+        self.columns_where(is_wanted).into_iter().map(weighted).collect()
     }
 }

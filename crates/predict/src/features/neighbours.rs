@@ -1,96 +1,94 @@
-//! The ways in which nodes are neighbours: one for each direction, type and sign.
+//! The surroundings of every node of a graph that one process holds.
 
-use nettention_graph::{Direction, Graph, Relation, Sparse};
+use ndarray::{Array2, ArrayView2, Zip};
+use nettention_graph::{Direction, Graph, Ids, Relation, Sparse};
 use nettention_random::stream;
 use nettention_tensor::SparseOperand;
+use nettention_tensor::kernel::sparse_product;
 use rand::RngCore;
-use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
+use super::surroundings::Surroundings;
+use super::ties::Ties;
 use crate::Error;
+use crate::matrix::entries;
 
-/// Rarer relations count only among all the edges. It is even, so that no relation loses its reverse.
-const MOST_RELATIONS: usize = 8;
-/// How many of a node's neighbours stand for all, where all would cost too much.
+/// Clustering is measured among this many of a node's neighbours: those with the lowest [`lots`].
 pub(crate) const SAMPLED: usize = 16;
 
-/// The commonest types and signs, by name, so that another graph's are found again.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Ties {
-    directed: bool,
-    /// Each type's name, and whether these are its negative edges. None in a plain graph.
-    kinds: Vec<(Option<String>, bool)>,
-    /// Whether the graph has others.
-    partial: bool,
+/// A number for each id, which stands in for chance where the order of a file's rows must not count.
+pub(crate) fn lots(ids: &Ids) -> Vec<u64> {
+    ids.iter().map(|id| stream(0, id, 0).next_u64()).collect()
 }
 
-impl Ties {
-    pub fn of(graph: &Graph) -> Self {
-        let (relations, names) = (graph.relations(), graph.edge_types());
-        let is_plain = relations.len() <= 1 && !graph.is_signed();
-        let name = |relation: &Relation| relation.edge_type.map(|at| names[usize::from(at)].to_owned());
-        let kinds = (relations.iter().take(if is_plain { 0 } else { MOST_RELATIONS }))
-            .filter(|relation| relation.direction != Direction::In)
-            .map(|relation| (name(relation), relation.negative));
-        Self {
-            directed: graph.is_directed(),
-            kinds: kinds.collect(),
-            partial: relations.len() > MOST_RELATIONS,
-        }
-    }
+pub(crate) struct Neighbours<'a> {
+    pub graph: &'a Graph,
+    pub ties: Ties,
+    /// For each relation, the matrix that takes the mean over a node's neighbours.
+    means: Vec<SparseOperand>,
+}
 
+impl<'a> Neighbours<'a> {
     /// `for_training` keeps the transposes that make derivatives quick.
-    pub fn neighbours(&self, graph: &Graph, for_training: bool) -> Result<Neighbours, Error> {
+    pub fn new(graph: &'a Graph, ties: Ties, for_training: bool) -> Self {
         let (names, nodes) = (graph.edge_types(), graph.node_count());
-        if self.directed && !graph.is_directed() && graph.edge_count() > 0 {
-            return Err(Error::Unlike("a directed graph, and this one is undirected".into()));
-        }
-        if self.directed != graph.is_directed() && graph.edge_count() > 0 {
-            return Err(Error::Unlike("an undirected graph, and this one is directed".into()));
-        }
-        if names.is_empty() && graph.edge_count() > 0 && self.kinds.iter().any(|kind| kind.0.is_some()) {
-            return Err(Error::Unlike("edges with types, and these have none".into()));
-        }
-        let directions: &[_] =
-            if self.directed { &[Direction::Out, Direction::In] } else { &[Direction::Both] };
-        let matrix = |(name, negative): &(Option<String>, bool), direction| {
-            let position = name.as_ref().map(|name| names.iter().position(|known| known == name));
+        let matrix = |(name, negative, direction): (Option<&str>, bool, Direction)| {
+            let position = name.map(|name| names.iter().position(|&known| known == name));
             match position.map(|position| position.map(|position| position as u16)) {
                 Some(None) => Sparse::zero((nodes, nodes)),
-                found => graph.relation_matrix(Relation::new(found.flatten(), *negative, direction)),
+                found => graph.relation_matrix(Relation::new(found.flatten(), negative, direction)),
             }
         };
-        let matrices =
-            self.kinds.iter().flat_map(|kind| directions.iter().map(move |&way| matrix(kind, way)));
         let operand = if for_training { SparseOperand::reused } else { SparseOperand::new };
-        let means: Vec<_> =
-            matrices.chain([graph.adjacency()]).map(|matrix| operand(row_means(matrix))).collect();
-        let distinct = if self.partial { means.len() } else { (means.len() - 1).max(1) };
-        Ok(Neighbours { means, distinct, directed: self.directed })
+        let means =
+            ties.relations().map(matrix).chain([graph.adjacency()]).map(row_means).map(operand).collect();
+        Self { graph, ties, means }
     }
-}
 
-/// Matrices that take the mean over each node's neighbours.
-pub(crate) struct Neighbours {
-    /// One for each relation, then one for all the edges without direction.
-    pub means: Vec<SparseOperand>,
-    /// How many of them it takes to hold every edge.
-    distinct: usize,
-    directed: bool,
-}
-
-impl Neighbours {
+    /// The means that it takes to hold every edge.
     pub fn relations(&self) -> &[SparseOperand] {
-        &self.means[..self.distinct]
+        &self.means[..self.ties.distinct()]
     }
 
-    pub fn all(&self) -> &Sparse {
-        self.means[self.means.len() - 1].matrix()
+    /// Each node's degree in each relation, its strength and its clustering.
+    pub fn counts(&self) -> Array2<f32> {
+        let (graph, lots) = (self.graph, lots(self.graph.ids()));
+        let mut counts = Array2::zeros((graph.node_count(), self.means.len() + 2));
+        Zip::indexed(counts.rows_mut()).par_for_each(|node, row| {
+            let degrees = self.means.iter().map(|mean| entries(mean.matrix(), node).0.len() as f32);
+            let others = [graph.weights(node as u32).iter().sum(), clustering(graph, node as u32, &lots)];
+            row.into_iter().zip(degrees.chain(others)).for_each(|(count, value)| *count = value);
+        });
+        counts
+    }
+}
+
+impl Surroundings for Neighbours<'_> {
+    fn means(&self, asks: &[(usize, ArrayView2<f32>)]) -> Result<Vec<Array2<f32>>, Error> {
+        Ok(asks.iter().map(|(at, values)| sparse_product(self.means[*at].matrix(), values.view())).collect())
     }
 
-    /// The position among the means of the one that follows the same edges backwards.
-    pub fn reverse(&self, at: usize) -> usize {
-        if self.directed && at + 1 < self.means.len() { at ^ 1 } else { at }
+    fn extremes(&self, values: ArrayView2<f32>) -> Result<Array2<f32>, Error> {
+        let (values, width) = (values.as_standard_layout(), values.ncols());
+        let values = values.as_slice().expect("row-major");
+        let mut found = Array2::<f32>::zeros((self.graph.node_count(), 2 * width));
+        Zip::indexed(found.rows_mut()).par_for_each(|node, row| {
+            let (highest, lowest) = row.into_slice().expect("row-major").split_at_mut(width);
+            for (at, &other) in self.graph.neighbours(node as u32).iter().enumerate() {
+                let theirs = &values[other as usize * width..][..width];
+                for ((high, low), &value) in highest.iter_mut().zip(lowest.iter_mut()).zip(theirs) {
+                    (*high, *low) = if at == 0 { (value, value) } else { (high.max(value), low.min(value)) };
+                }
+            }
+        });
+        Ok(found)
+    }
+
+    fn total(&self, sums: Array2<f32>) -> Result<Array2<f32>, Error> {
+        Ok(sums)
+    }
+
+    fn kept(&self, make: &dyn Fn() -> Result<Array2<f32>, Error>) -> Result<Array2<f32>, Error> {
+        make()
     }
 }
 
@@ -102,20 +100,14 @@ fn row_means(mut matrix: Sparse) -> Sparse {
     matrix
 }
 
-/// `[nodes * SAMPLED]`: for each node some of its neighbours, repeated if it has fewer, or else itself. They are
-/// chosen by their ids, so the order of a file's rows does not count.
-pub(crate) fn sampled(graph: &Graph) -> Vec<u32> {
-    let lots: Vec<u64> = graph.ids().iter().map(|id| stream(0, id, 0).next_u64()).collect();
-    let mut chosen = vec![0; graph.node_count() * SAMPLED];
-    chosen.par_chunks_mut(SAMPLED).enumerate().for_each(|(node, chosen)| {
-        let mut others = graph.neighbours(node as u32).to_vec();
-        if others.len() > SAMPLED {
-            others.select_nth_unstable_by_key(SAMPLED, |&other| lots[other as usize]);
-            others.truncate(SAMPLED);
-        }
-        others.sort_unstable_by_key(|&other| lots[other as usize]);
-        chosen.fill(node as u32);
-        chosen.iter_mut().zip(others.iter().cycle()).for_each(|(chosen, &other)| *chosen = other);
-    });
-    chosen
+/// The share of pairs that are linked, among a node's [`SAMPLED`] neighbours.
+fn clustering(graph: &Graph, node: u32, lots: &[u64]) -> f32 {
+    let mut others = graph.neighbours(node).to_vec();
+    if others.len() > SAMPLED {
+        others.select_nth_unstable_by_key(SAMPLED, |&other| lots[other as usize]);
+        others.truncate(SAMPLED);
+    }
+    let linked = |at: usize| others[..at].iter().filter(|&&other| graph.has_edge(others[at], other)).count();
+    let pairs = others.len() * others.len().saturating_sub(1) / 2;
+    (0..others.len()).map(linked).sum::<usize>() as f32 / pairs.max(1) as f32
 }

@@ -9,6 +9,7 @@ use forust_ml::tree::Tree;
 use ndarray::{Array2, ArrayView2, Axis};
 use nettention_random::stream;
 use rand::Rng;
+use rand::seq::index::sample_weighted;
 use rayon::prelude::*;
 
 use super::forest::{DEEPEST, Forest, add_trees, tree_width};
@@ -40,11 +41,12 @@ pub(crate) struct Boosting {
 }
 
 impl Boosting {
-    /// Learns from `columns` of `rows`, which has a row for each label that the fold may see.
+    /// Learns from `columns` of `rows`, which has a row for each label that the fold may see. Each column comes with
+    /// its weight in the draw of a tree's columns.
     pub fn fit(
         &self,
         rows: ArrayView2<f32>,
-        columns: &[usize],
+        columns: &[(usize, f32)],
         boosted: &[usize],
         fold: &Fold,
         watch: &Watch,
@@ -90,20 +92,20 @@ impl Boosting {
 
 /// The columns that vary, cut at their quantiles, as forust takes them: column by column, with bins from 1.
 struct Bins {
-    columns: Vec<usize>,
+    columns: Vec<(usize, f32)>,
     cuts: JaggedMatrix<f64>,
     codes: Vec<u16>,
 }
 
 impl Bins {
-    fn of(rows: ArrayView2<f32>, columns: &[usize]) -> Self {
+    fn of(rows: ArrayView2<f32>, columns: &[(usize, f32)]) -> Self {
         let count = rows.nrows().isqrt().clamp(8, 64);
-        let bin = |&column: &usize| {
+        let bin = |&(column, weight): &(usize, f32)| {
             let values = rows.column(column).to_vec();
             let cuts = cuts(thinned(&values, 8192), count);
             let code = |&value: &f32| cuts.partition_point(|&cut| cut <= f64::from(value)) as u16;
             let codes: Vec<u16> = values.iter().map(code).collect();
-            (cuts.len() > 2).then_some((column, (cuts, codes)))
+            (cuts.len() > 2).then_some(((column, weight), (cuts, codes)))
         };
         let (columns, (cuts, codes)): (Vec<_>, (Vec<_>, Vec<_>)) = columns.par_iter().filter_map(bin).unzip();
         Self { columns, cuts: JaggedMatrix::from_vecs(&cuts), codes: codes.concat() }
@@ -148,7 +150,8 @@ impl Grower<'_> {
         let (mut rng, width) = (stream(seed, "tree", index), self.bins.columns.len());
         let rows = (0..count).filter(|&row| rng.r#gen::<f32>() < ROW_SHARE || row == 0).collect();
         let chosen = (COLUMN_SHARE * width as f32).max(FEWEST_COLUMNS) as usize;
-        let mut columns = rand::seq::index::sample(&mut rng, width, chosen.min(width)).into_vec();
+        let drawn = sample_weighted(&mut rng, width, |at| self.bins.columns[at].1, chosen.min(width));
+        let mut columns = drawn.expect("the weights are positive").into_vec();
         columns.sort_unstable();
 
         let typical = curvature(truth.sum() / count as f32);
@@ -193,7 +196,7 @@ impl Grower<'_> {
                 true => (0, f32::MAX, [nodes[place]; 2]),
                 false => {
                     let threshold = (node.split_value as f32).clamp(f32::MIN, f32::MAX);
-                    (self.bins.columns[node.split_feature], threshold, [node.left_child, node.right_child])
+                    (self.bins.columns[node.split_feature].0, threshold, [node.left_child, node.right_child])
                 }
             };
             (row[place], row[splits + place]) = (column as f32, threshold);

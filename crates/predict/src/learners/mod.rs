@@ -40,6 +40,9 @@ impl Learners {
         nodes: &[u32],
         nearby: ArrayView2<f32>,
     ) -> Result<Vec<Array2<f32>>, Error> {
+        // First, since a shard stops here for each round, and would do the others' work each time.
+        let of_network =
+            self.network.as_ref().map(|network| network.guess(features, visible, nodes)).transpose()?;
         let mut guesses = vec![Array2::zeros((nodes.len(), visible.outputs())); 2];
         for (block, (nodes, nearby)) in
             nodes.chunks(BLOCK).zip(nearby.axis_chunks_iter(Axis(0), BLOCK)).enumerate()
@@ -53,9 +56,7 @@ impl Learners {
             ));
             guesses[1].slice_mut(window).assign(&self.forest.guess(visible.kind, rows.view()));
         }
-        guesses.extend(
-            self.network.as_ref().map(|network| network.guess(features, visible, nodes)).transpose()?,
-        );
+        guesses.extend(of_network);
         Ok(guesses)
     }
 

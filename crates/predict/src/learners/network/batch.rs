@@ -8,7 +8,7 @@ use nettention_graph::Sparse;
 use nettention_random::Stream;
 use nettention_tensor::SparseOperand;
 
-use crate::features::Features;
+use crate::features::{Features, Neighbours};
 use crate::known::Known;
 use crate::matrix::{entries, rows_of, sparse};
 
@@ -23,17 +23,19 @@ pub(super) struct Batch<'a> {
 }
 
 impl<'a> Batch<'a> {
-    pub fn whole(features: &'a Features) -> Self {
-        Self {
-            inputs: features.inputs.view().into(),
-            means: features.neighbours.relations().into(),
-            nodes: None,
-        }
+    pub fn whole(features: &'a Features, neighbours: &'a Neighbours) -> Self {
+        Self { inputs: features.inputs.view().into(), means: neighbours.relations().into(), nodes: None }
     }
 
     /// The distinct `centres` in the first rows, then some of their neighbours up to `rounds` edges away.
-    pub fn around(features: &Features, centres: &[u32], rounds: usize, rng: &mut Stream) -> Self {
-        let relations = features.neighbours.relations();
+    pub fn around(
+        features: &Features,
+        neighbours: &Neighbours,
+        centres: &[u32],
+        rounds: usize,
+        rng: &mut Stream,
+    ) -> Self {
+        let relations = neighbours.relations();
         let (mut nodes, kept) = (centres.to_vec(), (FAN_OUT / relations.len()).max(3));
         let mut rows: HashMap<u32, u32> = nodes.iter().copied().zip(0..).collect();
         let mut lists: Vec<Vec<Vec<(u32, f32)>>> = vec![Vec::new(); relations.len()];
@@ -69,8 +71,9 @@ impl<'a> Batch<'a> {
         if self.nodes.is_some() { (0..centres.len() as u32).collect() } else { centres.to_vec() }
     }
 
-    fn node(&self, row: usize) -> usize {
-        self.nodes.as_ref().map_or(row, |nodes| nodes[row] as usize)
+    /// The node of each row.
+    pub fn nodes(&self) -> impl Iterator<Item = usize> {
+        (0..self.inputs.nrows()).map(|row| self.nodes.as_ref().map_or(row, |nodes| nodes[row] as usize))
     }
 }
 
@@ -93,14 +96,17 @@ impl Shown {
         }
     }
 
-    /// A row for each of the batch's, which is empty unless its label is known and at a position that is shown.
-    pub fn for_batch(&self, batch: &Batch, is_shown: impl Fn(usize) -> bool) -> SparseOperand {
-        let row = |row| {
-            let place =
-                self.places[batch.node(row)].map(|place| place as usize).filter(|&place| is_shown(place));
+    /// A row for each node, which is empty unless its label is known and at a position that is shown.
+    pub fn for_nodes(
+        &self,
+        nodes: impl Iterator<Item = usize>,
+        is_shown: impl Fn(usize) -> bool,
+    ) -> SparseOperand {
+        let row = |node: usize| {
+            let place = self.places[node].map(|place| place as usize).filter(|&place| is_shown(place));
             let (outputs, values) = place.map_or((&[][..], &[][..]), |place| entries(&self.codes, place));
             outputs.iter().copied().zip(values.iter().copied())
         };
-        SparseOperand::new(sparse(self.codes.cols(), (0..batch.inputs.nrows()).map(row)))
+        SparseOperand::new(sparse(self.codes.cols(), nodes.map(row)))
     }
 }

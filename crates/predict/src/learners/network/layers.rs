@@ -7,6 +7,7 @@ use nettention_tensor::{Group, Param, Params, SparseOperand, Tape, Var};
 use serde::{Deserialize, Serialize};
 
 use super::batch::Batch;
+use crate::Error;
 use crate::features::Features;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -33,7 +34,7 @@ impl Layers {
         let init = &mut Init::new(&mut params, group, &mut rng);
         let first = Linear::new(init, "first", features.inputs.ncols(), width);
         let labels = init.uniform("labels", (outputs + 1, width), (outputs as f64 + 1.0).powf(-0.5));
-        let parts = 1 + features.neighbours.relations().len();
+        let parts = 1 + features.ties.distinct();
         let round = |round| Linear::new(init, &format!("round.{round}.mix"), parts * width, width);
         let rounds = (0..shape.rounds).map(round).collect();
         let last = Linear::new(init, "last", width, outputs);
@@ -54,7 +55,9 @@ impl Layers {
         let inputs = tape.mul(inputs, mask);
         let mut state = self.start(tape, inputs, shown);
         for round in &self.rounds {
-            let (change, mask) = (self.change(tape, round, batch, state), tape.input(round_mask()));
+            let (own, sent) = self.shown(tape, state);
+            let means = batch.means.iter().map(|mean| tape.sparse_matmul(mean, sent)).collect();
+            let (change, mask) = (Self::change(tape, round, own, means), tape.input(round_mask()));
             let change = tape.mul(change, mask);
             state = tape.add(state, change);
         }
@@ -62,23 +65,33 @@ impl Layers {
     }
 
     /// [`Self::forward`] without dropout, and with a tape for each round, so that memory does not grow with them.
-    pub fn outputs(&self, params: &Params, batch: &Batch, shown: SparseOperand, rows: &[u32]) -> Array2<f32> {
+    /// `means` gives a matrix's means over the neighbours in each relation.
+    pub fn outputs(
+        &self,
+        params: &Params,
+        inputs: ArrayView2<f32>,
+        shown: SparseOperand,
+        rows: &[u32],
+        means: impl Fn(ArrayView2<f32>) -> Result<Vec<Array2<f32>>, Error>,
+    ) -> Result<Array2<f32>, Error> {
         let mut state = {
             let mut tape = Tape::new(params, &[]);
-            let inputs = tape.input(batch.inputs.view());
+            let inputs = tape.input(inputs.view());
             let start = self.start(&mut tape, inputs, shown);
             tape.value(start).to_owned()
         };
         for round in &self.rounds {
             let mut tape = Tape::new(params, &[]);
             let before = tape.constant(state);
-            let change = self.change(&mut tape, round, batch, before);
+            let (own, sent) = self.shown(&mut tape, before);
+            let means = means(tape.value(sent))?.into_iter().map(|mean| tape.constant(mean)).collect();
+            let change = Self::change(&mut tape, round, own, means);
             state = &tape.value(before) + &tape.value(change);
         }
         let mut tape = Tape::new(params, &[]);
         let state = tape.constant(state);
         let outputs = self.finish(&mut tape, state, rows);
-        tape.value(outputs).to_owned()
+        Ok(tape.value(outputs).to_owned())
     }
 
     fn start(&self, tape: &mut Tape, inputs: Var, shown: SparseOperand) -> Var {
@@ -87,12 +100,15 @@ impl Layers {
         tape.add(own, labels)
     }
 
-    /// `relu(W [z, mean of z in each relation])`, where `z` is the normalised state.
-    fn change<'a>(&self, tape: &mut Tape<'a>, round: &Linear, batch: &'a Batch, state: Var) -> Var {
+    /// The normalised state `z`, and what the neighbours see of it.
+    fn shown(&self, tape: &mut Tape, state: Var) -> (Var, Var) {
         let own = self.normalised(tape, state);
-        let (mut parts, sent) = (vec![own], tape.scale(own, self.shape.neighbour_gain));
-        parts.extend(batch.means.iter().map(|mean| tape.sparse_matmul(mean, sent)));
-        let joined = tape.concat(&parts);
+        (own, tape.scale(own, self.shape.neighbour_gain))
+    }
+
+    /// `relu(W [z, mean of z in each relation])`.
+    fn change(tape: &mut Tape, round: &Linear, own: Var, means: Vec<Var>) -> Var {
+        let joined = tape.concat(&[vec![own], means].concat());
         let mixed = round.forward(tape, joined);
         tape.relu(mixed)
     }

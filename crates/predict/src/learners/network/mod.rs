@@ -6,15 +6,15 @@ mod training;
 
 use std::collections::HashSet;
 
-use batch::{Batch, Shown};
+use batch::Shown;
 use layers::Layers;
 pub(crate) use layers::Shape;
-use ndarray::Array2;
+use ndarray::{Array2, ArrayView2};
 use nettention_graph::Graph;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-use crate::features::{Features, is_large};
+use crate::features::{Features, Neighbours, is_large};
 use crate::folds::Fold;
 use crate::known::Known;
 use crate::matrix::{Weights, thinned};
@@ -62,11 +62,12 @@ impl Network {
     pub fn fit(
         shape: &Shape,
         features: &Features,
+        neighbours: &Neighbours,
         fold: &Fold,
         seed: u64,
         watch: &Watch,
     ) -> Result<Self, Error> {
-        let params = training::train(shape, features, fold, seed, watch)?;
+        let params = training::train(shape, features, neighbours, fold, seed, watch)?;
         let weights = params.handles().map(|weight| params.get(weight).to_owned().into()).collect();
         Ok(Self { shape: *shape, weights })
     }
@@ -85,8 +86,11 @@ impl Network {
             .handles()
             .zip(&self.weights)
             .for_each(|(weight, stored)| params.get_mut(weight).assign(&stored.values));
-        let batch = Batch::whole(features);
-        let shown = Shown::new(visible, features.graph.node_count()).for_batch(&batch, |_| true);
-        Ok(visible.kind.linked(layers.outputs(&params, &batch, shown, nodes)))
+        let count = features.inputs.nrows();
+        let shown = Shown::new(visible, count).for_nodes(0..count, |_| true);
+        let means = |sent: ArrayView2<f32>| {
+            features.around.means(&Vec::from_iter((0..features.ties.distinct()).map(|at| (at, sent.view()))))
+        };
+        Ok(visible.kind.linked(layers.outputs(&params, features.inputs.view(), shown, nodes, means)?))
     }
 }

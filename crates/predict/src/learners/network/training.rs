@@ -3,6 +3,7 @@
 
 use ndarray::ArrayView2;
 use nettention_random::{Stream, stream};
+use nettention_tensor::kernel::sparse_product;
 use nettention_tensor::{Params, Tape, Var};
 use nettention_train::{Descent, Optimiser};
 use rand::Rng;
@@ -10,7 +11,7 @@ use rand::seq::SliceRandom;
 
 use super::batch::{Batch, Shown};
 use super::layers::{Layers, Shape};
-use crate::features::{Features, is_large};
+use crate::features::{Features, Neighbours, is_large};
 use crate::folds::Fold;
 use crate::known::Known;
 use crate::matrix::{sparse, thinned};
@@ -33,20 +34,22 @@ const MOST_CHECKED: usize = 2000;
 pub(super) fn train(
     shape: &Shape,
     features: &Features,
+    neighbours: &Neighbours,
     fold: &Fold,
     seed: u64,
     watch: &Watch,
 ) -> Result<Params, Error> {
     let (layers, mut params) = Layers::new(shape, features, fold.seen.outputs(), seed);
-    let (shown, mut rng) = (Shown::new(&fold.seen, features.graph.node_count()), stream(seed, "steps", 0));
-    let whole = (!is_large(features.graph)).then(|| Batch::whole(features));
+    let (shown, mut rng) = (Shown::new(&fold.seen, neighbours.graph.node_count()), stream(seed, "steps", 0));
+    let whole = (!is_large(neighbours.graph)).then(|| Batch::whole(features, neighbours));
     let (most_steps, check_every, patience) = if whole.is_some() { (250, 5, 25) } else { (600, 40, 120) };
     let checked =
         fold.seen.select(&thinned(&fold.checked, if whole.is_some() { usize::MAX } else { MOST_CHECKED }));
-    let sample = whole.is_none().then(|| Batch::around(features, &checked.nodes, shape.rounds, &mut rng));
+    let sample =
+        whole.is_none().then(|| Batch::around(features, neighbours, &checked.nodes, shape.rounds, &mut rng));
     let check_batch = whole.as_ref().or(sample.as_ref()).expect("one of the two");
     let check_shown =
-        shown.for_batch(check_batch, |place| fold.checked.binary_search(&(place as u32)).is_err());
+        shown.for_nodes(check_batch.nodes(), |place| fold.checked.binary_search(&(place as u32)).is_err());
 
     let mut optimiser = Optimiser::adam(layers.group, RATE).with_clipping(1.0).with_weight_decay(DECAY);
     let (mut mean, mut taught) = (params.clone(), fold.taught.clone());
@@ -61,14 +64,17 @@ pub(super) fn train(
         let mut is_hidden = vec![false; fold.seen.len()];
         hidden.iter().for_each(|&place| is_hidden[place as usize] = true);
         let hidden = fold.seen.select(hidden);
-        let sample = whole.is_none().then(|| Batch::around(features, &hidden.nodes, shape.rounds, &mut rng));
+        let sample = whole
+            .is_none()
+            .then(|| Batch::around(features, neighbours, &hidden.nodes, shape.rounds, &mut rng));
         let batch = whole.as_ref().or(sample.as_ref()).expect("one of the two");
         let state = (batch.inputs.nrows(), shape.width);
         masks.prepare(state, &mut rng);
         input_masks.prepare(batch.inputs.dim(), &mut rng);
 
         let mut tape = Tape::new(&params, &[layers.group]);
-        let (shown, rows) = (shown.for_batch(batch, |place| !is_hidden[place]), batch.rows_of(&hidden.nodes));
+        let (shown, rows) =
+            (shown.for_nodes(batch.nodes(), |place| !is_hidden[place]), batch.rows_of(&hidden.nodes));
         let input_mask = input_masks.draw(batch.inputs.dim(), &mut rng);
         let outputs =
             layers.forward(&mut tape, batch, shown, &rows, input_mask, || masks.draw(state, &mut rng));
@@ -86,8 +92,11 @@ pub(super) fn train(
                 .zip_mut_with(&params.get(weight), |mean, now| *mean = memory * *mean + (1.0 - memory) * now);
         }
         if step % check_every == 0 {
-            let outputs =
-                layers.outputs(&mean, check_batch, check_shown.clone(), &check_batch.rows_of(&checked.nodes));
+            let (inputs, rows) = (check_batch.inputs.view(), check_batch.rows_of(&checked.nodes));
+            let means = |sent: ArrayView2<f32>| {
+                Ok(check_batch.means.iter().map(|mean| sparse_product(mean.matrix(), sent)).collect())
+            };
+            let outputs = layers.outputs(&mean, inputs, check_shown.clone(), &rows, means)?;
             match checked.loss(checked.kind.linked(outputs).view()) {
                 loss if loss < best.0 => best = (loss, step, mean.clone()),
                 _ if step >= best.1 + patience => break,

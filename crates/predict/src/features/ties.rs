@@ -1,0 +1,71 @@
+//! The ways in which nodes are neighbours: one for each direction, type and sign, and last all edges together.
+
+use nettention_graph::{Direction, Graph, Relation};
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+
+/// Rarer relations count only among all the edges. It is even, so that no relation loses its reverse.
+const MOST_RELATIONS: usize = 8;
+
+/// The commonest types and signs, by name, so that another graph's are found again.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Ties {
+    directed: bool,
+    /// Each type's name, and whether these are its negative edges. None in a plain graph.
+    kinds: Vec<(Option<String>, bool)>,
+    /// Whether the graph has others.
+    partial: bool,
+}
+
+impl Ties {
+    pub fn of(graph: &Graph) -> Self {
+        let (relations, names) = (graph.relations(), graph.edge_types());
+        let is_plain = relations.len() <= 1 && !graph.is_signed();
+        let name = |relation: &Relation| relation.edge_type.map(|at| names[usize::from(at)].to_owned());
+        let kinds = (relations.iter().take(if is_plain { 0 } else { MOST_RELATIONS }))
+            .filter(|relation| relation.direction != Direction::In)
+            .map(|relation| (name(relation), relation.negative));
+        Self {
+            directed: graph.is_directed(),
+            kinds: kinds.collect(),
+            partial: relations.len() > MOST_RELATIONS,
+        }
+    }
+
+    /// Refuses a graph that differs in having direction or types.
+    pub fn check(&self, graph: &Graph) -> Result<(), Error> {
+        let is_typed = self.kinds.iter().any(|kind| kind.0.is_some());
+        let learned_from = match (self.directed, graph.is_directed()) {
+            _ if graph.edge_count() == 0 => return Ok(()),
+            (true, false) => "a directed graph, and this one is undirected",
+            (false, true) => "an undirected graph, and this one is directed",
+            _ if is_typed && graph.edge_types().is_empty() => "edges with types, and these have none",
+            _ => return Ok(()),
+        };
+        Err(Error::Unlike(learned_from.into()))
+    }
+
+    /// The type, whether it is negative, and the direction of each relation before [`Self::all`].
+    pub fn relations(&self) -> impl Iterator<Item = (Option<&str>, bool, Direction)> {
+        let ways: &[_] = if self.directed { &[Direction::Out, Direction::In] } else { &[Direction::Both] };
+        self.kinds
+            .iter()
+            .flat_map(|(name, negative)| ways.iter().map(|&way| (name.as_deref(), *negative, way)))
+    }
+
+    /// The position of the last relation, which has all the edges without direction.
+    pub fn all(&self) -> usize {
+        self.relations().count()
+    }
+
+    /// How many relations it takes to hold every edge.
+    pub fn distinct(&self) -> usize {
+        if self.partial { self.all() + 1 } else { self.all().max(1) }
+    }
+
+    /// The relation that follows the same edges backwards.
+    pub fn reverse(&self, at: usize) -> usize {
+        if self.directed && at < self.all() { at ^ 1 } else { at }
+    }
+}
