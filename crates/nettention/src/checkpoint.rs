@@ -9,7 +9,6 @@ use std::time::{Duration, Instant};
 use nettention_graph::Graph;
 use nettention_models::{Checkpoints, Event, Settings, Stored};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use crate::archive::{self, Format};
@@ -93,14 +92,14 @@ fn first_revision() -> u32 {
 }
 
 impl Identity {
-    /// The first thing that `now` does differently. A setting that is newer than this run had its default in it.
+    /// The first thing that `now` does differently. A setting that is newer than this run had its default in it;
+    /// where it has none, the revision tells.
     fn difference(&self, now: &Self, defaults: &Settings) -> Option<String> {
         fn differs<T: PartialEq + std::fmt::Display>(what: &str, then: T, now: T) -> Option<String> {
             (then != now).then(|| format!("{what} {then}, not {now}"))
         }
-        let setting = |(key, value): (&String, _)| {
-            differs(key, self.settings.get(key).or(defaults.get(key)).unwrap_or(&Value::Null), value)
-        };
+        let setting =
+            |(key, value): (&String, _)| differs(key, self.settings.get(key).or(defaults.get(key))?, value);
         let trained_otherwise = || {
             let Self { release, method, revision, .. } = self;
             format!(

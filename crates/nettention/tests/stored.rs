@@ -80,7 +80,9 @@ fn resume(name: &str, flags: &str) -> ((Option<Vectors>, String), Option<Vec<u8>
 #[test]
 fn a_checkpoint_of_unchanged_training_resumes_to_the_old_vectors() {
     let flags = "--set preset=paper --set steps=40 --set walk_length=5 --set learning_rate=0.1";
-    let (outcome, _) = resume("paper-1.checkpoint", flags);
+    let ((_, said), left) = resume("paper-1.checkpoint", flags);
+    assert!(said.contains("trained nettention otherwise") && left.is_some(), "{said}");
+    let (outcome, _) = resume("paper-1.checkpoint", &format!("{flags} --set table_start=random"));
     assert!(outcome.1.contains("resuming"), "{}", outcome.1);
     assert_gives(outcome, "paper-1.csv");
 }

@@ -6,6 +6,7 @@ mod avgae;
 mod builder;
 mod checks;
 mod figures;
+mod ladder;
 mod one_view;
 pub mod paper;
 mod part;

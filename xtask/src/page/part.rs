@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::ValueEnum;
 
 use super::builder::Page;
-use super::{ablations, avgae, checks, figures, one_view, tables, tasks};
+use super::{ablations, avgae, checks, figures, ladder, one_view, tables, tasks};
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum Part {
@@ -28,6 +28,8 @@ pub enum Part {
     OneView,
     /// The gain from each part of the default
     Ablations,
+    /// From the paper preset to the default, a change at a time
+    Ladder,
     /// The graph given by --graph, beside `untrained` and `smoothed`
     Graph,
     /// Everything but `graph`
@@ -53,11 +55,13 @@ impl Part {
             Self::Checks => checks::targets(page),
             Self::OneView => one_view::write(page),
             Self::Ablations => ablations::write(page),
+            Self::Ladder => ladder::write(page),
             Self::Graph => tables::other_graphs(page, files),
             Self::All => [
                 Self::Checks,
                 Self::Tables,
                 Self::Graph,
+                Self::Ladder,
                 Self::OneView,
                 Self::Ablations,
                 Self::Figures,

@@ -5,8 +5,9 @@ use serde_json::Value;
 
 use crate::cells::{DIM, Data, Experiment, Task, XGBOOST, defaults};
 
-/// The seeds of a main result. Baselines and sweeps get one.
+/// The seeds of a main result, and of a baseline. Sweeps and the papers' own recipes get one.
 pub const SEEDS: u64 = 5;
+pub const FEWER_SEEDS: u64 = 3;
 const AVGAE_DIM: usize = 16;
 /// What a single graph runs unless told otherwise.
 pub const QUICK: [&str; 3] = ["nettention", "untrained", "smoothed"];
@@ -60,7 +61,7 @@ impl Row {
     }
 
     pub fn baseline(method: &'static str, label: &str) -> Self {
-        Self { role: Role::Baseline, ..Self::new(method, label).one_seed() }
+        Self { role: Role::Baseline, seeds: FEWER_SEEDS, ..Self::new(method, label) }
     }
 
     pub fn variant(label: &str) -> Self {

@@ -36,7 +36,7 @@ impl Default for Dane {
             hidden: 191,
             order: 10,
             walks: 10,
-            first_order: 0.01,
+            first_order: 0.1,
             consistency: 0.01,
             steps: 450,
             learning_rate: 0.002,
@@ -116,7 +116,12 @@ impl Trainable for Layers<'_> {
         let mut loss = tape.scale(consistency, self.settings.consistency as f32);
         for (codes, error) in sides {
             let logits = tape.pair_dot(codes, codes, halves(pairs));
-            let first_order = attraction(tape, logits);
+            let linked = attraction(tape, logits);
+            // The batch's first nodes are random, so next ones are hardly ever linked.
+            let strangers = (0..pairs as u32).map(|row| (row, (row + 1) % pairs as u32)).collect();
+            let logits = tape.pair_dot(codes, codes, strangers);
+            let unlinked = tape.mean_softplus(logits);
+            let first_order = tape.add(linked, unlinked);
             let side = tape.add_scaled(error, self.settings.first_order as f32, first_order);
             loss = tape.add(loss, side);
         }
@@ -153,5 +158,9 @@ impl Method for Dane {
 
     fn settings(&self) -> Settings {
         self.to_settings()
+    }
+
+    fn revision(&self) -> u32 {
+        2
     }
 }

@@ -61,7 +61,11 @@ impl Trainable for Layers {
     }
 
     fn vectors<'a>(&'a self, tape: &mut Tape<'a>) -> Var {
-        self.autoencoder.all_codes(tape)
+        // All codes share a large part, which would hide their differences once rows have unit length.
+        let codes = self.autoencoder.all_codes(tape);
+        let mean = tape.column_means(codes);
+        let negated = tape.scale(mean, -1.0);
+        tape.add_row(codes, negated)
     }
 }
 

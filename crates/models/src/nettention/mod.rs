@@ -14,6 +14,7 @@ mod tuned;
 pub(crate) use assembly::Assembly;
 use nettention_graph::Graph;
 pub(crate) use settings::Nettention;
+use settings::TableStart;
 
 use crate::settings::Configure;
 use crate::{Error, Fitted, Method, Preset, Run, Settings};
@@ -43,7 +44,8 @@ impl Method for Nettention {
     fn revision(&self) -> u32 {
         match self.preset {
             Preset::Tuned => 3,
-            Preset::Paper => 1,
+            Preset::Paper if self.table_start == Some(TableStart::Random) => 1,
+            Preset::Paper => 2,
         }
     }
 }

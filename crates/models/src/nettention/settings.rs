@@ -31,6 +31,15 @@ pub(super) enum PlacementMap {
     None,
 }
 
+/// What the paper's lookup table holds before training.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum TableStart {
+    Random,
+    /// Each node's attributes, projected onto their leading singular vectors.
+    Attributes,
+}
+
 /// A setting that is `None` is chosen on held-out edges.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Nettention {
@@ -61,6 +70,9 @@ pub(crate) struct Nettention {
     pub(super) placement_critic: f64,
     /// Whether nodes without attributes are moved by a map from their structure coordinates.
     pub(super) fill_attributes: bool,
+    /// Only the paper preset has it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) table_start: Option<TableStart>,
 }
 
 impl Default for Nettention {
@@ -88,6 +100,7 @@ impl Default for Nettention {
             placement: PlacementMap::Mlp,
             placement_critic: 0.0,
             fill_attributes: false,
+            table_start: None,
         }
     }
 }
@@ -125,6 +138,7 @@ impl Configure for Nettention {
                 batch: 64,
                 walk_length: 30,
                 learning_rate: 1.0,
+                table_start: Some(TableStart::Attributes),
                 ..Self::default()
             },
         }

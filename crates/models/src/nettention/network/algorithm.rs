@@ -1,5 +1,6 @@
 //! Algorithm 1: block coordinate descent on Eq. 12.
 
+use ndarray::{Array2, s};
 use nettention_graph::{Attributes, Graph};
 use nettention_nn::Init;
 use nettention_random::{Stream, stream};
@@ -69,12 +70,21 @@ pub(super) struct Algorithm<'a> {
 }
 
 impl<'a> Algorithm<'a> {
-    /// `attributes` are the graph's weighted rows.
-    pub fn new(settings: &'a Nettention, graph: &'a Graph, attributes: &'a Attributes, run: &Run) -> Self {
+    /// `attributes` are the graph's weighted rows. `start` is added to the first columns of the random table.
+    pub fn new(
+        settings: &'a Nettention,
+        graph: &'a Graph,
+        attributes: &'a Attributes,
+        start: Option<Array2<f32>>,
+        run: &Run,
+    ) -> Self {
         let (nodes, seed) = (graph.node_count(), run.seed);
         let (encoders, mut params) = Encoders::new(settings.shape(attributes, run.dim), seed);
         let (table_group, rng) = (params.group(), &mut stream(seed, "lookup table", 0));
         let table = Init::new(&mut params, table_group, rng).uniform("table", (nodes, run.dim), 0.1);
+        if let Some(start) = start {
+            params.get_mut(table).slice_mut(s![.., ..start.ncols()]).scaled_add(1.0, &start);
+        }
         let optimisers = [
             Optimiser::sgd(encoders.walk_group, settings.learning_rate as f32),
             Optimiser::adam(encoders.attribute_group, ATTRIBUTE_RATE),

@@ -7,11 +7,13 @@ use nettention_tensor::Tape;
 
 use super::algorithm::Algorithm;
 use crate::dense::nodes;
-use crate::nettention::settings::Nettention;
-use crate::projection::check_columns;
+use crate::nettention::settings::{Nettention, TableStart};
+use crate::projection::{Projection, check_columns};
 use crate::weighting::weighted;
 use crate::{Error, Fitted, Run};
 
+/// Only the direction of a row of the table counts. A long row turns slowly, and so keeps its attributes.
+const START_LENGTH: f32 = 100.0;
 const WALKS_PER_NODE: usize = 20;
 /// Nodes whose walks are encoded together.
 const ROOTS: usize = 12;
@@ -22,7 +24,10 @@ pub(crate) fn fit(settings: &Nettention, graph: &Graph, run: &Run) -> Result<Fit
     }
     check_columns(graph.attributes(), run.dim)?;
     let attributes = Attributes::new(weighted(graph.attributes()), graph.attributes().fields().to_vec())?;
-    let mut algorithm = Algorithm::new(settings, graph, &attributes, run);
+    let projected = || Projection::fit(graph.attributes(), false, run.dim, run.seed);
+    let projection = (settings.table_start == Some(TableStart::Attributes)).then(projected).transpose()?;
+    let start = projection.map(|projection| projection.apply(attributes.matrix()) * START_LENGTH);
+    let mut algorithm = Algorithm::new(settings, graph, &attributes, start, run);
 
     let steps = settings.steps.unwrap_or_default();
     let first =
