@@ -14,6 +14,8 @@ pub const MIB: f64 = (1 << 20) as f64;
 #[derive(Clone)]
 pub struct Usage {
     pub seconds: f64,
+    /// Of all its threads together.
+    pub busy_seconds: f64,
     pub peak_bytes: f64,
     /// The lines of its output that are numbers.
     pub printed: Vec<f64>,
@@ -27,8 +29,9 @@ pub fn measure(command: &Command, threads: u16) -> Result<Usage> {
     let output =
         output_of(with_threads(&mut watcher, threads)).with_context(|| format!("{command:?} failed"))?;
     let mut printed: Vec<f64> = output.lines().filter_map(|line| line.trim().parse().ok()).collect();
-    let (peak_bytes, seconds) = printed.pop().zip(printed.pop()).context("the watcher printed nothing")?;
-    Ok(Usage { seconds, peak_bytes, printed })
+    let mut last = || printed.pop().context("the watcher printed nothing");
+    let (peak_bytes, busy_seconds, seconds) = (last()?, last()?, last()?);
+    Ok(Usage { seconds, busy_seconds, peak_bytes, printed })
 }
 
 /// The other side of [`measure`].
@@ -37,7 +40,8 @@ pub fn watch(command: &[OsString]) -> Result<()> {
     let ended = Command::new(&command[0]).args(&command[1..]).spawn()?.wait4()?;
     let seconds = start.elapsed().as_secs_f64();
     ensure!(ended.status.success(), "{} ended with {}", command[0].display(), ended.status);
-    crate::files::show(&format!("\n{seconds}\n{}\n", ended.rusage.maxrss));
+    let busy = (ended.rusage.utime + ended.rusage.stime).as_secs_f64();
+    crate::files::show(&format!("\n{seconds}\n{busy}\n{}\n", ended.rusage.maxrss));
     Ok(())
 }
 

@@ -74,7 +74,25 @@ pub fn run(args: &Args) -> Result<()> {
         limits.at_most("Time of links over that of embed", 3.0, links.seconds / large.seconds);
         limits.at_most("Peak memory of links over that of embed", 1.0, links.peak_bytes / large.peak_bytes);
     }
-    limits.report(&args.ours, "bench-scale", "At --dim 128.")
+    limits.report(
+        &args.ours,
+        "bench-scale",
+        &format!("At --dim 128.{}", serial_share(&large, args.ours.threads)),
+    )
+}
+
+/// Amdahl's law, taking every idle moment of a thread as serial work of another.
+fn serial_share(run: &Usage, threads: u16) -> String {
+    let (threads, work) = (f64::from(threads), run.busy_seconds);
+    let share = (threads * run.seconds - work) / (threads - 1.0) / work;
+    let on_32 = work * (share + (1.0 - share) / 32.0);
+    match threads > 1.0 {
+        true => format!(
+            " Of the larger embed's {work:.0} seconds of work, {:.0}% is serial: 32 cores would take {on_32:.0} seconds or more.",
+            100.0 * share
+        ),
+        false => String::new(),
+    }
 }
 
 fn command(program: &Program, name: &str, files: &Files) -> Command {
