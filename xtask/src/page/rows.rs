@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::cells::{DIM, Data, Experiment, Task, XGBOOST, defaults};
 
-/// The seeds of a main result, and of a baseline. Sweeps and the papers' own recipes get one.
+/// The seeds of a main result, and of a baseline or a paper's own recipe. Sweeps get one.
 pub const SEEDS: u64 = 5;
 pub const FEWER_SEEDS: u64 = 3;
 const AVGAE_DIM: usize = 16;
@@ -77,8 +77,8 @@ impl Row {
     }
 
     pub fn literal() -> Self {
-        let row = Self::new("nettention", "NETTENTION, paper preset").set("preset", "paper").one_seed();
-        Self { name: "nettention-paper", role: Role::Literal, ..row }
+        let row = Self::new("nettention", "NETTENTION, paper preset").set("preset", "paper");
+        Self { name: "nettention-paper", role: Role::Literal, seeds: FEWER_SEEDS, ..row }
     }
 
     pub fn avgae() -> Self {
@@ -118,7 +118,8 @@ impl Row {
             (Role::Variant, false) => 5,
             (Role::Baseline, true) if self.method != XGBOOST => 6,
             (Role::Baseline, _) => 7,
-            (Role::Literal, _) => 8,
+            (Role::Literal, true) => 8,
+            (Role::Literal, false) => 9,
         }
     }
 
@@ -147,10 +148,10 @@ pub fn nettention_paper() -> Vec<Row> {
 
 /// The rows of AVGAE's Table 1.
 pub fn avgae_paper() -> Vec<Row> {
-    let literal = Row::new("avgae", "AVGAE, paper preset").set("preset", "paper").one_seed();
+    let literal = Row::new("avgae", "AVGAE, paper preset").set("preset", "paper");
     let rows = [
         Row::avgae(),
-        Row { name: "avgae-paper", role: Role::Literal, ..literal },
+        Row { name: "avgae-paper", role: Role::Literal, seeds: FEWER_SEEDS, ..literal },
         tuned_vgae(),
         Row::new("vgae", "VGAE"),
         Row::new("gae", "GAE"),
