@@ -32,11 +32,14 @@ fn every_variant_recovers_planted_communities() {
 #[test]
 fn the_paper_preset_beats_its_start() {
     let (graph, communities) = planted();
-    let [start, end] = [0, 150].map(|steps| {
-        let settings = json!({"preset": "paper", "steps": steps, "walk_length": 10});
-        accuracy(&fit(settings, &graph).vectors, &communities, 100)
-    });
-    assert!(end > 0.85 && end > start + 0.1, "from {start} to {end}");
+    for table_start in ["random", "attributes"] {
+        let [start, end] = [0, 150].map(|steps| {
+            let settings =
+                json!({"preset": "paper", "table_start": table_start, "steps": steps, "walk_length": 10});
+            accuracy(&fit(settings, &graph).vectors, &communities, 100)
+        });
+        assert!(end > 0.85 && 1.0 - end < (1.0 - start) / 2.0, "{table_start}: from {start} to {end}");
+    }
 }
 
 #[test]

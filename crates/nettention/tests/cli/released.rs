@@ -61,10 +61,13 @@ fn a_script_keeps_its_flags_columns_and_keys() {
         "/pairs /precision/top /precision/nodes /precision/held_out /precision/learned /precision/adamic_adar \
          /precision/distance",
     );
-    assert_eq!(
-        (header("pairs.csv").as_str(), folder.text("pairs.csv").lines().count()),
-        ("source,target,score", 5)
-    );
+    assert_eq!(header("pairs.csv"), "source,target,score");
+    // A pair that both of its nodes choose appears once, so the number of rows depends on the fit.
+    let pairs = folder.text("pairs.csv");
+    let ends: Vec<&str> = pairs.lines().skip(1).flat_map(|line| line.split(',').take(2)).collect();
+    let is_mutual = ends.chunks(2).any(|pair| pair.contains(&"n1") && pair.contains(&"n2"));
+    assert_eq!(ends.len() / 2, 4 - usize::from(is_mutual), "{pairs}");
+    assert_eq!(["n1", "n2"].map(|id| ends.iter().filter(|end| **end == id).count()), [2, 2], "{pairs}");
     assert_has(
         &folder.json(&format!("classify {graph} --vectors v.csv --out teams.csv --json")),
         "/guessed /score/folds /score/nodes /score/accuracy /score/macro_f1 /score/commonest",
