@@ -23,7 +23,7 @@ pub struct Loaded {
     pub encoding: Encoding,
     /// How rows became edges.
     pub reading: Reading,
-    /// The plain columns of the attribute tables, with one row per node, if [`ReadOptions::keep_table`] asked.
+    /// The plain columns of the attribute tables, with one row per node, if `ReadOptions::keep_table` asked.
     /// Keys, labels and ignored columns are not among them.
     pub table: Table,
     /// Likewise, the ignored columns.

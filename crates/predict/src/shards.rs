@@ -1,7 +1,7 @@
 //! [`Predictor::apply`] on one shard of a graph that no process holds whole.
 //!
 //! A shard runs the same code as one process, until that needs something from other nodes. It then stops with a
-//! question, and starts again with the answer. What [`Surroundings::kept`] has finished is not done again.
+//! question, and starts again with the answer. What `Surroundings::kept` has finished is not done again.
 
 use std::ops::{ControlFlow, Range};
 use std::sync::Mutex;
