@@ -61,7 +61,8 @@ def table(frame: pd.DataFrame, separator: str | None = None, label: str | None =
 
 def column(name: str, cells: pd.Series, is_label: bool) -> _native.Column:
     """Numbers stay numbers, lists become matrix rows, and all else is text."""
-    if isinstance(cells.dtype, pd.ArrowDtype) and cells.dtype.type is list:
+    # Every kind of Arrow list has a `value_field`. `dtype.type` fails on some in pandas 2.1.
+    if isinstance(cells.dtype, pd.ArrowDtype) and hasattr(cells.dtype.pyarrow_dtype, "value_field"):
         cells = pd.Series(cells.tolist(), dtype=object)
     if cells.dtype == object:
         cells = cells.infer_objects()
