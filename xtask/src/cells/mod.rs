@@ -15,7 +15,7 @@ pub use cell::{
 };
 pub use data::{Change, Data, LabelledGraph, Sources, digest};
 pub use measure::Measurer;
-pub use record::{Figure, Record};
+pub use record::Record;
 pub use runner::{Budget, Runner};
 pub use store::{Series, Store};
 pub use supervised::splits;

@@ -12,8 +12,7 @@ use super::data::digest;
 pub struct Record {
     #[serde(flatten)]
     pub experiment: Experiment,
-    /// One, or all those of a figure of which only the mean and the deviation were kept.
-    pub seeds: Vec<u64>,
+    pub seed: u64,
     /// The commit that measured it.
     pub commit: String,
     #[serde(flatten)]
@@ -21,27 +20,13 @@ pub struct Record {
     /// The fingerprint of the graph as it was read, where that is known.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub graph: Option<String>,
-    pub scores: BTreeMap<String, Figure>,
-    /// How a score was printed, where rounding its kept digits once more would give another last digit.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub printed: BTreeMap<String, String>,
-    /// By how much the row that this one is compared with led it, where the single seeds were not kept.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub behind_by: BTreeMap<String, Figure>,
+    pub scores: BTreeMap<String, f64>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub curve: Vec<(usize, Figure)>,
+    pub curve: Vec<(usize, f64)>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seconds: Option<f64>,
     #[serde(default, skip_serializing_if = "Settings::is_empty")]
     pub choices: Settings,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged)]
-pub enum Figure {
-    /// One seed's score, or the mean of several.
-    Value(f64),
-    MeanAndDeviation(f64, f64),
 }
 
 /// The state of a method. A record of another version than today's is stale.
@@ -63,16 +48,14 @@ impl Version {
 
 impl Record {
     pub fn new(cell: &Cell, outcome: Outcome, commit: &str, graph: &str) -> Self {
-        let rounded = |value: f64| Figure::Value((value * 1e6).round() / 1e6);
+        let rounded = |value: f64| (value * 1e6).round() / 1e6;
         Self {
             experiment: cell.experiment.clone(),
-            seeds: vec![cell.seed],
+            seed: cell.seed,
             commit: commit.into(),
             version: Version::of(&cell.experiment),
             graph: Some(graph.into()),
             scores: outcome.scores.into_iter().map(|(name, value)| (name, rounded(value))).collect(),
-            printed: BTreeMap::new(),
-            behind_by: BTreeMap::new(),
             curve: outcome.curve.into_iter().map(|(step, value)| (step, rounded(value))).collect(),
             seconds: outcome.seconds,
             choices: outcome.choices,

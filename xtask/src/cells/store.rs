@@ -23,7 +23,7 @@ pub struct Store {
     folder: Mutex<PathBuf>,
 }
 
-/// Records of one experiment that may be averaged: single seeds of one version, or one summary of several seeds.
+/// Records of one experiment that may be averaged: the seeds of one version.
 #[derive(Clone, Default)]
 pub struct Series<'a>(pub Vec<&'a Record>);
 
@@ -44,30 +44,22 @@ impl Store {
     /// a run that was cut short displaces nothing, and among those the newest.
     pub fn series(&self, experiment: &Experiment, seeds: Range<u64>) -> Vec<Series<'_>> {
         let mut all: Vec<Series> = Vec::new();
-        for record in self.records.iter().rev().filter(|record| record.experiment == *experiment) {
-            if !record.seeds.iter().all(|seed| seeds.contains(seed)) {
-                continue;
-            }
-            let fits = |series: &&mut Series| {
-                series.0[0].version == record.version && series.0[0].seeds.len() == record.seeds.len()
-            };
-            match all.iter_mut().find(fits) {
-                Some(series) if series.0.iter().any(|newer| newer.seeds == record.seeds) => {}
+        let is_asked = |record: &&Record| record.experiment == *experiment && seeds.contains(&record.seed);
+        for record in self.records.iter().rev().filter(is_asked) {
+            match all.iter_mut().find(|series| series.0[0].version == record.version) {
+                Some(series) if series.0.iter().any(|newer| newer.seed == record.seed) => {}
                 Some(series) => series.0.push(record),
                 None => all.push(Series(vec![record])),
             }
         }
-        all.sort_by_cached_key(|series| {
-            let seeds: usize = series.0.iter().map(|record| record.seeds.len()).sum();
-            (Reverse(seeds), series.0[0].is_stale())
-        });
+        all.sort_by_cached_key(|series| (Reverse(series.0.len()), series.0[0].is_stale()));
         all
     }
 
     /// Whether `cell` has scores from today's version of its method, and from no other graph than `graph`.
     pub fn is_finished(&self, cell: &Cell, graph: &str) -> bool {
         let is_it = |record: &&Record| {
-            record.experiment == cell.experiment && record.seeds.contains(&cell.seed) && !record.is_stale()
+            record.experiment == cell.experiment && record.seed == cell.seed && !record.is_stale()
         };
         let newest = self.records.iter().rfind(is_it);
         newest.is_some_and(|record| record.graph.as_ref().is_none_or(|known| known == graph))
@@ -147,9 +139,9 @@ mod tests {
     #[test]
     fn older_figures_stand_until_as_many_seeds_have_run_again() {
         let folder = tempfile::tempdir().unwrap();
-        let mut older = Record { seeds: vec![0, 1], ..record(0, "older") };
-        older.version.revision -= 1;
-        let store = || Store::with(vec![older.clone()], folder.path()).unwrap();
+        let mut older = vec![record(0, "older"), record(1, "older")];
+        older.iter_mut().for_each(|record| record.version.revision -= 1);
+        let store = || Store::with(older.clone(), folder.path()).unwrap();
         let shown = |seeds| -> Vec<String> {
             store().series(&cell(0).experiment, seeds)[0]
                 .0
@@ -158,7 +150,7 @@ mod tests {
                 .collect()
         };
         store().add(&record(0, "first")).unwrap();
-        assert_eq!((shown(0..5), shown(0..1)), (vec!["older".into()], vec!["first".into()]));
+        assert_eq!((shown(0..5), shown(0..1)), (vec!["older".into(); 2], vec!["first".into()]));
         store().add(&record(1, "second")).unwrap();
         store().add(&record(0, "third")).unwrap();
         assert_eq!(shown(0..5), ["third", "second"]);

@@ -72,9 +72,6 @@ impl<'a> Page<'a> {
         let candidates = self.ask(ours, data, task);
         for series in self.ask(rival, data, task) {
             let theirs = series.0[0];
-            if theirs.behind_by.contains_key(score) {
-                return self.show(rival, series).behind_by(score);
-            }
             let is_comparable = |ours: &&Series| {
                 ours.0[0].experiment.method != theirs.experiment.method || ours.0[0].version == theirs.version
             };

@@ -8,35 +8,16 @@ pub const NOT_RUN: &str = "not run";
 
 #[derive(Clone, Debug, Default)]
 pub struct Sample {
-    /// A seed has no value where only the mean was kept.
-    by_seed: BTreeMap<u64, Option<f64>>,
-    mean: Option<f64>,
-    deviation: Option<f64>,
-    printed: Option<String>,
+    by_seed: BTreeMap<u64, f64>,
 }
 
 impl FromIterator<(u64, f64)> for Sample {
     fn from_iter<I: IntoIterator<Item = (u64, f64)>>(values: I) -> Self {
-        let values = BTreeMap::from_iter(values);
-        let count = values.len() as f64;
-        let mean = (count > 0.0).then(|| values.values().sum::<f64>() / count);
-        let squares = |mean: f64| values.values().map(|value| (value - mean).powi(2)).sum::<f64>();
-        let deviation = mean.filter(|_| count > 1.0).map(|mean| (squares(mean) / (count - 1.0)).sqrt());
-        let by_seed = values.into_iter().map(|(seed, value)| (seed, Some(value))).collect();
-        Self { by_seed, mean, deviation, printed: None }
+        Self { by_seed: values.into_iter().collect() }
     }
 }
 
 impl Sample {
-    pub fn summary(seeds: &[u64], mean: f64, deviation: Option<f64>) -> Self {
-        let by_seed = seeds.iter().map(|&seed| (seed, None)).collect();
-        Self { by_seed, mean: Some(mean), deviation, printed: None }
-    }
-
-    pub fn printed_as(self, printed: Option<String>) -> Self {
-        Self { printed, ..self }
-    }
-
     pub fn seeds(&self) -> usize {
         self.by_seed.len()
     }
@@ -46,53 +27,40 @@ impl Sample {
     }
 
     pub fn mean(&self) -> Option<f64> {
-        self.mean
+        (self.seeds() > 0).then(|| self.by_seed.values().sum::<f64>() / self.seeds() as f64)
     }
 
     /// The sample standard deviation.
     pub fn deviation(&self) -> Option<f64> {
-        self.deviation
+        let mean = self.mean().filter(|_| self.seeds() > 1)?;
+        let squares: f64 = self.by_seed.values().map(|value| (value - mean).powi(2)).sum();
+        Some((squares / (self.seeds() - 1) as f64).sqrt())
     }
 
-    /// Nothing is left of a summary that loses a seed.
     pub fn retain(&mut self, keep: impl Fn(u64) -> bool) {
-        if !self.by_seed.keys().all(|&seed| keep(seed)) {
-            *self = self.values().filter(|(seed, _)| keep(*seed)).collect();
-        }
+        self.by_seed.retain(|&seed, _| keep(seed));
     }
 
-    /// The differences, on the seeds that both have. A seed draws the same splits for both. A summary gives only
-    /// the mean difference, and only from a sample of the same seeds.
+    /// The differences, on the seeds that both have. A seed draws the same splits for both.
     pub fn minus(&self, other: &Self) -> Self {
-        let paired: Self = self
-            .values()
-            .filter_map(|(seed, value)| Some((seed, value - (*other.by_seed.get(&seed)?)?)))
-            .collect();
-        match self.mean.zip(other.mean) {
-            Some((ours, theirs)) if paired.seeds() == 0 && self.by_seed.keys().eq(other.by_seed.keys()) => {
-                Self::summary(&Vec::from_iter(self.by_seed.keys().copied()), ours - theirs, None)
-            }
-            _ => paired,
-        }
+        self.by_seed
+            .iter()
+            .filter_map(|(seed, value)| Some((*seed, value - other.by_seed.get(seed)?)))
+            .collect()
     }
 
     /// Whether all seeds ran, and their mean lies more than three standard errors from zero.
     pub fn is_clear(&self) -> bool {
-        let error = self.deviation.map(|deviation| deviation / (self.seeds() as f64).sqrt());
+        let error = self.deviation().map(|deviation| deviation / (self.seeds() as f64).sqrt());
         self.seeds() >= SEEDS as usize
-            && self.mean.zip(error).is_some_and(|(mean, error)| mean.abs() > 3.0 * error)
+            && self.mean().zip(error).is_some_and(|(mean, error)| mean.abs() > 3.0 * error)
     }
 
     /// Such as `0.850 ± 0.002`; a difference carries its sign.
     pub fn text(&self, signed: bool) -> String {
-        let Some(mean) = self.mean else { return NOT_RUN.into() };
+        let Some(mean) = self.mean() else { return NOT_RUN.into() };
         let mean = if signed { format!("{mean:+.3}") } else { format!("{mean:.3}") };
-        let rounded = self.deviation.map_or(mean.clone(), |deviation| format!("{mean} ± {deviation:.3}"));
-        self.printed.clone().unwrap_or(rounded)
-    }
-
-    fn values(&self) -> impl Iterator<Item = (u64, f64)> {
-        self.by_seed.iter().filter_map(|(seed, value)| Some((*seed, (*value)?)))
+        self.deviation().map_or(mean.clone(), |deviation| format!("{mean} ± {deviation:.3}"))
     }
 }
 
@@ -110,14 +78,5 @@ mod tests {
         assert_eq!(gain.text(true), "+0.025 ± 0.007");
         assert!(!gain.is_clear() && !sample(&[0.03, -0.01, 0.02, 0.0, 0.02]).is_clear());
         assert!(sample(&[0.03, 0.01, 0.02, 0.02, 0.02]).is_clear());
-    }
-
-    #[test]
-    fn a_summary_lends_no_value_to_a_single_seed() {
-        let mut summary = Sample::summary(&[0, 1], 0.5, Some(0.1));
-        assert_eq!(sample(&[0.6, 0.8]).minus(&summary).text(true), "+0.200");
-        assert_eq!(sample(&[0.6]).minus(&summary).mean(), None);
-        summary.retain(|seed| seed == 0);
-        assert_eq!(summary.mean(), None);
     }
 }

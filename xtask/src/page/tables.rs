@@ -9,9 +9,6 @@ use super::sample::{NOT_RUN, Sample};
 use super::table::{Entry, Table, escaped};
 use crate::cells::{Data, F1_SCORES, MATCHED_AUC, Task};
 
-/// Stands for the matched AUC of a cell that is older than that score.
-const NOT_KEPT: &str = "–";
-
 /// The columns of Tables II and III.
 pub fn columns() -> impl Iterator<Item = &'static str> {
     F1_SCORES.into_iter().chain(["AUC"])
@@ -45,11 +42,10 @@ pub fn all(page: &mut Page) -> Result<()> {
         "`untrained` is the tuned preset after zero steps, and `smoothed` uses no network at all: the two show \
          what training buys. A starred baseline has the attributes appended. Vectors have 300 dimensions.",
     );
-    page.say(&format!(
+    page.say(
         "The paper's AUC flatters sparse graphs: the ends of a held-out edge are often left without edges, and look \
-         alike for that alone. The matched AUC ranks the same edges against non-edges that pair those ends anew. A \
-         row that shows {NOT_KEPT} there was measured before that score existed."
-    ));
+         alike for that alone. The matched AUC ranks the same edges against non-edges that pair those ends anew.",
+    );
     DATA_SETS.iter().try_for_each(|(name, _)| data_set(page, name))
 }
 
@@ -108,12 +104,11 @@ fn compare(page: &mut Page, file: &str, data: &Data, rows: Vec<Row>) -> Result<(
         let seconds = page.measure(&row, data, Task::Classify).seconds().mean();
         let seconds = timed.then(|| seconds.map_or(String::new(), |seconds| format!("{seconds:.1}")).into());
         let matched = page.measure(&row, data, Task::LINKS).score(MATCHED_AUC);
-        let matched = if matched.seeds() == 0 { NOT_KEPT.into() } else { Entry::Score(matched, None) };
         let entries = samples
             .iter()
             .zip(columns())
             .map(|(sample, column)| Entry::Score(sample.clone(), printed(row.name, column)))
-            .chain([matched]);
+            .chain([Entry::Score(matched, None)]);
         table.push(
             [row.label.clone().into(), seeds.to_string().into()].into_iter().chain(entries).chain(seconds),
         );
