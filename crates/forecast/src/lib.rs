@@ -1,0 +1,1 @@
+//! Forecasts an outcome for the rows of a table, and backtests it.

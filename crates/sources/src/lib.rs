@@ -1,0 +1,1 @@
+//! Reads the tables of a folder, a workbook, SQLite or PostgreSQL.
