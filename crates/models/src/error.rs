@@ -34,3 +34,9 @@ pub enum Error {
     #[error(transparent)]
     Graph(#[from] nettention_graph::Error),
 }
+
+impl From<nettention_store::Damaged> for Error {
+    fn from(damaged: nettention_store::Damaged) -> Self {
+        Self::Damaged(damaged.0)
+    }
+}

@@ -13,7 +13,6 @@ mod registry;
 mod run;
 mod settings;
 mod smoothed;
-mod stored;
 mod weighting;
 mod weights;
 
@@ -24,7 +23,7 @@ pub use method::{Fitted, Method};
 pub use model::fitted::Model;
 #[doc(hidden)]
 pub use model::steps::Steps;
+pub use nettention_store::Stored;
 pub use registry::{MethodInfo, method, methods};
 pub use run::{Checkpoints, Event, Observer, Run};
 pub use settings::{Preset, Settings};
-pub use stored::Stored;

@@ -5,15 +5,22 @@ use nettention_train::{Moments, Optimiser};
 
 use crate::{Error, Stored};
 
-impl Stored {
-    pub(crate) fn put_params(&mut self, prefix: &str, params: &Params) {
+pub(crate) trait Weights {
+    fn put_params(&mut self, prefix: &str, params: &Params);
+    fn take_params(&mut self, prefix: &str, params: &mut Params) -> Result<(), Error>;
+    fn put_moments(&mut self, params: &Params, optimiser: &Optimiser);
+    fn take_moments(&mut self, params: &Params, optimiser: &mut Optimiser) -> Result<(), Error>;
+}
+
+impl Weights for Stored {
+    fn put_params(&mut self, prefix: &str, params: &Params) {
         for param in params.handles() {
             self.put_tensor(&format!("{prefix}.{}", params.name(param)), params.get(param).to_owned());
         }
     }
 
     /// Overwrites every parameter of `params`.
-    pub(crate) fn take_params(&mut self, prefix: &str, params: &mut Params) -> Result<(), Error> {
+    fn take_params(&mut self, prefix: &str, params: &mut Params) -> Result<(), Error> {
         for param in params.handles() {
             let shape = <[usize; 2]>::from(params.get(param).dim()).map(Some);
             let value = self.take_tensor(&format!("{prefix}.{}", params.name(param)), shape)?;
@@ -23,7 +30,7 @@ impl Stored {
     }
 
     /// Optimisers of different groups may share a checkpoint.
-    pub(crate) fn put_moments(&mut self, params: &Params, optimiser: &Optimiser) {
+    fn put_moments(&mut self, params: &Params, optimiser: &Optimiser) {
         for (param, moments) in optimiser.moments() {
             let name = params.name(param);
             self.put_value(&format!("adam.{name}.steps"), moments.steps);
@@ -32,7 +39,7 @@ impl Stored {
         }
     }
 
-    pub(crate) fn take_moments(&mut self, params: &Params, optimiser: &mut Optimiser) -> Result<(), Error> {
+    fn take_moments(&mut self, params: &Params, optimiser: &mut Optimiser) -> Result<(), Error> {
         for param in params.handles() {
             let (name, shape) = (params.name(param), <[usize; 2]>::from(params.get(param).dim()).map(Some));
             let steps = format!("adam.{name}.steps");

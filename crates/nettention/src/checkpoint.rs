@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 
 use nettention_graph::Graph;
 use nettention_models::{Checkpoints, Event, Settings, Stored};
+use nettention_store::{self as store, Format};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::archive::{self, Format};
 use crate::training::{Recorder, tell};
 use crate::{Embedder, Error, LossCurve};
 
@@ -142,7 +142,7 @@ fn fingerprint(graph: &Graph) -> String {
         hasher.update(&record);
     }
     add_edge_table(graph, &mut hasher);
-    archive::hexadecimal(hasher)
+    hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// Adds nothing for a plain graph, whose fingerprint is thus the one in the checkpoints of release 0.1.0.
@@ -163,7 +163,7 @@ fn add_edge_table(graph: &Graph, hasher: &mut Sha256) {
 }
 
 fn read(path: &Path) -> Result<(Description, Stored), Error> {
-    let decoded = FORMAT.decode(&archive::read(path)?);
+    let decoded = FORMAT.decode(&store::read(path)?);
     decoded.map_err(|reason| Error::Checkpoint { path: path.into(), reason: reason.to_string() })
 }
 
@@ -234,7 +234,7 @@ impl Checkpoints for Keeper<'_> {
     fn save(&self, state: &Stored) -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
         let description = Description { run: self.identity().clone(), losses: self.recorder.curves() };
         self.checkpoint.exists()?;
-        archive::write(&self.checkpoint.path, &FORMAT.encode(&description, state))?;
+        store::write(&self.checkpoint.path, &FORMAT.encode(&description, state))?;
         *self.last_save.lock().unwrap_or_else(PoisonError::into_inner) = Instant::now();
         Ok(())
     }

@@ -145,6 +145,15 @@ impl From<nettention_predict::Error> for Error {
     }
 }
 
+impl From<nettention_store::Error> for Error {
+    fn from(error: nettention_store::Error) -> Self {
+        match error {
+            nettention_store::Error::File { path, reason } => Self::File { path, reason },
+            nettention_store::Error::Format { path, reason } => Self::Model { path: Some(path), reason },
+        }
+    }
+}
+
 impl From<nettention_models::Error> for Error {
     fn from(error: nettention_models::Error) -> Self {
         match error {

@@ -1,6 +1,5 @@
 #![doc = include_str!("../README.md")]
 
-mod archive;
 mod checkpoint;
 mod classify;
 #[cfg(feature = "cli")]
@@ -25,7 +24,6 @@ mod target;
 mod text;
 mod training;
 
-pub use archive::FormatError;
 pub use checkpoint::Checkpoint;
 pub use classify::{Classification, classify, classify_vectors};
 pub use clusters::{ClusterOptions, clusters, clusters_vectors};
@@ -54,6 +52,7 @@ pub use nettention_graph::{FieldKind, Graph, Vectors};
 pub use nettention_io::{Labels, ReadOptions, Summary, read_vectors, write_vectors};
 pub use nettention_models::{Event, MethodInfo, Observer, Settings, methods};
 pub use nettention_predict::TargetKind;
+pub use nettention_store::FormatError;
 #[cfg(feature = "text")]
 pub use nettention_text::TextModel;
 pub use {

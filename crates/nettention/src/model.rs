@@ -7,9 +7,9 @@ use nettention_encoding::{Encoding, FitOptions};
 use nettention_graph::{GraphBuilder, Ids, Vectors};
 use nettention_io::{ReadOptions, Reading};
 use nettention_models::Observer;
+use nettention_store::{self as store, Format};
 use serde::{Deserialize, Serialize};
 
-use crate::archive::{self, Format};
 use crate::resources::check_memory;
 use crate::{Embedder, Error, FormatError, Network, Training};
 
@@ -40,12 +40,12 @@ impl Model {
     /// Reads a file that [`save`](Self::save) wrote, in this release or an earlier one.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        Self::decode(&archive::read(path)?).map_err(|reason| Error::Model { path: Some(path.into()), reason })
+        Self::decode(&store::read(path)?).map_err(|reason| Error::Model { path: Some(path.into()), reason })
     }
 
     /// Writes one safetensors file, whole or not at all.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        archive::write(path.as_ref(), &self.to_bytes())
+        Ok(store::write(path.as_ref(), &self.to_bytes())?)
     }
 
     /// The bytes of its file, in the oldest format that holds it.

@@ -6,6 +6,7 @@ use nettention_random::{Stream, stream};
 use nettention_tensor::{Group, Params, Tape, Var};
 use nettention_train::{Descent, Optimiser};
 
+use crate::weights::Weights as _;
 use crate::{Error, Run, Stored};
 
 /// Layers bound to one graph.

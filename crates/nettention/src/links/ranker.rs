@@ -6,10 +6,10 @@ use nettention_analysis::{LinkRanker, VectorOrigin};
 use nettention_graph::{Graph, Ids};
 use nettention_io::{ReadOptions, Reading};
 use nettention_models::{Observer, Stored};
+use nettention_store::{self as store, Format};
 use serde::{Deserialize, Serialize};
 
 use super::vectors::VectorMaker;
-use crate::archive::{self, Format};
 use crate::{Error, FormatError, Model, Network, Vectors};
 
 const FORMAT: Format = Format { kind: "ranker", version: 1 };
@@ -81,7 +81,7 @@ impl Ranker {
     /// Reads a file that [`save`](Self::save) wrote, in this release or an earlier one.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        Self::decode(&archive::read(path)?).map_err(|reason| Error::Model { path: Some(path.into()), reason })
+        Self::decode(&store::read(path)?).map_err(|reason| Error::Model { path: Some(path.into()), reason })
     }
 
     /// Writes one safetensors file, whole or not at all.
@@ -96,7 +96,7 @@ impl Ranker {
         let description =
             Description { core, reading: self.reading.clone(), has_model: self.model.is_some(), ids };
         let model = self.model.as_ref().map(Model::to_bytes);
-        archive::write(path.as_ref(), &FORMAT.encode_with(&description, &stored, model.as_deref()))
+        Ok(store::write(path.as_ref(), &FORMAT.encode_with(&description, &stored, model.as_deref()))?)
     }
 
     fn decode(bytes: &[u8]) -> Result<Self, FormatError> {
@@ -121,7 +121,7 @@ impl Saved {
     /// Reads a ranker's file or an embedding model's.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        let bytes = archive::read(path)?;
+        let bytes = store::read(path)?;
         let saved = match Ranker::decode(&bytes) {
             Err(FormatError::Kind { found, .. }) if found == "model" => {
                 Model::from_bytes(&bytes).map(Self::from)

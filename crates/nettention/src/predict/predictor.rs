@@ -8,13 +8,13 @@ use nettention_graph::Graph;
 use nettention_io::{Labels, ReadOptions};
 use nettention_models::{Observer, Stored};
 use nettention_predict::{Assessment, Data, Guesses, Target, TargetKind};
+use nettention_store::{self as store, Format};
 use serde::{Deserialize, Serialize};
 
 use super::evidence::{labelled_kinds, listener, nodes_of, number_columns};
 use super::learn::Lesson;
 use super::options::PredictOptions;
 use super::prediction::Prediction;
-use crate::archive::{self, Format};
 use crate::target::target_of;
 use crate::{Error, FormatError, Model, Network};
 
@@ -171,12 +171,12 @@ impl Predictor {
     /// Reads a file that [`Self::save`] wrote, in this release or an earlier one.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        Self::decode(&archive::read(path)?).map_err(|reason| Error::Model { path: Some(path.into()), reason })
+        Self::decode(&store::read(path)?).map_err(|reason| Error::Model { path: Some(path.into()), reason })
     }
 
     /// Writes one safetensors file, whole or not at all.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        archive::write(path.as_ref(), &self.to_bytes())
+        Ok(store::write(path.as_ref(), &self.to_bytes())?)
     }
 
     /// The bytes of its file.

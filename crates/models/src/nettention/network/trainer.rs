@@ -4,6 +4,7 @@ use nettention_tensor::{Params, Tape};
 use nettention_train::{Descent, Optimiser};
 
 use super::critic::Critic;
+use crate::weights::Weights as _;
 use crate::{Error, Stored};
 
 const MAX_GRADIENT: f32 = 1.0;
@@ -54,6 +55,6 @@ impl<const GROUPS: usize> Trainer<GROUPS> {
         for optimiser in self.optimisers.iter_mut().chain([&mut self.critic.adversary.optimiser]) {
             stored.take_moments(&self.params, optimiser)?;
         }
-        stored.take_value("done")
+        Ok(stored.take_value("done")?)
     }
 }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::part::Frame;
 use crate::nettention::network::encoders::Shape;
+use crate::weights::Weights as _;
 use crate::{Error, Stored};
 
 /// All that fixes it but its weights' values.

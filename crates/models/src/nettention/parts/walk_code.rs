@@ -15,6 +15,7 @@ use crate::dense::{centre, mean_row, pick};
 use crate::model::rounds::{Block, cells};
 use crate::nettention::network::encoders::{Encoders, Shape, WalkReader, read_means};
 use crate::nettention::tied_network::Mix;
+use crate::weights::Weights as _;
 use crate::{Error, Stored};
 
 /// The network is as wide as the vectors, within these bounds.
@@ -207,7 +208,7 @@ impl Part for WalkCode {
 impl Restore for WalkCode {
     fn restore(stored: &mut Stored, frame: Frame) -> Result<Option<Self>, Error> {
         if !stored.values.contains_key("walker.shape") {
-            return stored.take_tensor("walk_mean", [Some(1), Some(0)]).map(|_| None);
+            return Ok(None);
         }
         let shape: Shape = stored.take_value("walker.shape")?;
         shape.check(frame.columns)?;

@@ -7,6 +7,7 @@ use super::search::{Choice, Search};
 use crate::nettention::parts::walk_code::WalkCode;
 use crate::nettention::settings::Nettention;
 use crate::nettention::tied_network::TiedNetwork;
+use crate::weights::Weights as _;
 use crate::{Error, Run, Stored};
 
 /// The fewest steps between two looks at the held-out edges; later looks are a quarter further apart each.

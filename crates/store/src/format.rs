@@ -1,19 +1,19 @@
-//! The safetensors container that model and checkpoint files share.
+//! The safetensors container that all saved files share.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
-use std::io::Read;
+use std::io::{Read, Write};
 use std::path::Path;
 
 use ndarray::Array2;
-use nettention_models::Stored;
 use safetensors::{Dtype, SafeTensors, View};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::Error;
+use crate::matrix::with_tensors;
+use crate::{Error, FormatError, Stored};
 
 /// The only metadata key: safetensors writes several in hash-map order.
 const STAMP: &str = "nettention";
@@ -24,31 +24,13 @@ const WEIGHTS: &str = "weights.";
 /// Another file of ours, whole, so that it keeps its own format version.
 const ATTACHED: &str = "attached.safetensors";
 
-/// A kind of file, with the newest version that this program knows.
-pub(crate) struct Format {
+/// A kind of file. It is written in `version`, and read in that and every earlier one.
+#[derive(Clone, Copy, Debug)]
+pub struct Format {
+    /// Its name in the file and in messages, such as `model`.
     pub kind: &'static str,
+    /// The newest version that this program knows, from 1.
     pub version: u32,
-}
-
-/// Why bytes are not a model or a checkpoint.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub enum FormatError {
-    /// They were never one.
-    #[error("not a nettention {0}")]
-    Foreign(&'static str),
-    /// They are the other of the two.
-    #[error("this is a {found}, not a {wanted}")]
-    Kind { found: String, wanted: &'static str },
-    /// A later release wrote them.
-    #[error(
-        "a newer nettention wrote this {kind} (format {found}; this one reads up to {known}); upgrade to use it"
-    )]
-    Newer { kind: &'static str, found: u32, known: u32 },
-    /// They were cut short or changed.
-    #[error("the {kind} is damaged: {reason}")]
-    Damaged { kind: &'static str, reason: String },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -110,10 +92,6 @@ fn checksum(entries: &BTreeMap<String, impl View>) -> String {
         entry.shape().iter().for_each(|&length| hasher.update((length as u64).to_le_bytes()));
         hasher.update(entry.data());
     }
-    hexadecimal(hasher)
-}
-
-pub(crate) fn hexadecimal(hasher: Sha256) -> String {
     hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
@@ -123,10 +101,28 @@ fn starts_as_safetensors(bytes: &[u8]) -> bool {
 }
 
 impl Format {
+    /// Writes `value` to one file, whole or not at all.
+    ///
+    /// # Errors
+    /// [`Error::File`] if the system refuses; an earlier file then stays.
+    pub fn save(&self, path: &Path, value: &impl Serialize) -> Result<(), Error> {
+        write(path, &self.encode(value, &Stored::default()))
+    }
+
+    /// Reads what [`save`](Self::save) wrote.
+    ///
+    /// # Errors
+    /// [`Error::File`] if it cannot be read, and [`Error::Format`] as for [`decode`](Self::decode).
+    pub fn load<T: DeserializeOwned>(&self, path: &Path) -> Result<T, Error> {
+        Ok(self.decode(&read(path)?).map_err(|reason| Error::Format { path: path.into(), reason })?.0)
+    }
+
+    /// The refusal of a file of this kind whose contents do not fit together.
     pub fn damaged(&self, reason: impl ToString) -> FormatError {
         FormatError::Damaged { kind: self.kind, reason: reason.to_string() }
     }
 
+    /// The bytes of a file that holds `description` and `stored`.
     pub fn encode(&self, description: &impl Serialize, stored: &Stored) -> Vec<u8> {
         self.encode_with(description, stored, None)
     }
@@ -138,13 +134,14 @@ impl Format {
         stored: &Stored,
         attached: Option<&[u8]>,
     ) -> Vec<u8> {
+        let mut matrices = BTreeMap::new();
         let mut entries = BTreeMap::from([
-            (DESCRIPTION.to_owned(), Entry::json(description)),
+            (DESCRIPTION.to_owned(), with_tensors(&mut matrices, || Entry::json(description))),
             (VALUES.to_owned(), Entry::json(&stored.values)),
         ]);
-        entries.extend(
-            stored.tensors.iter().map(|(name, matrix)| (format!("{WEIGHTS}{name}"), Entry::Matrix(matrix))),
-        );
+        for (name, matrix) in stored.tensors.iter().chain(&matrices) {
+            entries.insert(format!("{WEIGHTS}{name}"), Entry::Matrix(matrix));
+        }
         if let Some(bytes) = attached {
             entries.insert(ATTACHED.to_owned(), Entry::Bytes { bytes: bytes.into(), shape: [bytes.len()] });
         }
@@ -154,6 +151,10 @@ impl Format {
             .expect("the header is small and the shapes are true")
     }
 
+    /// Undoes [`Self::encode`].
+    ///
+    /// # Errors
+    /// If the bytes are of another kind or a later version, fail their checksum, or hold no `T`.
     pub fn decode<T: DeserializeOwned>(&self, bytes: &[u8]) -> Result<(T, Stored), FormatError> {
         let stamp = self.stamp(bytes)?;
         let file = SafeTensors::deserialize(bytes).map_err(|reason| self.damaged(reason))?;
@@ -162,10 +163,8 @@ impl Format {
             return Err(self.damaged("its contents do not match its checksum"));
         }
         let json = |name| file.tensor(name).map(|entry| entry.data()).map_err(|reason| self.damaged(reason));
-        let description =
-            serde_json::from_slice(json(DESCRIPTION)?).map_err(|reason| self.damaged(reason))?;
-        let mut stored = Stored::default();
-        stored.values = serde_json::from_slice(json(VALUES)?).map_err(|reason| self.damaged(reason))?;
+        let values = serde_json::from_slice(json(VALUES)?).map_err(|reason| self.damaged(reason))?;
+        let mut stored = Stored { values, tensors: BTreeMap::new() };
         for (name, entry) in &entries {
             let Some(name) = name.strip_prefix(WEIGHTS) else { continue };
             let (Dtype::F32, &[rows, columns]) = (entry.dtype(), entry.shape()) else {
@@ -176,13 +175,20 @@ impl Format {
                 Array2::from_shape_vec((rows, columns), values).map_err(|reason| self.damaged(reason))?;
             stored.tensors.insert(name.into(), matrix);
         }
-        Ok((description, stored))
+        let description = json(DESCRIPTION)?;
+        let description = with_tensors(&mut stored.tensors, || serde_json::from_slice(description));
+        Ok((description.map_err(|reason| self.damaged(reason))?, stored))
     }
 
     /// The file inside `bytes`, which [`Self::decode`] has checked.
     pub fn attached<'a>(&self, bytes: &'a [u8]) -> Result<&'a [u8], FormatError> {
         let entry = SafeTensors::deserialize(bytes).and_then(|file| file.tensor(ATTACHED));
         entry.map(|entry| entry.data()).map_err(|reason| self.damaged(reason))
+    }
+
+    /// The version in which `bytes` were written, for a reader that decodes an earlier one as another type.
+    pub fn version(&self, bytes: &[u8]) -> Result<u32, FormatError> {
+        Ok(self.stamp(bytes)?.version)
     }
 
     fn stamp(&self, bytes: &[u8]) -> Result<Stamp, FormatError> {
@@ -206,7 +212,7 @@ impl Format {
 }
 
 /// The bytes of a file, or only its first few if it is no safetensors file: it may be a huge one named by mistake.
-pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Error> {
+pub fn read(path: &Path) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
     let outcome = File::open(path).and_then(|mut file| {
         (&file).take(9).read_to_end(&mut bytes)?;
@@ -215,8 +221,10 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Error> {
     outcome.map(|_| bytes).map_err(|reason| Error::File { path: path.into(), reason })
 }
 
-pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    Ok(nettention_io::write_whole(path, |file| file.write_all(bytes))?)
+/// Writes the bytes of a file, whole or not at all.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    nettention_system::write_whole(path, |file| file.write_all(bytes))
+        .map_err(|reason| Error::File { path: path.into(), reason })
 }
 
 #[cfg(test)]
@@ -224,6 +232,7 @@ mod tests {
     use ndarray::array;
 
     use super::*;
+    use crate::Matrix;
 
     const MODEL: Format = Format { kind: "model", version: 1 };
 
@@ -239,6 +248,21 @@ mod tests {
     fn what_is_encoded_comes_back() {
         let decoded = MODEL.decode::<String>(&MODEL.encode(&"text", &sample())).unwrap();
         assert_eq!(decoded, ("text".into(), sample()));
+    }
+
+    #[test]
+    fn matrices_in_a_value_become_tensors() {
+        let value = (vec![Matrix(array![[1.0, 2.0]]), Matrix(array![[3.0], [4.0]])], "text".to_owned());
+        let bytes = MODEL.encode(&value, &sample());
+        assert_eq!(MODEL.decode(&bytes).unwrap(), (value.clone(), sample()));
+        let (json, stored) = MODEL.decode::<serde_json::Value>(&bytes).unwrap();
+        assert_eq!((json[0][1].to_string(), stored.tensors.len()), (r#"{"tensor":1}"#.into(), 4));
+        let unnumbered = MODEL.encode(&serde_json::json!([[{}, {}], "text"]), &stored);
+        assert_eq!(MODEL.decode(&unnumbered).unwrap(), (value.clone(), sample()));
+
+        assert!(MODEL.decode::<(Vec<Matrix>, String)>(&MODEL.encode(&json, &sample())).is_err());
+        assert!(MODEL.decode::<Matrix>(&MODEL.encode(&Matrix(array![[f32::NAN]]), &sample())).is_err());
+        assert!(serde_json::to_string(&value).is_err());
     }
 
     #[test]
