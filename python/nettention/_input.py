@@ -114,15 +114,15 @@ class Input:
 
 
 def _converted(graph: Any, options: dict[str, Any], model: Fitted | None) -> _graphs.GivenGraph:
-    """A model settles whether there are kinds of node, and whether objects are read as in release 0.1."""
+    """A model settles whether there are kinds of node."""
     if model is None:
-        return _graphs.convert(graph, options, is_plain=False)
+        return _graphs.convert(graph, options)
     decided = json.loads(model.read_options(_native.Reading({})).decisions())
     if decided is None or not decided["kinds"]:
         options = {"two_mode": False} | options
     elif decided["end_kinds"]:
         options = {"two_mode": True} | options
-    return _graphs.convert(graph, options, is_plain=decided is None)
+    return _graphs.convert(graph, options)
 
 
 def _by_id(cells: pd.Series) -> dict[str, Any]:

@@ -73,7 +73,6 @@ class EdgeList:
         columns: Table | None = None,
         directed: bool | None = None,
         kinds: list[str] = ...,
-        is_revised: bool = False,
     ) -> EdgeList: ...
 
 @final

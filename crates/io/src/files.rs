@@ -119,7 +119,6 @@ pub(crate) fn types(files: &[File], options: &ReadOptions) -> Option<Vec<String>
         stems.iter().map(|stem| Vec::from_iter(words::split(stem).into_iter().filter(is_telling))),
     );
     let is_typed = match options.edge_type.as_deref().map(fold) {
-        _ if options.is_plain() => false,
         Some(asked) => asked == "file",
         None if let Some(saved) = options.saved_decisions() => saved.has_file_types,
         None => {

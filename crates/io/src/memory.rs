@@ -1,7 +1,7 @@
 //! Graphs and tables that are in memory already.
 
 use nettention_encoding::Table;
-use nettention_graph::{GraphBuilder, Ids};
+use nettention_graph::Ids;
 
 use crate::formats::StatedGraph;
 use crate::named_table::NamedTable;
@@ -9,13 +9,8 @@ use crate::read::Reader;
 use crate::{Loaded, ReadOptions, Result};
 
 impl Loaded {
-    /// What [`read`](crate::read) makes of the same edge list and attribute tables in files. A table that holds
+    /// What [`read`](crate::read) makes of the same edge lists and attribute tables in files. A table that holds
     /// only matrices has no key: its rows are the first nodes, in order.
-    pub fn from_tables(edges: Table, nodes: Vec<Table>, options: &ReadOptions) -> Result<Self> {
-        Self::from_edge_tables(vec![edges], nodes, options)
-    }
-
-    /// Like [`Self::from_tables`], for several edge lists that make one graph.
     pub fn from_edge_tables(edges: Vec<Table>, nodes: Vec<Table>, options: &ReadOptions) -> Result<Self> {
         let mut reader = Reader::new("table in memory", "the edge table", options)?;
         reader.assembly.add_tables(nodes);
@@ -26,14 +21,6 @@ impl Loaded {
             }
             reader.add_table(&table)?;
         }
-        reader.finish()
-    }
-
-    /// Like [`Self::from_tables`], for nodes and edges that are already collected.
-    pub fn from_builder(builder: GraphBuilder, nodes: Vec<Table>, options: &ReadOptions) -> Result<Self> {
-        let mut reader = Reader::new("graph in memory", "the graph", options)?;
-        (reader.assembly.builder, reader.assembly.is_prebuilt) = (builder, true);
-        reader.assembly.add_tables(nodes);
         reader.finish()
     }
 }
@@ -52,8 +39,6 @@ pub struct GraphInMemory {
     pub edge_columns: Table,
     /// What the graph says, if it does.
     pub directed: Option<bool>,
-    /// Whether release 0.1 made other edges or attributes of the same object.
-    pub is_revised: bool,
     /// Whether it is a piece of a larger graph, whose edges are then not remarked on.
     pub is_piece: bool,
     /// Each with its name for messages.
@@ -64,14 +49,13 @@ impl GraphInMemory {
     /// Reads it like a file.
     pub fn read(self, options: &ReadOptions) -> Result<Loaded> {
         let mut reader = Reader::new("graph in memory", "the graph", options)?;
-        reader.assembly.is_prebuilt = self.is_piece;
+        reader.assembly.is_piece = self.is_piece;
         reader.add_graph(StatedGraph {
             nodes: self.nodes,
             kind_names: Ids::from_distinct(self.kind_names)?,
             edges: self.edges,
             edge_columns: self.edge_columns,
             directed: self.directed,
-            is_revised: self.is_revised,
             node_tables: self
                 .node_tables
                 .into_iter()

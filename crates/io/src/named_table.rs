@@ -32,8 +32,6 @@ pub(crate) struct NamedTable {
     /// The line of each row; empty unless the table came from text.
     pub lines: Vec<usize>,
     pub notes: Vec<Note>,
-    /// Whether the plain reading would give other cells.
-    pub is_revised: bool,
     /// The column that held the ids, once it is joined.
     pub key_name: String,
     /// By node, the labels of the rows that repeat its id.
@@ -53,7 +51,6 @@ impl NamedTable {
             key,
             lines: Vec::new(),
             notes: Vec::new(),
-            is_revised: false,
             key_name: String::new(),
             more_labels: Vec::new(),
         }

@@ -82,9 +82,9 @@ impl ReadOptions {
     /// The [`separator`](Self::separator) that stands for `::`. It is ASCII's unit separator.
     pub const DOUBLE_COLON: u8 = 0x1f;
 
-    /// Whether the graph is for a model that knows only the plain reading.
-    pub(crate) fn is_plain(&self) -> bool {
-        self.saved_reading.as_ref().is_some_and(Reading::is_plain)
+    /// Whether the graph is for a saved file that holds no decisions.
+    pub(crate) fn wants_plain_view(&self) -> bool {
+        self.saved_reading.as_ref().is_some_and(|reading| reading.0.is_none())
     }
 
     pub(crate) fn saved_decisions(&self) -> Option<&Decisions> {
@@ -102,7 +102,7 @@ impl ReadOptions {
             settled.unweighted |= saved.unweighted && self.weight.is_none();
             settled.layout = self.layout.or(saved.layout);
             settled.count_from = self.count_from.or(saved.count_from);
-        } else if self.is_plain() {
+        } else if self.wants_plain_view() {
             (settled.directed, settled.repeats) = (Some(false), Some(Repeats::Max));
             (settled.two_mode, settled.signed) = (self.two_mode.filter(|two_mode| !two_mode), false);
         }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use nettention_encoding::Table;
 use nettention_encoding::notes::Note;
-use nettention_graph::{Graph, GraphBuilder, Ids};
+use nettention_graph::Ids;
 
 use crate::assemble;
 use crate::error::refuse;
@@ -37,11 +37,6 @@ impl Part {
         Self { path, span: None }
     }
 
-    /// The rows as edges.
-    pub fn edges(&self, options: &ReadOptions) -> Result<Graph> {
-        Ok(self.read_edges(options)?.map_or_else(|| GraphBuilder::new().build().0, |loaded| loaded.graph))
-    }
-
     /// The rows as a graph without node tables, with its notes. `None` if they name no node.
     pub fn read_edges(&self, options: &ReadOptions) -> Result<Option<Loaded>> {
         let of_edges = ReadOptions {
@@ -67,12 +62,7 @@ impl Part {
         (!reader.assembly.builder.ids().is_empty()).then(|| reader.finish()).transpose()
     }
 
-    /// The rows as a table, and its separator. Some `ids` of the graph help to tell a header from data.
-    pub fn table(&self, ids: &Ids, options: &ReadOptions) -> Result<(Table, char)> {
-        self.read_table(ids, options).map(|(table, separator, _)| (table, separator))
-    }
-
-    /// [`Self::table`] with its notes.
+    /// The rows as a table, its separator and its notes. Some `ids` of the graph help to tell a header from data.
     pub fn read_table(&self, ids: &Ids, options: &ReadOptions) -> Result<(Table, char, Vec<Note>)> {
         self.read(Purpose::Nodes(ids), options, |text| {
             let input = text.named_table("")?;

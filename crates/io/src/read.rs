@@ -89,9 +89,9 @@ impl Reader {
                 .notes
                 .push(note.advise([Choice::Text("edge_type", "none".into())], "makes them one"));
         }
-        self.assembly.is_revised |= files.len() > 1;
+        let wants_types = self.options.saved_decisions().is_none_or(|saved| saved.has_types);
         for (at, file) in files.iter().enumerate() {
-            let of_folder = file.partition_type(&self.options).filter(|_| !self.options.is_plain());
+            let of_folder = file.partition_type(&self.options).filter(|_| wants_types);
             self.assembly.file_type = of_folder.or(types.as_ref().map(|types| types[at].clone()));
             self.assembly.is_in_folder = file.is_in_folder;
             let input = Input::open(&file.path)?;
@@ -118,7 +118,6 @@ impl Reader {
                     self.add_text(&text::without_double_colons(text, has_colons), &input.extension, options)
                 }
                 Content::Table(mut edges) => {
-                    self.assembly.is_revised |= edges.is_revised;
                     self.assembly.note_all(edges.notes);
                     add_partition(&mut edges.table, partition)?;
                     self.add_table(&edges.table)
@@ -131,7 +130,7 @@ impl Reader {
 
     fn add_text(&mut self, text: &str, extension: &str, options: &ReadOptions) -> Result<()> {
         let (mut text, mut notes) = (TextTable::of(text, Purpose::Edges, options)?, Vec::new());
-        if options.skip_rows.is_none() && options.header.is_none() && !options.is_plain() {
+        if options.skip_rows.is_none() && options.header.is_none() {
             text.skip_counts();
         }
         let layout = text_layout(&text, extension, options, &mut notes)?;
@@ -153,7 +152,7 @@ impl Reader {
             }
             TextLayout::TwoRows => text.two_rows(),
         };
-        self.add_graph(StatedGraph { is_revised: true, ..graph })
+        self.add_graph(graph)
     }
 
     pub fn add_table(&mut self, edges: &Table) -> Result<()> {

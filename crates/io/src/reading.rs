@@ -54,19 +54,15 @@ pub struct EdgeColumnNames {
 
 /// The decisions of one reading that a model depends on. It can be saved with serde.
 ///
-/// The default is the plain reading of release 0.1: one undirected kind of edge between one kind of node.
+/// The default stands for a saved file that holds no decisions. It gets the plain view: undirected ties between one
+/// kind of node.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Reading(pub(crate) Option<Decisions>);
 
 impl Reading {
     /// What a graph itself shows.
     pub(crate) fn of(graph: &Graph) -> Self {
-        let has_more = graph.is_directed()
-            || graph.is_signed()
-            || graph.has_times()
-            || graph.kinds().is_some()
-            || !graph.edge_types().is_empty();
-        Self(has_more.then(|| Decisions::of(graph)))
+        Self(Some(Decisions::of(graph)))
     }
 
     /// Whether it is the default.

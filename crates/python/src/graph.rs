@@ -23,24 +23,22 @@ pub struct EdgeList(GraphInMemory);
 
 #[pymethods]
 impl EdgeList {
-    /// `columns` has a row for each arc. With `kinds`, the ids are `KIND:ID`. `is_revised` says that release 0.1 would
-    /// have made other edges of the caller's object.
+    /// `columns` has a row for each arc. With `kinds`, the ids are `KIND:ID`.
     #[new]
-    #[pyo3(signature = (ids, arcs, columns = None, directed = None, kinds = Vec::new(), is_revised = false))]
+    #[pyo3(signature = (ids, arcs, columns = None, directed = None, kinds = Vec::new()))]
     fn new(
         ids: Vec<PyBackedStr>,
         arcs: GivenArcs,
         columns: Option<&Table>,
         directed: Option<bool>,
         kinds: Vec<String>,
-        is_revised: bool,
     ) -> PyResult<Self> {
         let mut graph = GraphInMemory::default();
         graph.nodes = Ids::from_distinct(ids).map_err(exception)?;
         let rows = arcs.0.as_array().into_iter().zip(arcs.1.as_array()).zip(arcs.2.as_array());
         graph.edges = rows.map(|((&source, &target), &weight)| (source, target, weight)).collect();
         graph.edge_columns = columns.map(|table| table.0.clone()).unwrap_or_default();
-        (graph.directed, graph.kind_names, graph.is_revised) = (directed, kinds, is_revised);
+        (graph.directed, graph.kind_names) = (directed, kinds);
         Ok(Self(graph))
     }
 }

@@ -27,7 +27,7 @@ impl Reading {
     }
 
     /// What was decided for the training graph, as the JSON that the keyword `decisions` takes. It is `null` for
-    /// the plain reading of release 0.1.
+    /// a saved file that holds none.
     fn decisions(&self) -> String {
         json(&self.0.saved_reading)
     }

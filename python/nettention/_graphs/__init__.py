@@ -13,11 +13,8 @@ from .given import GivenGraph, identified
 __all__ = ["GivenGraph", "convert", "identified"]
 
 
-def convert(graph: Any, options: dict[str, Any], is_plain: bool) -> GivenGraph:
-    """Tells the kinds apart by their looks, so that none of their packages is imported.
-
-    `is_plain` says that a model waits for the edges that release 0.1 made of the graph.
-    """
+def convert(graph: Any, options: dict[str, Any]) -> GivenGraph:
+    """Tells the kinds apart by their looks, so that none of their packages is imported."""
     if isinstance(graph, str | PathLike):
         return GivenGraph([graph])
     if _tables.is_frame(graph):
@@ -28,7 +25,7 @@ def convert(graph: Any, options: dict[str, Any], is_plain: bool) -> GivenGraph:
     if hasattr(graph, "edge_items") and hasattr(graph, "node_items"):
         return geometric.from_hetero_data(graph, options)
     if hasattr(graph, "edge_index"):
-        return geometric.from_data(graph, options, is_plain)
+        return geometric.from_data(graph, options)
     if hasattr(graph, "adj") and hasattr(graph, "nodes"):
         return networkx.from_networkx(graph, options)
     if isinstance(graph, list):

@@ -14,16 +14,12 @@ from .given import KEY, Edges, GivenGraph, ordered
 _MEMBERS = {"weight": ("edge_weight", "weight"), "edge_type": ("edge_type",), "time": ("edge_time", "time")}
 
 
-def from_data(data: Any, options: dict[str, Any], is_plain: bool) -> GivenGraph:
+def from_data(data: Any, options: dict[str, Any]) -> GivenGraph:
     if options.get("two_mode"):
         raise ValueError("a Data has one kind of node; a HeteroData has several")
     count, notes = int(data.num_nodes or 0), list[Note]()
     edges = _edges(data, (count, count), options, notes)
     _check_named(edges, options)
-    # Release 0.1 took weights only from `edge_weight`.
-    if "weight" not in options and _has(data, "edge_index") and not _has(data, "edge_weight"):
-        edges.is_revised = "weight" in edges.columns and not is_plain
-        edges.columns = edges.columns.drop(columns=["weight"] if is_plain else [], errors="ignore")
     given = ordered(range(count), edges)
     given.notes = notes
     if getattr(data, "x", None) is not None:

@@ -47,8 +47,6 @@ class Edges:
     weights: Any = None
     columns: pd.DataFrame = field(default_factory=pd.DataFrame)
     directed: bool | None = None
-    is_revised: bool = False
-    """Whether release 0.1 made other edges of the same object, which a model must then remember."""
 
 
 def ordered(nodes: Sequence[Any], edges: Edges, kinds: Sequence[str] | None = None) -> GivenGraph:
@@ -68,7 +66,7 @@ def ordered(nodes: Sequence[Any], edges: Edges, kinds: Sequence[str] | None = No
     ends = np.asarray(edges.sources, np.uint32), np.asarray(edges.targets, np.uint32)
     columns = _tables.table(edges.columns)
     arcs = *ends, np.asarray(weights, np.float32)
-    native = _native.EdgeList(ids, arcs, columns, edges.directed, list(members), edges.is_revised)
+    native = _native.EdgeList(ids, arcs, columns, edges.directed, list(members))
     return GivenGraph(native, ids, list(nodes), members)
 
 

@@ -23,8 +23,8 @@ pub(crate) struct Assembly {
     /// Whether it was found in a folder, and not named by the user.
     pub is_in_folder: bool,
     pub builder: GraphBuilder,
-    /// Whether the builder came with its edges.
-    pub is_prebuilt: bool,
+    /// Whether it is a piece of a larger graph, whose edges are then not remarked on.
+    pub is_piece: bool,
     pub kinds: Kinds,
     /// What the inputs say. One that is directed makes the graph so.
     pub directed: Option<bool>,
@@ -33,8 +33,6 @@ pub(crate) struct Assembly {
     pub labels: Option<Labels>,
     pub notes: Vec<Note>,
     pub files: Vec<PathBuf>,
-    /// Whether the plain reading would give other nodes, edges or attributes.
-    pub is_revised: bool,
     pub keeps_zeros: bool,
     pub layout: Option<Layout>,
     pub count_from: Option<usize>,

@@ -24,7 +24,6 @@ pub(super) fn revise(input: &mut NamedTable, options: &ReadOptions) -> Result<()
             _ => continue,
         };
         input.table.replace(position, revised)?;
-        input.is_revised = true;
     }
     Ok(())
 }

@@ -31,9 +31,6 @@ pub(crate) struct EdgeReader {
     prefixes: Option<[String; 2]>,
     columns: EdgeColumns,
     value_reader: ValueReader,
-    /// Whether `\N` is a blank, and whether one was met.
-    knows_null: bool,
-    has_null: bool,
     /// Whether each end holds whole numbers written as floats, while the other holds integers.
     floats: [bool; 2],
     /// An id among the first that a spreadsheet seems to have rounded.
@@ -67,7 +64,6 @@ impl EdgeReader {
         let value_reader = ValueReader::new(sample, &mut columns.values, separator, edge_type, options);
         assembly.column_names.get_or_insert_with(|| (columns.names(sample, has_header), has_header));
         assembly.state_direction(columns.values.direction.map(|_| columns.values.is_directed));
-        assembly.is_revised |= columns.is_revised;
         assembly.keeps_zeros |= columns.values.keeps_zeros;
         if columns.list.is_some() && sample.columns().len() == 2 {
             assembly.layout = Some(Layout::AdjacencyList);
@@ -78,8 +74,6 @@ impl EdgeReader {
             rounded: ends.into_iter().flat_map(first_cells).find(|id| is_rounded(id)).map(|id| shown(&id)),
             columns,
             value_reader,
-            knows_null: !options.is_plain(),
-            has_null: false,
             // Zeroed pages cost nothing until they are touched.
             by_value: vec![0; if sample.rows() < SAMPLE { 0 } else { SMALL_IDS }],
             values: Vec::new(),
@@ -97,10 +91,7 @@ impl EdgeReader {
     #[inline]
     pub fn add<'a>(&mut self, assembly: &mut Assembly, cell: impl Fn(usize) -> Cow<'a, str>) -> Result<()> {
         let cells = [cell(self.columns.source), cell(self.columns.target)];
-        let mut ends = [&*cells[0], &*cells[1]];
-        if ends.contains(&NULL) && self.knows_null {
-            (ends, self.has_null) = (ends.map(|id| if id == NULL { "" } else { id }), true);
-        }
+        let ends = [&*cells[0], &*cells[1]].map(|id| if id == NULL { "" } else { id });
         if let EndKinds::Columns(kinds) = self.columns.kinds {
             let mut prefix = |end: usize| match &*cell(kinds[end]) {
                 _ if ends[end].is_empty() => Ok(String::new()),
@@ -221,7 +212,6 @@ impl EdgeReader {
                 counted(self.lone_nodes, "row")
             )));
         }
-        assembly.is_revised |= self.has_null || self.value_reader.has_dropped_rows();
         assembly.note_all(self.value_reader.into_notes());
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use nettention_encoding::is_key_name;
 use nettention_encoding::notes::{Choice, Note, Wording};
-use nettention_graph::{Graph, GraphBuilder, MOST_NODE_KINDS, NodeKinds, Repeats};
+use nettention_graph::{Graph, GraphBuilder, MOST_NODE_KINDS, NodeKinds};
 
 use super::assembly::Assembly;
 use super::attributes::{by_node, encode};
@@ -18,10 +18,8 @@ impl Assembly {
     pub fn finish(mut self, options: &ReadOptions) -> Result<Loaded> {
         let options = &self.with_named_columns(options)?;
         self.count_from = self.count_from.or(options.count_from);
-        numbering::count_rows(&mut self, options)?;
-        if !options.is_plain() {
-            self.tables.iter_mut().try_for_each(|input| cells::revise(input, options))?;
-        }
+        numbering::count_rows(&mut self)?;
+        self.tables.iter_mut().try_for_each(|input| cells::revise(input, options))?;
         let mut joins = join::join_all(&mut self.tables, &mut self.builder, &self.kinds, options)?;
         let nodes = self.builder.ids().len();
         if nodes == 0 {
@@ -34,7 +32,6 @@ impl Assembly {
         let ignored = self.leave_out_and_rename(&joins, options)?;
         for input in &mut self.tables {
             self.notes.extend(input.notes.drain(..).map(|note| note.about(&input.name)));
-            self.is_revised |= input.is_revised;
         }
         let table = by_node(
             self.tables
@@ -49,12 +46,12 @@ impl Assembly {
         options.directed.or(self.directed).into_iter().for_each(|directed| builder.set_directed(directed));
         options.repeats.into_iter().for_each(|repeats| builder.set_repeats(repeats));
         let (graph, counts) = builder.build();
-        let graph =
-            if options.is_plain() { plain_view(graph)? } else { graph }.with_attributes(attributes)?;
         let graph = match kinds {
+            _ if options.wants_plain_view() => plain_view(&graph)?,
             Some(kinds) => graph.with_kinds(kinds)?,
             None => graph,
         };
+        let graph = graph.with_attributes(attributes)?;
 
         let mut summary = Summary::new(self.format, &graph, counts, self.labels.as_ref());
         summary.edge_columns = self.column_names.clone().unwrap_or_default().0;
@@ -88,7 +85,7 @@ impl Assembly {
     /// Tables with unlike columns that share out the nodes between them are one kind each.
     fn kinds_of_tables(&mut self, joins: &[Join], options: &ReadOptions) -> Option<NodeKinds> {
         if !(2..=MOST_NODE_KINDS).contains(&joins.len())
-            || options.is_plain()
+            || options.wants_plain_view()
             || options.two_mode == Some(false)
             || !self.kinds.names.is_empty()
         {
@@ -132,8 +129,7 @@ impl Assembly {
     }
 
     fn describe_edges(&mut self, graph: &Graph, summary: &Summary, options: &ReadOptions) {
-        // A builder's owner knows what is in it.
-        if self.is_prebuilt {
+        if self.is_piece {
             return;
         }
         if summary.edges + summary.negative_edges == 0 {
@@ -179,7 +175,7 @@ impl Assembly {
         }
         let (columns, has_header) = self.column_names.clone().unwrap_or_default();
         let of_ends = &self.kinds.of_ends;
-        let decisions = Decisions {
+        Reading(Some(Decisions {
             signed: graph.is_signed() || options.signed,
             repeats: options.repeats.unwrap_or(graph.repeats()),
             unweighted: options.unweighted,
@@ -195,20 +191,12 @@ impl Assembly {
                 .cloned()
                 .flatten(),
             ..Decisions::of(graph)
-        };
-        let has_options = decisions.repeats != Repeats::Max
-            || decisions.count_from == Some(1)
-            || decisions.layout.is_some()
-            || decisions.signed;
-        Reading((self.is_revised || has_options || !Reading::of(graph).is_plain()).then_some(decisions))
+        }))
     }
 }
 
-/// The ties alone, without direction, types, signs and times.
-fn plain_view(graph: Graph) -> Result<Graph> {
-    if Reading::of(&graph).is_plain() {
-        return Ok(graph);
-    }
+/// The ties alone, without direction, kinds, types, signs and times.
+fn plain_view(graph: &Graph) -> Result<Graph> {
     let mut builder = GraphBuilder::with_ids(graph.ids().clone());
     graph.weighted_edges().try_for_each(|(a, b, weight)| builder.edge(a, b, weight))?;
     Ok(builder.build().0)

@@ -70,7 +70,7 @@ impl Kinds {
         options: &ReadOptions,
         notes: &mut Vec<Note>,
     ) -> Result<Option<NodeKinds>> {
-        if self.names.is_empty() || options.is_plain() {
+        if self.names.is_empty() {
             return Ok(None);
         }
         let split = |id| {

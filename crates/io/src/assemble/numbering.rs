@@ -26,7 +26,7 @@ pub(super) fn choose_spelling(graph: &mut StatedGraph, tables: &[NamedTable]) {
     };
     for other in std::mem::take(&mut graph.other_ids) {
         if matches(&other) > matches(&graph.nodes) {
-            (graph.nodes, graph.is_revised) = (other, true);
+            graph.nodes = other;
         }
     }
 }
@@ -59,7 +59,7 @@ pub(super) fn count_nodes(
     };
     let keys: Vec<usize> =
         tables.iter().filter(|input| !is_numbered(input)).filter_map(key).flatten().collect();
-    let is_open = options.count_from.is_none() && !options.is_plain() && !uses_zero && !keys.contains(&0);
+    let is_open = options.count_from.is_none() && !uses_zero && !keys.contains(&0);
     let is_shown = is_open && !keys.is_empty() && (!are_positions || keys.contains(&nodes));
     if is_shown {
         assembly.note(
@@ -86,12 +86,12 @@ pub(super) fn count_nodes(
 }
 
 /// Numbers the rows of matrices of attributes from 1, if the graph's ids run from 1 to their number.
-pub(super) fn count_rows(assembly: &mut Assembly, options: &ReadOptions) -> Result<()> {
+pub(super) fn count_rows(assembly: &mut Assembly) -> Result<()> {
     let ids = assembly.builder.ids();
     for input in assembly.tables.iter_mut().filter(|input| is_numbered(input)) {
         let rows = input.table.rows();
-        let is_open = assembly.count_from.is_none() && !options.is_plain();
-        if is_open && ids.index("0").is_none() && ids.index(&rows.to_string()).is_some() {
+        if assembly.count_from.is_none() && ids.index("0").is_none() && ids.index(&rows.to_string()).is_some()
+        {
             input.notes.push(
                 Note::statement("its rows count from 1, like the graph's nodes")
                     .advise(from(0), "counts from 0"),

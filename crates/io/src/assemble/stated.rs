@@ -59,10 +59,6 @@ pub(crate) fn add_graph(
     notes.extend((blank > 0).then(|| {
         Note::statement(format_args!("{} without a weight got the weight 1", counted(blank, "edge")))
     }));
-    let plain_weight = graph.edge_columns.position("weight").filter(|_| !options.unweighted);
-    assembly.is_revised |= graph.is_revised
-        || reader.has_dropped_rows()
-        || options.weight.is_none() && columns.weight != plain_weight;
     assembly.note_all(notes.into_iter().chain(reader.into_notes()));
     assembly.state_direction(if columns.is_directed { Some(true) } else { graph.directed });
     assembly.column_names.get_or_insert((columns.names(&graph.edge_columns, true), true));

@@ -45,7 +45,6 @@ pub(crate) fn add_text(
         ));
     }
     assembly.state_direction(directed);
-    assembly.is_revised |= text.is_revised;
     // Without a header, a rare third cell that has no role is a piece of an id.
     let is_rare = text.sample.iter().filter(|row| row.used() > 2).count() * 2 <= text.sample.len();
     let is_pairs = !text.has_header
@@ -56,10 +55,10 @@ pub(crate) fn add_text(
         && is_rare;
     let mut reader =
         EdgeReader::new(assembly, &sample, columns, (text.has_header, Some(text.separator)), options)?;
-    let is_plain = text.names.len() == 2 && reader.takes_numbers();
+    let are_bare_pairs = text.names.len() == 2 && reader.takes_numbers();
     let (mut rows, mut row) = (Rows::of(text), Record::default());
     loop {
-        while is_plain && let Some(pair) = rows.records.read_numbers() {
+        while are_bare_pairs && let Some(pair) = rows.records.read_numbers() {
             reader.add_numbers(&mut assembly.builder, pair)?;
         }
         if !rows.read(&mut row)? {

@@ -162,11 +162,6 @@ impl ValueReader {
         }
     }
 
-    /// Whether rows were read otherwise than as their weights alone say.
-    pub fn has_dropped_rows(&self) -> bool {
-        self.non_edges > 0
-    }
-
     pub fn into_notes(self) -> Vec<Note> {
         let mut notes = Vec::new();
         let edges = |count| counted(count, "edge");

@@ -26,14 +26,13 @@ pub(super) fn add(
     let are_unlike = |(rows, columns): (&Ids, &Ids)| rows.iter().all(|id| columns.index(id).is_none());
     let is_two_mode =
         rows != columns || names.rows.as_ref().zip(names.columns.as_ref()).is_some_and(are_unlike);
-    if options.two_mode.unwrap_or(is_two_mode && (rows != columns || !options.is_plain())) {
+    if options.two_mode.unwrap_or(is_two_mode) {
         return add_two_modes(matrix, names, graph, options);
     }
     if rows != columns {
         refuse!("an adjacency matrix of one kind of node is square, and this one is {rows} by {columns}");
     }
-    graph.is_revised = names.nodes.is_none() && names.rows.is_some();
-    let ids = names.nodes.or(names.rows.filter(|_| !options.is_plain()));
+    let ids = names.nodes.or(names.rows);
     graph.naming = if ids.is_some() { Naming::Given } else { Naming::Positions };
     graph.nodes = fitting(ids, rows, "row", 0)?;
     let is_symmetric = *matrix == matrix.transpose_view().to_csr();

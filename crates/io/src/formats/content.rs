@@ -31,8 +31,6 @@ pub(crate) struct StatedGraph {
     pub naming: Naming,
     /// Other spellings of `nodes`, in their order. The one that the node tables match best is taken.
     pub other_ids: Vec<Ids>,
-    /// Whether the plain reading would give other nodes, edges or attributes.
-    pub is_revised: bool,
     /// The kinds of node, if there are several. The ids are then `KIND:ID`, and lose that start if no two kinds share an id.
     pub kind_names: Ids,
     /// Two positions in `nodes`, and a weight: 1 where the format has none, NaN for a blank, and perhaps negative.

@@ -119,7 +119,6 @@ impl Elements {
             _ => {}
         }
         let taken = wanted.filter(|_| names.is_some());
-        graph.is_revised = taken.is_some();
         let others = ["name", "label"].into_iter().filter_map(find).filter(|&at| Some(at) != taken);
         let mut spellings =
             names.into_iter().chain(spell(None)).chain(others.filter_map(|at| spell(Some(&columns[at]))));

@@ -54,7 +54,7 @@ pub(super) fn read(input: &Input, options: &ReadOptions) -> Result<StatedGraph> 
     let is_serial = |id: &str| {
         id.split("::").all(|part| part.strip_prefix('n').is_some_and(|number| number.parse::<u32>().is_ok()))
     };
-    if !options.is_plain() && elements.nodes.iter().all(is_serial) {
+    if elements.nodes.iter().all(is_serial) {
         if ["v_name", "name"].iter().any(|id| keys.contains_key(&(Owner::Node, (*id).into()))) {
             (elements.named_by, elements.keeps_names) = (Some("name"), true);
         } else if !drawn_labels.is_empty() && elements.of_nodes.named(DRAWN_LABEL)?.is_empty() {

@@ -46,12 +46,6 @@ impl Lists {
         self.rows().any(|row| row.len() > 2 && row.iter().all(|&code| Some(code) == zero))
     }
 
-    /// Whether the items could be the numbers of features, so that only `are_vectors` tells.
-    #[cfg(feature = "parquet")]
-    pub fn could_be_features(&self) -> bool {
-        self.items.iter().all(|item| !item.contains(['.', '-']))
-    }
-
     /// The items as numbers, if the lists are rows of a matrix: equally long, and with fractions or with more
     /// repeats than sets of features have.
     fn as_numbers(&self) -> Option<(Vec<f32>, usize)> {

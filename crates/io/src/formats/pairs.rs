@@ -225,13 +225,8 @@ fn by_position(
     let labelled = labelled.filter(|&length| {
         length + usize::from(!has_zero) >= needed && (length == needed || 2 * length != ends.len())
     });
-    let plain = ids.as_ref().map(Ids::len).or(sizes.attributes.map(|shape| shape.0));
-    let count = if options.is_plain() {
-        plain
-    } else {
-        ids.as_ref().map(Ids::len).or(declared).or(plain).or(labelled)
-    };
-    graph.is_revised = count.unwrap_or(needed) != plain.unwrap_or(needed);
+    let count =
+        ids.as_ref().map(Ids::len).or(declared).or(sizes.attributes.map(|shape| shape.0)).or(labelled);
     let spelled = |ends: Vec<u32>| ends.into_iter().map(|end| end.to_string());
     let Some(count) = count else {
         if limits::check_shape(needed, needed, ends.len()).is_err() {

@@ -3,8 +3,8 @@
 use nettention_encoding::Table;
 use nettention_encoding::notes::{Choice, Note};
 
+use super::ends::ENDS;
 use super::kinds::EndKinds;
-use super::plain::ENDS;
 use super::values::ValueColumns;
 use crate::error::{listed, shown};
 use crate::names::{bare, is_index_name};

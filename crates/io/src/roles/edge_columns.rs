@@ -5,12 +5,11 @@ use nettention_encoding::notes::{Choice, Note};
 
 use super::asked::Asked;
 use super::description::{column_name, describe_ends};
-use super::ends::{self, Ends};
-use super::evidence::{Circumstances, Evidence};
+use super::ends::{self, ENDS, Ends};
+use super::evidence::{Circumstances, Evidence, Profile};
 use super::kinds::{self, EndKinds};
 use super::lists::{Delimiter, Proof};
-use super::plain::{self, ENDS};
-use super::values::ValueColumns;
+use super::values::{self, ValueColumns};
 use crate::error::{listed, refusal, shown};
 use crate::named_table::names;
 use crate::names::named_ends;
@@ -29,8 +28,6 @@ pub struct EdgeColumns {
     pub(crate) kinds: EndKinds,
     /// What separates the targets, if a cell holds several.
     pub(crate) list: Option<Delimiter>,
-    /// Whether the plain rules would take other ends or weights.
-    pub(crate) is_revised: bool,
     /// Whether the header names nodes in both ends.
     pub(crate) are_ends_named: bool,
 }
@@ -50,14 +47,7 @@ impl EdgeColumns {
     ) -> Result<Self> {
         let has_header = circumstances.has_header;
         let asked = Asked::of(table, has_header, options)?;
-        let (columns, are_named) = if options.is_plain() {
-            (
-                Self::plain(table, has_header, &asked, options)?,
-                has_header && named_ends(names(table)).is_some(),
-            )
-        } else {
-            Self::from_evidence(table, circumstances, &asked, options, notes)?
-        };
+        let (columns, are_named) = Self::from_evidence(table, circumstances, &asked, options, notes)?;
         let is_evident = are_named || asked.source.or(asked.target).is_some() || table.columns().len() == 2;
         let ends = [columns.source, columns.target];
         let used =
@@ -69,23 +59,6 @@ impl EdgeColumns {
     pub(crate) fn names(&self, table: &Table, has_header: bool) -> EdgeColumnNames {
         let [source, target] = [self.source, self.target].map(|at| Some(column_name(table, has_header, at)));
         EdgeColumnNames { source, target, ..self.values.names(table, has_header) }
-    }
-
-    fn plain(table: &Table, has_header: bool, asked: &Asked, options: &ReadOptions) -> Result<Self> {
-        let others = Asked { source: None, target: None, ..*asked }.columns();
-        let [source, target] = with_asked(table, asked, || plain::ends(table, has_header, &others))?;
-        let guessed = || plain::weight(table, has_header, target, &[&others[..], &[source, target]].concat());
-        let weight = asked.weight.unwrap_or_else(guessed).filter(|_| !options.unweighted);
-        let values = ValueColumns { weight, ..ValueColumns::default() };
-        Ok(Self {
-            source,
-            target,
-            values,
-            kinds: EndKinds::One(String::new()),
-            list: None,
-            is_revised: false,
-            are_ends_named: true,
-        })
     }
 
     fn from_evidence(
@@ -116,25 +89,20 @@ impl EdgeColumns {
             values.edge_type = values.edge_type.or(edge_type).or(between.filter(is_verb));
         }
         let taken = [&others[..], &ends, values.edge_type.as_slice()].concat();
-        let third = plain::weight(table, has_header && evidence.is_named, target, &taken);
+        let third = values::after_the_ends(&evidence, target, &taken);
         if !evidence.is_named {
-            let third = third.filter(|&at| at < evidence.columns.len());
             values.add_unnamed(&evidence, (asked, circumstances), (ends, third), options, notes)?;
         } else if values.weight.is_none() && asked.weight.is_none() && !options.unweighted {
-            values.weight =
-                third.filter(|at| evidence.columns.get(*at).is_none_or(|column| !column.holds_times()));
+            // pandas and R give these names to a third column that had none.
+            let is_unnamed =
+                |column: &Profile| ["2", "V3", "X3"].contains(&&*column.name) && !column.holds_times();
+            values.weight = third.filter(|&at| is_unnamed(&evidence.columns[at]));
         }
         values.check_times(&evidence, asked, options, notes)?;
         let list = list_of_targets(&evidence, ends, options, notes);
         let kinds = kinds::choose(&evidence, ends, circumstances, options, notes);
-        let is_same = |plain: Self| {
-            (plain.source, plain.target, plain.values.weight) == (source, target, values.weight)
-        };
-        let by_options = Asked { time: None, edge_type: None, ..*asked };
-        let is_revised =
-            list.is_some() || !Self::plain(table, has_header, &by_options, options).is_ok_and(is_same);
         let are_ends_named = are_named || ends.iter().all(|&at| is_about_nodes(&evidence.columns[at].noun()));
-        Ok((Self { source, target, values, kinds, list, is_revised, are_ends_named }, are_named))
+        Ok((Self { source, target, values, kinds, list, are_ends_named }, are_named))
     }
 }
 
@@ -146,16 +114,10 @@ impl ValueColumns {
         }
         let asked = Asked::of(table, true, &ReadOptions { source: None, target: None, ..options.clone() })?;
         let asked = Asked { source: None, target: None, ..asked };
-        let values = if options.is_plain() {
-            let weight = asked.weight.unwrap_or(table.position("weight")).filter(|_| !options.unweighted);
-            Self { weight, ..Self::default() }
-        } else {
-            let last = asked.columns().into_iter().max();
-            let evidence = Evidence::of(table, true, last.map_or(0, |at| at + 1));
-            let mut values = Self::named(&evidence, &asked, &[], options);
-            values.check_times(&evidence, &asked, options, notes)?;
-            values
-        };
+        let last = asked.columns().into_iter().max();
+        let evidence = Evidence::of(table, true, last.map_or(0, |at| at + 1));
+        let mut values = Self::named(&evidence, &asked, &[], options);
+        values.check_times(&evidence, &asked, options, notes)?;
         values.describe(table, true, &[], options, notes);
         Ok(values)
     }

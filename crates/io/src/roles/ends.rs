@@ -1,14 +1,16 @@
 //! Which columns hold the two ends of the edges.
 
-use nettention_encoding::Table;
 use nettention_encoding::notes::{Choice, Note};
+use nettention_encoding::{Table, is_key_name};
 
 use super::evidence::{Evidence, Profile};
-use super::plain;
 use crate::Result;
+use crate::error::{listed, refusal};
 use crate::named_table::names;
 use crate::names::{is_index_name, named_ends};
 use crate::words::{KEYS, RECORDS, Sense, Words};
+
+pub(super) const ENDS: [Choice; 2] = [Choice::Any("source"), Choice::Any("target")];
 
 /// The words in which the names of two ends may differ.
 const OPPOSITES: [(&str, &str); 16] = [
@@ -82,7 +84,8 @@ pub(super) fn guess(
         return Ok(found);
     }
     let others: Vec<usize> = (0..table.columns().len()).filter(|at| !free.contains(at)).collect();
-    let first_usable = plain::ends(table, has_header, if free.len() >= 2 { &others } else { taken });
+    let first_usable =
+        first_usable(table, evidence, has_header, if free.len() >= 2 { &others } else { taken });
     let guessed = first_usable.as_ref().map_or(&[][..], |columns| columns);
     let is_convincing = guessed.len() == 2
         && guessed.iter().all(|&at| evidence.columns[at].names_nodes())
@@ -91,6 +94,53 @@ pub(super) fn guess(
         Some(columns) if !is_convincing => Ok(ends(columns, false)),
         _ => Ok(ends(first_usable?, false)),
     }
+}
+
+/// The first two columns, apart from `taken`, that could hold ids.
+fn first_usable(table: &Table, evidence: &Evidence, has_header: bool, taken: &[usize]) -> Result<[usize; 2]> {
+    let columns = &evidence.columns;
+    let mut usable = Vec::from_iter(
+        (0..columns.len()).filter(|&at| !taken.contains(&at) && table.columns()[at].is_scalar()),
+    );
+    let reasons: [&dyn Fn(usize, &Profile) -> bool; 4] = [
+        &|_, column| column.cells.iter().all(String::is_empty),
+        &|_, column| column.word() == "weight",
+        &|at, column| {
+            has_header
+                && (is_index_name(&column.name)
+                    || at == 0 && is_key_name(&column.name) && column.counts_rows())
+        },
+        &|_, column| column.holds_measures(),
+    ];
+    for reason in reasons {
+        if usable.iter().filter(|&&at| !reason(at, &columns[at])).count() >= 2 {
+            usable.retain(|&at| !reason(at, &columns[at]));
+        }
+    }
+    let [first, second, ref rest @ ..] = usable[..] else {
+        return Err(refusal!("an edge list needs two columns, and this has one")
+            .advise([Choice::Any("separator")], "names another character between them"));
+    };
+    let (shared, rows) = (|a: usize, b: usize| columns[a].shared_with(&columns[b]), columns[first].filled);
+    if rows >= 20
+        && columns[first].counts_rows()
+        && rest.first().is_some_and(|&third| shared(second, third) * 3 > rows.min(60))
+    {
+        let problem =
+            refusal!("the first column may only number the rows; the columns are {}", listed(names(table)));
+        return Err(problem.advise(ENDS, "name the two ends"));
+    }
+    if shared(first, second) > 0 {
+        return Ok([first, second]);
+    }
+    // The two ends hold the same kind of ids, unless the graph is bipartite.
+    usable.retain(|&at| !columns[at].is_numeric());
+    let pairs = usable.iter().flat_map(|&a| usable.iter().filter(move |&&b| a < b).map(move |&b| [a, b]));
+    Ok(pairs
+        .rev()
+        .filter(|&[a, b]| shared(a, b) > 0)
+        .max_by_key(|&[a, b]| shared(a, b))
+        .unwrap_or([first, second]))
 }
 
 /// The columns whose names differ in one word, such as `Gene A` and `Gene B`.

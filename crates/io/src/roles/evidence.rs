@@ -173,6 +173,22 @@ impl Profile {
         is_unix || self.filled > 0 && self.distinct.iter().all(is_day) || self.holds_dates()
     }
 
+    pub fn holds_unix_seconds(&self) -> bool {
+        self.is_whole() && self.least() >= FIRST_UNIX_TIME
+    }
+
+    /// Dates, or numbers with a decimal mark.
+    pub fn holds_measures(&self) -> bool {
+        self.filled > 0 && self.distinct.iter().all(|cell| is_date(cell))
+            || self.is_numeric() && self.distinct.iter().any(|cell| cell.contains(['.', ',']))
+    }
+
+    /// Whether its first cells are 0, 1, 2 or 1, 2, 3 and so on.
+    pub fn counts_rows(&self) -> bool {
+        let first = || self.cells.iter().take(SAMPLE).filter(|cell| !cell.is_empty());
+        (0_usize..2).any(|start| first().zip(start..).all(|(cell, number)| cell.parse() == Ok(number)))
+    }
+
     pub fn holds_years(&self) -> bool {
         self.is_whole() && self.filled >= 5 && self.least() >= 1900.0 && self.largest() <= 2050.0
     }

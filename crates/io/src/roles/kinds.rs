@@ -36,7 +36,7 @@ pub(super) fn choose(
     let nouns = groups.clone().unwrap_or_else(|| [source.noun(), target.noun()]);
     let one = EndKinds::One(common_noun(&nouns, groups.is_some()));
     let stated = options.two_mode.or(circumstances.two_mode);
-    if stated == Some(false) {
+    if stated == Some(false) || options.wants_plain_view() {
         return one;
     }
     if let (Some(first), Some(second)) = (kind_column(evidence, source), kind_column(evidence, target)) {

@@ -39,8 +39,7 @@ pub(crate) fn text_layout(
         Some(Layout::AdjacencyList) if has_cells && !names_ends => return Ok(TextLayout::AdjacencyList),
         Some(_) => return Ok(TextLayout::Edges),
         None if options.source.is_some() || names_ends || !has_cells => return Ok(TextLayout::Edges),
-        None if is_matrix(text, options.is_plain())? => (TextLayout::Matrix, "a matrix"),
-        None if options.is_plain() => return Ok(TextLayout::Edges),
+        None if is_matrix(text)? => (TextLayout::Matrix, "a matrix"),
         None if is_two_rows(text) => (TextLayout::TwoRows, "two rows, of sources and of targets"),
         None if ["adjlist", "adj"].contains(&extension) || is_adjacency_list(text, &rows, notes)? => {
             (TextLayout::AdjacencyList, "an adjacency list: a node and its neighbours in each row")
@@ -79,8 +78,7 @@ fn is_two_rows(text: &TextTable) -> bool {
         && rows.iter().all(|row| row.cells[..row.used()].iter().all(|cell| is_small(cell)))
 }
 
-/// `is_plain` admits only the square ones, which release 0.1 refused.
-fn is_matrix(text: &TextTable, is_plain: bool) -> Result<bool> {
+fn is_matrix(text: &TextTable) -> Result<bool> {
     let grid = Grid::of(text);
     let cells = || grid.rows.iter().flat_map(|row| grid.values(row));
     let has_names = grid.has_row_labels && grid.rows.iter().all(|row| !is_whole(row.cell(0)));
@@ -111,9 +109,9 @@ fn is_matrix(text: &TextTable, is_plain: bool) -> Result<bool> {
                 (0..grid.rows.len()).filter(|&row| is_nought(value(row, 0))).count() * 5 >= grid.rows.len();
             let is_likely = grid.width > 2 && is_sparse && starts_sparse && (has_names || grid.width >= 5)
                 || has_names && grid.has_corner && grid.width >= 5;
-            Ok(!is_plain && (are_flags || is_likely && !names_nodes))
+            Ok(are_flags || is_likely && !names_nodes)
         }
-        (_, true) => Ok(!is_plain && are_flags),
+        (_, true) => Ok(are_flags),
         (labels, false) => {
             let is_hollow = is_square && (0..grid.rows.len()).all(|at| is_nought(value(at, at)));
             if is_square && grid.width > 4 && labels.is_none() && !is_hollow && !is_sparse {
@@ -124,8 +122,8 @@ fn is_matrix(text: &TextTable, is_plain: bool) -> Result<bool> {
                         .advise(choice("edges"), "reads one edge a row")
                 });
             }
-            let was_refused = is_square && grid.width > 4 && labels.is_none();
-            Ok(was_refused || !is_plain && (are_flags && grid.rows.len() >= 3 || is_hollow && grid.width > 3))
+            let is_large_square = is_square && grid.width > 4 && labels.is_none();
+            Ok(is_large_square || are_flags && grid.rows.len() >= 3 || is_hollow && grid.width > 3)
         }
     }
 }

@@ -11,7 +11,6 @@ mod key;
 mod kinds;
 mod layout;
 pub(crate) mod lists;
-mod plain;
 mod values;
 
 pub use edge_columns::EdgeColumns;

@@ -1,7 +1,7 @@
 //! Which columns say more about an edge: its weight, sign, type, time and direction, or that it is none.
 
-use nettention_encoding::fold;
 use nettention_encoding::notes::{Choice, Note};
+use nettention_encoding::{Number, fold};
 
 use super::asked::Asked;
 use super::evidence::{Circumstances, Evidence, Profile};
@@ -70,6 +70,8 @@ impl ValueColumns {
         let sign = take(&|column| signs(column) && column.word() != "score" || rates(column));
         let mark = take(&|column| marks_edges(column, rest == 1));
         let of_weight = weight.map(|at| &evidence.columns[at]);
+        let (weight, sign, mark) =
+            if options.wants_plain_view() { (named_weight, None, None) } else { (weight, sign, mark) };
         let mut values = Self {
             weight,
             sign,
@@ -181,6 +183,14 @@ impl ValueColumns {
         }
         Ok(())
     }
+}
+
+/// The first column after `target` that is not `taken`, if it holds numbers or the attribute dictionaries of NetworkX.
+pub(super) fn after_the_ends(evidence: &Evidence, target: usize, taken: &[usize]) -> Option<usize> {
+    let at = (target + 1..evidence.columns.len()).find(|at| !taken.contains(at))?;
+    let column = &evidence.columns[at];
+    let weights = column.cells.iter().filter(|cell| cell.starts_with('{') || Number::parse(cell).is_some());
+    (weights.count() * 2 > column.filled && !column.holds_unix_seconds()).then_some(at)
 }
 
 fn is_one_way(cell: &str) -> bool {

@@ -228,7 +228,8 @@ fn a_part_is_read_by_the_layout_of_its_file() {
     for (bytes, line, ends, weight) in
         [(0..cut, 1, ["a", "b"], 0.5), (cut..text.len() as u64, 3, ["b", "c"], 1.25)]
     {
-        let graph = Part::new(path.clone(), bytes, line).edges(&ReadOptions::default()).unwrap();
+        let graph =
+            Part::new(path.clone(), bytes, line).read_edges(&ReadOptions::default()).unwrap().unwrap().graph;
         assert_eq!((Vec::from_iter(graph.ids().iter()), graph.weights(0)), (ends.into(), &[weight][..]));
     }
 }

@@ -62,9 +62,10 @@ fn plain_lists_stay_plain_and_quiet() {
         |_, a, b| format!("{} {}", 1_500_000_000 + a, 1_500_000_000 + b),
     ];
     for (nodes, row) in [12, 900].into_iter().flat_map(|nodes| cases.map(|row| (nodes, row))) {
-        let Loaded { summary, reading, .. } = read_text(&list(nodes, row)).unwrap();
+        let Loaded { summary, graph, .. } = read_text(&list(nodes, row)).unwrap();
+        let is_plain = graph.kinds().is_none() && graph.edge_types().is_empty() && !graph.has_times();
         assert_eq!(
-            (summary.edges, summary.warnings, reading.is_plain()),
+            (summary.edges, summary.warnings, is_plain),
             (3 * nodes, vec![], true),
             "{}",
             row(0, 0, 1)
@@ -228,15 +229,17 @@ fn a_saved_reading_reads_later_files_alike() {
 }
 
 #[test]
-fn the_plain_reading_is_that_of_the_first_release() {
+fn a_file_without_decisions_gets_the_plain_view_of_the_present_reading() {
     for (text, expected) in [
-        ("userId,movieId,rating,timestamp\n1,1,4.0,1510000101\n1,3,-2.5,1510000950\n", "1-3"),
-        ("a b 1450000000.5\n", "a-b=1450000000"),
+        ("userId,movieId,rating,timestamp\n1,2,4.0,1510000101\n1,3,-2.5,1510000950\n", "1-2 1-3"),
+        ("a b 1450000000.5\n", "a-b"),
         ("% asym\n1 2\n2 1\n", "1-2"),
         ("% bip\n1 1\n", "left:1-right:1"),
-        ("from,to\na,\\N\n", "\\N-a"),
+        ("from,to,type\na,b,x\na,\\N,y\n", "a-b"),
     ] {
-        assert_eq!(rows(&read_as(text, &Reading::default()).unwrap()), expected);
-        assert!(!read_text(text).unwrap().reading.is_plain(), "{text}");
+        let loaded = read_as(text, &Reading::default()).unwrap();
+        assert_eq!((rows(&loaded).as_str(), loaded.graph.kinds()), (expected, None));
     }
+    let of_simple_file = read_text("from,to\na,b\n").unwrap().reading;
+    assert_eq!(read_as("from,to\na,b\na,\\N\n", &of_simple_file).unwrap().summary.nodes, 2);
 }

@@ -62,18 +62,11 @@ struct Collector<'a> {
 pub(super) struct Context {
     /// Whether it is a list of a fixed size.
     pub is_fixed: bool,
-    /// Whether it is read for a model that took vectors of whole numbers for features, and UUIDs for bytes.
-    pub is_plain: bool,
     /// The size of the file.
     pub packed: usize,
 }
 
-/// The column, and whether the plain reading would give another.
-pub(super) fn read(
-    file: &SerializedFileReader<Bytes>,
-    at: usize,
-    context: Context,
-) -> Result<(Column, bool)> {
+pub(super) fn read(file: &SerializedFileReader<Bytes>, at: usize, context: Context) -> Result<Column> {
     let column = &*file.metadata().file_metadata().schema_descr().column(at);
     let mut collector = Collector::new(column, context);
     for group in 0..file.num_row_groups() {
@@ -86,19 +79,17 @@ pub(super) fn read(
             .map_err(|error| Error::new(format_args!("column {}: {error}", shown(&name(column)))))?;
     }
     match collector.sink {
-        Sink::Text(cells) => Ok((Column::cells(name(column), cells), collector.is_uuid)),
-        Sink::Numbers(numbers) => Ok((Column::numbers(name(column), numbers), false)),
-        Sink::Decimals(units) => Ok((decimals(name(column), &units, collector.scale.unwrap_or(1)), false)),
+        Sink::Text(cells) => Ok(Column::cells(name(column), cells)),
+        Sink::Numbers(numbers) => Ok(Column::numbers(name(column), numbers)),
+        Sink::Decimals(units) => Ok(decimals(name(column), &units, collector.scale.unwrap_or(1))),
         Sink::Lists { mut lists, has_rows } => {
             if has_rows {
                 lists.end_row();
             }
             let is_byte = matches!(column.converted_type(), ConvertedType::INT_8 | ConvertedType::UINT_8);
             let is_no_code = matches!(column.physical_type(), Type::FLOAT | Type::BOOLEAN);
-            lists.are_vectors =
-                !context.is_plain && (context.is_fixed || is_byte || is_no_code || lists.has_zero_vector());
-            let is_revised = collector.is_uuid || lists.are_vectors && lists.could_be_features();
-            Ok((lists.finish(&name(column))?, is_revised))
+            lists.are_vectors = context.is_fixed || is_byte || is_no_code || lists.has_zero_vector();
+            lists.finish(&name(column))
         }
     }
 }
@@ -148,7 +139,7 @@ impl<'a> Collector<'a> {
             _ if is_fraction => Sink::Decimals(Vec::new()),
             _ => Sink::Text(Cells::default()),
         };
-        let is_uuid = !context.is_plain && matches!(column.logical_type_ref(), Some(LogicalType::Uuid));
+        let is_uuid = matches!(column.logical_type_ref(), Some(LogicalType::Uuid));
         Self { column, sink, per_day, scale, is_uuid, unpacked: 0, packed: context.packed }
     }
 

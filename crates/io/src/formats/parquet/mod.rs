@@ -25,43 +25,38 @@ struct Frame {
     columns: Vec<Column>,
     index: Index,
     notes: Vec<Note>,
-    is_revised: bool,
 }
 
 /// The columns in the order of the file.
 pub(crate) fn table(input: &Input) -> Result<NamedTable> {
-    read(input, false)?.named(input)
+    read(input)?.named(input)
 }
 
 pub(super) fn edges(input: &Input, options: &ReadOptions) -> Result<NamedTable> {
-    let mut frame = read(input, options.is_plain())?;
-    frame.is_revised |= !options.is_plain() && frame.index.lead_edges(&mut frame.columns, options);
+    let mut frame = read(input)?;
+    frame.index.lead_edges(&mut frame.columns, options);
     frame.named(input)
 }
 
 pub(super) fn node_table(input: &Input, ids: &Ids, options: &ReadOptions) -> Result<NamedTable> {
-    let mut frame = read(input, options.is_plain())?;
-    match (!options.is_plain()).then(|| frame.index.lead_nodes(&mut frame.columns, ids, options)) {
-        Some(Lead::Key(doubt)) => {
+    let mut frame = read(input)?;
+    match frame.index.lead_nodes(&mut frame.columns, ids, options) {
+        Lead::Key(doubt) => {
             frame.notes.extend(doubt);
-            Frame { is_revised: true, ..frame }.named(input).map(|table| table.keyed(Key::First))
+            frame.named(input).map(|table| table.keyed(Key::First))
         }
-        _ => frame.named(input),
+        Lead::Open => frame.named(input),
     }
 }
 
 impl Frame {
     fn named(self, input: &Input) -> Result<NamedTable> {
         let table = Table::new(self.columns).map_err(Error::damaged)?;
-        Ok(NamedTable {
-            notes: self.notes,
-            is_revised: self.is_revised,
-            ..NamedTable::new(&input.name, table)
-        })
+        Ok(NamedTable { notes: self.notes, ..NamedTable::new(&input.name, table) })
     }
 }
 
-fn read(input: &Input, is_plain: bool) -> Result<Frame> {
+fn read(input: &Input) -> Result<Frame> {
     guarded(|| {
         let file = SerializedFileReader::new(Bytes::copy_from_slice(&input.bytes)).map_err(Error::damaged)?;
         let (groups, schema) = (file.metadata().row_groups(), file.metadata().file_metadata().schema_descr());
@@ -93,13 +88,13 @@ fn read(input: &Input, is_plain: bool) -> Result<Frame> {
         let outermost = Vec::from_iter(schema.root_schema().get_fields().iter().map(|field| field.name()));
         let fixed = metadata("ARROW:schema").and_then(|text| arrow::fixed_size_lists(text, &outermost));
         let is_fixed = |at| fixed.iter().flatten().any(|name| name == schema.get_column_root(at).name());
-        let context = |at| Context { is_fixed: is_fixed(at), is_plain, packed: input.bytes.len() };
+        let context = |at| Context { is_fixed: is_fixed(at), packed: input.bytes.len() };
         let columns: Vec<_> = flat.par_iter().map(|&at| column::read(&file, at, context(at))).collect();
-        let (mut columns, revised): (Vec<_>, Vec<_>) = columns.into_iter().collect::<Result<_>>()?;
+        let mut columns: Vec<_> = columns.into_iter().collect::<Result<_>>()?;
         let index = metadata("pandas").and_then(|text| Index::restore(text, &mut columns));
         let unused = listed(nested.iter().map(|&at| column::name(&schema.column(at))));
         let note = Note::warning(format_args!("nested too deep, and not used: {unused}"));
         let notes = Vec::from_iter((!nested.is_empty()).then_some(note));
-        Ok(Frame { columns, index: index.unwrap_or_default(), notes, is_revised: revised.contains(&true) })
+        Ok(Frame { columns, index: index.unwrap_or_default(), notes })
     })
 }

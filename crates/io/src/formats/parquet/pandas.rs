@@ -38,8 +38,7 @@ impl Index {
     }
 
     /// pandas stores the index last, but shows it and writes it to CSV first. A key of the edges stays out of the way.
-    /// Tells whether the order has changed.
-    pub fn lead_edges(&self, columns: &mut [Column], options: &ReadOptions) -> bool {
+    pub fn lead_edges(&self, columns: &mut [Column], options: &ReadOptions) {
         let is_key = |column: &Column| {
             let mut seen = HashSet::new();
             is_index_name(&column.name) || (0..column.rows()).all(|row| seen.insert(column.cell(row)))
@@ -51,7 +50,6 @@ impl Index {
         if moves && !is_asked && self.levels.len() > 1 && is_index_name(&columns[0].name) {
             columns[0].name = "index level 0".into();
         }
-        moves
     }
 
     /// Makes the index the key of a node table, unless another column is more likely to be it.

@@ -52,7 +52,7 @@ impl TextTable<'_> {
         self.notes = vec![note.advise([Choice::Number("skip_rows", 0)], "keeps it")];
         self.sample.retain(|row| row.line >= line);
         self.body = self.body.clone().starting_at(start, line);
-        (self.is_counted, self.is_revised) = (true, true);
+        self.is_counted = true;
         self.name_by_position();
     }
 }

@@ -44,8 +44,6 @@ pub(crate) struct TextTable<'a> {
     pub(super) top: Records<'a>,
     /// Whether a row above the data gave their number.
     pub is_counted: bool,
-    /// Whether the plain reading would find other rows or cells.
-    pub is_revised: bool,
     pub notes: Vec<Note>,
     pub is_edge_list: bool,
     has_numeric_ids: bool,
@@ -79,7 +77,7 @@ impl<'a> TextTable<'a> {
         (0..skip).map_while(|_| lines.next_line()).for_each(drop);
         let declared = declared_separator(&mut lines);
         let (start, line) = lines.position();
-        let tuples = dialect::between_tuples(&text[start..]).filter(|_| is_edge_list && !options.is_plain());
+        let tuples = dialect::between_tuples(&text[start..]).filter(|_| is_edge_list);
         let separator = match options.separator {
             Some(byte) if !byte.is_ascii() || b"\"\r\n".contains(&byte) => {
                 refuse!("the separator must be ASCII, and no quote")
@@ -92,11 +90,10 @@ impl<'a> TextTable<'a> {
             _ => declared.or(tuples).unwrap_or_else(|| separator::guess(&text[start..], is_edge_list)),
         };
         let mut body = Records::new(text, separator).starting_at(start, line);
-        let has_escapes = !options.is_plain()
-            && dialect::has_escaped_quotes(
-                &text[..if is_edge_list { text.floor_char_boundary(SAMPLE_BYTES) } else { text.len() }],
-                separator,
-            );
+        let has_escapes = dialect::has_escaped_quotes(
+            &text[..if is_edge_list { text.floor_char_boundary(SAMPLE_BYTES) } else { text.len() }],
+            separator,
+        );
         body.dialect = Dialect { is_edge_list, has_tuples: tuples.is_some(), has_escapes };
         let (header, names, sample, notes) = Default::default();
         let comments =
@@ -112,7 +109,6 @@ impl<'a> TextTable<'a> {
             titles: Vec::new(),
             top: body.clone(),
             is_counted: false,
-            is_revised: tuples.is_some() || has_escapes,
             body,
             notes,
             is_edge_list,
@@ -188,11 +184,7 @@ impl<'a> TextTable<'a> {
                     Verdict::Sure(false) if self.separator == b',' && first.counts_columns() => {
                         Verdict::Likely(false)
                     }
-                    Verdict::Likely(false)
-                        if !options.is_plain()
-                            && first.cells.iter().take(2).all(|cell| is_about_nodes(cell)) =>
-                    {
-                        self.is_revised = true;
+                    Verdict::Likely(false) if first.cells.iter().take(2).all(|cell| is_about_nodes(cell)) => {
                         Verdict::Likely(true)
                     }
                     verdict => verdict,

@@ -144,11 +144,6 @@ impl TextTable<'_> {
         let columns =
             self.names.iter().zip(columns).map(|(name, cells)| Column::cells(name, cells)).collect();
         let table = Table::new(columns)?.separated_by(self.separator);
-        Ok(NamedTable {
-            lines,
-            is_revised: self.is_revised,
-            notes: [self.notes.clone(), notes].concat(),
-            ..NamedTable::new(name, table)
-        })
+        Ok(NamedTable { lines, notes: [self.notes.clone(), notes].concat(), ..NamedTable::new(name, table) })
     }
 }

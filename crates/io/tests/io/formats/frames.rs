@@ -78,9 +78,7 @@ mod parquet {
             read_bytes("edges.csv", b"from,to\nAda,Bo\n", &options).unwrap()
         };
         assert_eq!(row(&with(None), "Ada"), [3.0, 9.0]);
-        assert!(!with(None).reading.is_plain());
-        // They were features for the models of the plain reading, as other lists of integers still are.
-        assert_eq!(row(&with(Some(Reading::default())), "Ada").len(), 10);
+        assert_eq!(row(&with(Some(Reading::default())), "Ada"), [3.0, 9.0]);
         let both = written("edges-records.json", &["vectors.parquet"]).unwrap();
         assert_eq!(row(&both, "Ada").len(), 12, "{}", fields(&both));
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use nettention_io::{Loaded, Reading, read};
+use nettention_io::{Loaded, read};
 
 use super::{NAMED, NAMES, arcs, classes, written};
 use crate::{assert_all, assert_refused, edges, fields, fixture, options, row};
@@ -77,9 +77,7 @@ fn the_option_id_picks_the_names() {
 }
 
 #[test]
-fn a_model_of_the_plain_reading_keeps_the_serial_ids() {
-    let plain = options(|options| options.saved_reading = Some(Reading::default()));
-    assert_eq!(edges(&read(&fixture("written/drawing.graphml"), &plain).unwrap()), "n0-n1=1");
+fn drawn_labels_name_the_nodes() {
     assert_eq!(arcs(&written("drawing.graphml", &[]).unwrap()), "Ada>Bo=1");
 }
 
