@@ -32,6 +32,7 @@ class Input:
         progress: Progress | None = None,
         model: Fitted | None = None,
         keep_table: bool = False,
+        keep_edges: bool = False,
     ) -> None:
         graph, keywords = _options.unpacked(graph, keywords)
         options = _options.plain(keywords)
@@ -44,7 +45,7 @@ class Input:
         in_memory = given.attributes + [each for each in nodes if not isinstance(each, str | PathLike)]
         tables = [table for each in in_memory for table in _node_tables.converted(each, given, options)]
 
-        reading = _native.Reading(options | {"keep_table": keep_table})
+        reading = _native.Reading(options | {"keep_table": keep_table, "keep_edges": keep_edges})
         reading = reading if model is None else model.read_options(reading)
         natives, text_model = [table.native for table in tables], options.get("text_model")
         self.native = _native.LoadedGraph(given.native, natives, reading, text_model, threads, progress)

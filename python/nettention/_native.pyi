@@ -30,6 +30,7 @@ __all__ = [
     "edges_part",
     "links",
     "methods",
+    "part_files",
     "part_graph",
     "part_key",
     "run_command",
@@ -210,7 +211,10 @@ def edges_in_rows(
 ) -> tuple[LoadedGraph, str]: ...
 def part_key(
     path: FilePath, rows: Table, ids: list[str], kinds: list[str], options: _Options
-) -> tuple[str, str]: ...
+) -> tuple[str, str, bool]: ...
+def part_files(
+    path: FilePath, options: _Options
+) -> list[tuple[FilePath, str | None, list[tuple[str, str]]]]: ...
 def part_graph(
     edges: EdgeList, node_tables: list[tuple[str, Table]], reading: Reading, threads: int | None
 ) -> LoadedGraph: ...

@@ -23,6 +23,8 @@ class ReadOptions(TypedDict, total=False):
     """Types by column, where a guess is wrong."""
     text_model: FilePath
     """A sentence-transformers model for the text columns: a folder, or a name to download."""
+    at: Any
+    """A date or another time. All that is dated then or later is left out."""
     source: Hashable
     target: Hashable
     weight: Hashable
@@ -65,7 +67,7 @@ def plain(options: Mapping[str, Any]) -> dict[str, Any]:
     for key in options.keys() - ReadOptions.__annotations__.keys():
         raise TypeError(f"unexpected keyword {key!r}; there are {', '.join(ReadOptions.__annotations__)}")
     given = {key: value for key, value in options.items() if key != "nodes" and value is not None}
-    for key in given.keys() & {"id", "label", "source", "target", "weight", "edge_type", "time"}:
+    for key in given.keys() & {"id", "label", "source", "target", "weight", "edge_type", "time", "at"}:
         given[key] = str(given[key])
     given["ignore"] = [str(name) for name in listed(given.get("ignore"))]
     given["types"] = [(str(name), kind) for name, kind in given.get("types", {}).items()]

@@ -11,6 +11,7 @@ from . import _native
 from ._arrays import Arcs
 
 _EXACT_IN_FLOAT = 2**53
+_WIDE_INTEGERS = {"int64": pd.Int64Dtype(), "uint64": pd.UInt64Dtype()}
 _LISTS = (list, tuple, set, frozenset, np.ndarray)
 
 
@@ -39,6 +40,9 @@ def is_frame(value: Any) -> bool:
 
 def as_frame(value: Any, unnamed: Any = 0) -> pd.DataFrame:
     """`unnamed` names the column of a Series that has no name."""
+    if type(value).__module__.partition(".")[0] in ("polars", "pyarrow"):
+        # Beside a null, pandas would make floats of 64-bit ids, and round them.
+        value = value.to_pandas(types_mapper=lambda kind: _WIDE_INTEGERS.get(str(kind)))
     value = value if isinstance(value, pd.DataFrame | pd.Series) else value.to_pandas()
     return (
         value
@@ -64,7 +68,7 @@ def column(name: str, cells: pd.Series, is_label: bool) -> _native.Column:
     # Every kind of Arrow list has a `value_field`. `dtype.type` fails on some in pandas 2.1.
     if isinstance(cells.dtype, pd.ArrowDtype) and hasattr(cells.dtype.pyarrow_dtype, "value_field"):
         cells = pd.Series(cells.tolist(), dtype=object)
-    if cells.dtype == object:
+    if cells.dtype == object and not any(map(_is_wide, cells)):
         cells = cells.infer_objects()
     if cells.dtype.kind == "f" or (cells.dtype.kind in "iu" and not (cells.abs() > _EXACT_IN_FLOAT).any()):
         return _native.Column.numbers(name, cells.to_numpy(dtype=np.float64, na_value=np.nan))
@@ -72,6 +76,10 @@ def column(name: str, cells: pd.Series, is_label: bool) -> _native.Column:
         rows = [list(as_array(cell)) if _is_list(cell) else [] for cell in cells]
         return _vectors(name, rows) if _are_vectors(rows) and not is_label else _tags(name, rows)
     return _native.Column.text(name, texts(cells))
+
+
+def _is_wide(cell: Any) -> bool:
+    return isinstance(cell, int | np.integer) and abs(int(cell)) > _EXACT_IN_FLOAT
 
 
 def _is_list(cell: Any) -> bool:

@@ -165,8 +165,9 @@ def test_accents_are_joined_as_apply_joins_them_and_doubts_are_warned_of(run, ve
         edges.writelines(f"{name},n1,1\n" for name in in_edges)
     with open("people.csv", "a", encoding="utf-8") as people:
         people.writelines(f"{name},red,30,True,2021-05-05,word1\n" for name in in_table)
-    Path("edges.csv").write_bytes(Path("edges.csv").read_bytes() + b"1.23457E+14,n2,1\n")
-    with pytest.warns(ReadingWarning, match="rounded by a spreadsheet"):
+    Path("edges.csv").write_bytes(Path("edges.csv").read_bytes() + b"n1,n2,1\n")
+    Path("people.csv").write_bytes(Path("people.csv").read_bytes() + b"n900,red\n")
+    with pytest.warns(ReadingWarning, match="too few cells"):
         vectors = run(model=None, embedder=Embedder("smoothed", 4), shards=5)
     assert len(vectors) == 155
     assert_close(vectors, vectors_of("apply edges.csv --nodes people.csv --model out/_model.safetensors"))
@@ -350,3 +351,13 @@ def test_the_command_tells_wrong_usage_from_bad_input(files):
     for flags, status, cause in [(["--shards", "0"], 2, "from 1 to"), (["--model", "absent"], 1, "absent")]:
         done = subprocess.run([*command, *flags], capture_output=True, text=True)
         assert done.returncode == status and cause in done.stderr and "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize("suffix", ["csv", "parquet"])
+def test_the_names_of_files_give_edge_types_as_in_apply(run, edges, vectors_of, suffix):
+    Path("typed").mkdir()
+    for name, rows in [("calls_0101", edges.iloc[::2]), ("mails_0101", edges.iloc[1::2])]:
+        getattr(rows, f"to_{suffix}")(f"typed/{name}.{suffix}", index=False)
+    vectors = run("typed", model=None, embedder=Embedder(dim=8, steps=0))
+    assert b"mails" in Path("out/_model.safetensors").read_bytes()
+    assert_close(vectors, vectors_of("apply typed --nodes people.csv --model out/_model.safetensors"))

@@ -145,3 +145,28 @@ def test_a_matrix_row_belongs_to_the_node_of_its_number():
 def test_bad_input_names_its_cause(graph, nodes, kind, cause):
     with pytest.raises(kind, match=cause):
         embed(graph, nodes=nodes)
+
+
+@pytest.mark.parametrize("library", ["polars", "pyarrow", "pandas"])
+def test_long_ids_beside_a_null_stay_exact(library):
+    first = 2**60
+    columns = {"source": [first, first + 1, first + 2], "target": [first + 1, first + 2, None]}
+    module = pytest.importorskip(library)
+    make = {"polars": "DataFrame", "pyarrow": "table", "pandas": "DataFrame"}[library]
+    edges = getattr(module, make)(columns, **({"dtype": object} if library == "pandas" else {}))
+    vectors = nettention.Embedder("smoothed", 2, progress=False).fit_transform(edges)
+    assert vectors.index.tolist() == columns["source"]
+
+
+def test_floats_that_have_lost_digits_are_no_ids():
+    with pytest.raises(ValueError, match="has lost digits"):
+        nettention.inspect(pd.DataFrame({"source": [2**60, 2**60 + 1], "target": [2**60 + 1, None]}))
+
+
+def test_a_wrong_keyword_is_named():
+    edges = pd.DataFrame({"source": [1, 2], "target": [2, 3]})
+    assert nettention.inspect(edges, directed=np.True_, skip_rows=np.int64(0))["directed"]
+    with pytest.raises(TypeError, match="directed = 'yes'"):
+        nettention.inspect(edges, directed="yes")
+    with pytest.raises(ValueError, match="decimal = 'dot'"):
+        nettention.inspect(edges, decimal="dot")

@@ -46,8 +46,8 @@ def ratings():
 
 
 def test_doubts_are_warnings_at_the_callers_line_where_nobody_watches(capfd):
-    edges = pd.DataFrame({"source": ["1.23457E+14", "b"], "target": ["b", "c"]})
-    with pytest.warns(ReadingWarning, match="rounded by a spreadsheet") as raised:
+    edges = pd.DataFrame({"source": ["a", "b"], "target": ["b", "c"], "date": ["01/02/2024"] * 2})
+    with pytest.warns(ReadingWarning, match="the day or the month first") as raised:
         embedder = Embedder(dim=2, steps=0, progress=False).fit(edges)
     assert [(each.filename, str(each.message)) for each in raised] == [
         (__file__, *embedder.summary_["warnings"])

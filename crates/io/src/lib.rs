@@ -27,7 +27,7 @@ use error::Result;
 pub use error::{Error, Place};
 pub use formats::npz::write_graph;
 pub use labels::Labels;
-pub use loaded::{KindSummary, LabelSummary, Loaded, Summary};
+pub use loaded::{EdgeRows, KindSummary, LabelSummary, Loaded, Summary};
 pub use memory::GraphInMemory;
 pub use nettention_encoding::{Column, Table, notes};
 pub use options::ReadOptions;

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use nettention_encoding::notes::{Level, Note, Wording};
 use nettention_encoding::{Column, Dropped, Encoding, FitOptions, Table, Unseen};
-use nettention_graph::{Direction, EdgeCounts, Field, Graph, Relation, Sparse};
+use nettention_graph::{Direction, Edge, EdgeCounts, Field, Graph, Relation, Sparse};
 use serde::Serialize;
 
 use crate::error::refuse;
@@ -28,8 +28,20 @@ pub struct Loaded {
     pub table: Table,
     /// Likewise, the ignored columns.
     pub ignored: Table,
+    /// The rows that gave the edges, if `ReadOptions::keep_edges` asked.
+    pub edge_rows: EdgeRows,
     /// Every file that was read.
     pub files: Vec<PathBuf>,
+}
+
+/// The rows that have two ends, in their order: also those that the graph merges, and its loops and weights of 0.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct EdgeRows {
+    /// Each row's nodes in the graph, and its weight, type and time.
+    pub edges: Vec<Edge>,
+    /// Each row's other cells, such as an amount or a rating. They are blank where its file lacks the column.
+    pub columns: Table,
 }
 
 /// What was understood, merged and dropped.
@@ -144,6 +156,7 @@ impl Loaded {
             encoding,
             table: Table::default(),
             ignored: Table::default(),
+            edge_rows: EdgeRows::default(),
             files: Vec::new(),
         })
     }

@@ -57,7 +57,24 @@ impl<'a> NodeFinder<'a> {
 
     pub fn of_rows(&self, column: &Column) -> Vec<Option<u32>> {
         let is_float = are_floats(column);
-        (0..column.rows()).map(|row| self.find(&column.cell(row), is_float)).collect()
+        let cells = || (0..column.rows()).map(|row| column.cell(row));
+        let mut found = Vec::from_iter(cells().map(|cell| self.find(&cell, is_float)));
+        if !found.contains(&None) {
+            return found;
+        }
+        // A spreadsheet takes the zeros off `03076`. Where one side has them and the other has none, it is 3076.
+        let other_spelling: &dyn Fn(&str) -> String = match (Digits::of(self.ids.iter()), Digits::of(cells()))
+        {
+            (Some(Digits::Padded(width)), Some(Digits::Bare)) => &move |cell| format!("{cell:0>width$}"),
+            (Some(Digits::Bare), Some(Digits::Padded(_))) => &|cell| without_zeros(cell).into(),
+            _ => return found,
+        };
+        for (node, cell) in
+            found.iter_mut().zip(cells()).filter(|(node, cell)| node.is_none() && !cell.is_empty())
+        {
+            *node = self.ids.index(&other_spelling(&cell));
+        }
+        found
     }
 
     /// The number of distinct nodes that a column names.
@@ -66,6 +83,37 @@ impl<'a> NodeFinder<'a> {
         let nodes = self.of_rows(column).into_iter().flatten();
         nodes.filter(|&node| !std::mem::replace(&mut seen[node as usize], true)).count()
     }
+}
+
+/// How ids that are all digits are written.
+enum Digits {
+    /// In one width, some with leading zeros.
+    Padded(usize),
+    Bare,
+}
+
+impl Digits {
+    fn of(ids: impl Iterator<Item = impl AsRef<str>>) -> Option<Self> {
+        let (mut width, mut is_even, mut has_zeros) = (None, true, false);
+        for id in ids.filter(|id| !id.as_ref().is_empty()) {
+            let id = id.as_ref();
+            id.bytes().all(|byte| byte.is_ascii_digit()).then_some(())?;
+            is_even &= *width.get_or_insert(id.len()) == id.len();
+            has_zeros |= without_zeros(id) != id;
+        }
+        if has_zeros { width.filter(|_| is_even).map(Self::Padded) } else { Some(Self::Bare) }
+    }
+}
+
+/// `3076` for `03076`.
+pub(crate) fn without_zeros(id: &str) -> &str {
+    let zeros = id.bytes().take_while(|&byte| byte == b'0').count();
+    &id[zeros.min(id.len().saturating_sub(1))..]
+}
+
+/// Whether `id` is `cell` without its leading zeros.
+pub(crate) fn has_lost_zeros(id: &str, cell: &str) -> bool {
+    id != cell && without_zeros(cell) == id
 }
 
 pub(crate) fn are_floats(column: &Column) -> bool {

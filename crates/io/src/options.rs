@@ -1,81 +1,146 @@
+//! The one list of the options that say how a graph is read.
+
+use std::fmt::Display;
 use std::path::PathBuf;
+use std::str::FromStr;
 use std::sync::Arc;
 
 use nettention_encoding::notes::{Choice, Note};
 use nettention_encoding::{DateOrder, DecimalMark, Encoding, FitOptions, Table, TextEncoder};
 use nettention_graph::{FieldKind, Repeats};
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer};
 
 use crate::reading::Decisions;
 use crate::{Layout, Reading};
 
+#[cfg(feature = "clap")]
+const GUESSES: &str = "Reading, where a guess is wrong or unsafe";
+
 /// Attribute tables, and decisions that replace the readers' guesses. The default guesses everything.
 ///
-/// A column is named by its header, in any letter case, or by its position counted from 1.
-#[derive(Clone, Debug, Default)]
+/// A column is named by its header, in any letter case, or by its position counted from 1. These are also the flags of
+/// the command line, through the feature `clap`, and the keywords of Python, through serde.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args), command(about = None, long_about = None))]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ReadOptions {
-    /// Attribute tables, each with one row per node.
+    /// A table of attributes with one row per node; there may be several.
+    #[cfg_attr(feature = "clap", arg(long, short, value_name = "FILE"))]
     pub nodes: Vec<PathBuf>,
-    /// More attribute tables, which are in memory.
-    pub tables: Vec<Table>,
-    /// Keeps the cells of the tables in [`Loaded::table`](crate::Loaded::table), for showing them.
-    pub keep_table: bool,
-    /// The key column of the tables.
+    /// The table's key column, where that is not plain.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMN"))]
     pub id: Option<String>,
-    /// A column that becomes the labels, and no attribute.
+    /// A column to keep for scoring and out of training.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMN"))]
     pub label: Option<String>,
-    /// Columns to leave out.
+    /// A column to leave out; there may be several.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMN"))]
     pub ignore: Vec<String>,
-    /// The types of columns.
+    /// Read a column as numeric, categorical, text or date; there may be several.
+    #[cfg_attr(feature = "clap", arg(long = "type", value_name = "COLUMN=KIND", value_parser = column_type))]
+    #[serde(deserialize_with = "column_types")]
     pub types: Vec<(String, FieldKind)>,
-    /// What encodes each text column beside its words.
-    pub text_model: Option<Arc<dyn TextEncoder>>,
+    /// Leave out all that is dated at this time or later.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "DATE"))]
+    pub at: Option<String>,
+    /// The weight of a pair that several rows join; by default the largest.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "max|sum|count", value_parser = repeats))]
+    pub repeats: Option<Repeats>,
+    /// Keep the direction of edges; by default only if the file says so.
+    #[cfg_attr(feature = "clap", arg(long, num_args = 0, default_missing_value = "true"))]
+    pub directed: Option<bool>,
     /// The edge list's column of first nodes.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMN", help_heading = GUESSES))]
     pub source: Option<String>,
     /// The edge list's column of second nodes.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMN", help_heading = GUESSES))]
     pub target: Option<String>,
     /// The edge list's column of weights.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMN", help_heading = GUESSES))]
     pub weight: Option<String>,
-    /// Gives every edge the weight 1.
+    /// Give every edge the weight 1.
+    #[cfg_attr(feature = "clap", arg(long, conflicts_with = "weight", help_heading = GUESSES))]
     pub unweighted: bool,
-    /// Lets weights be negative. Such edges are a relation of their own, and no ties.
+    /// Read negative weights as foes: a relation of their own.
+    #[cfg_attr(feature = "clap", arg(long, help_heading = GUESSES))]
     pub signed: bool,
-    /// Whether edges have a direction. By default only if the file says so.
-    pub directed: Option<bool>,
-    /// Whether sources and targets are different things, even where their ids are equal.
-    pub two_mode: Option<bool>,
-    /// The edge list's column of types; or `none`; or `file`, for the name of each file.
+    /// The edge list's column of types; or `file`, for each file's name; or `none`.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMN|file|none", help_heading = GUESSES))]
     pub edge_type: Option<String>,
     /// The edge list's column of times, or `none`.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMN|none", help_heading = GUESSES))]
     pub time: Option<String>,
-    /// The weight of a pair of nodes that several rows join. By default the largest.
-    pub repeats: Option<Repeats>,
-    /// How delimited text holds its edges.
+    /// How a text file holds its edges.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "edges|adjacency-list|matrix", help_heading = GUESSES))]
+    #[serde(deserialize_with = "parsed")]
     pub layout: Option<Layout>,
-    /// The id of the first row of a matrix without names: 0 or 1.
+    /// The id of the first row of a matrix without names.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "0|1", value_parser = zero_or_one, help_heading = GUESSES))]
     pub count_from: Option<usize>,
-    /// The encoding of text files without a byte-order mark, such as `windows-1252`. The default is UTF-8.
+    /// The encoding of text files without a byte-order mark, such as windows-1252; by default UTF-8.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "NAME", help_heading = GUESSES))]
     pub encoding: Option<String>,
-    /// The ASCII character between cells. A space stands for any run of spaces and tabs, and
-    /// [`Self::DOUBLE_COLON`] for `::`.
+    /// The character between cells; a space stands for any run of spaces and tabs.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "CHARACTER|tab|space|::", value_parser = separator, help_heading = GUESSES))]
+    #[serde(deserialize_with = "named_separator")]
     pub separator: Option<u8>,
-    /// Whether the first row holds column names.
-    pub header: Option<bool>,
-    /// The number of lines above the table.
+    /// The number of title rows to skip.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N", help_heading = GUESSES))]
     pub skip_rows: Option<usize>,
-    /// What `1,234` and `1.234` mean.
+    /// The decimal mark in numbers such as 1,234.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "point|comma", help_heading = GUESSES))]
+    #[serde(deserialize_with = "parsed")]
     pub decimal: Option<DecimalMark>,
-    /// What `01/02/2024` means.
+    /// The order in dates such as 03/04/2020.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "dmy|mdy", help_heading = GUESSES))]
+    #[serde(deserialize_with = "parsed")]
     pub date_order: Option<DateOrder>,
     /// The sheet of a workbook.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "NAME", help_heading = GUESSES))]
     pub sheet: Option<String>,
-    /// A folder that holds the data sets that are otherwise downloaded.
+    /// A folder that holds the wiki data set, which is otherwise downloaded.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "FOLDER", help_heading = GUESSES))]
     pub data_dir: Option<PathBuf>,
+    /// The first row holds column names.
+    #[cfg_attr(feature = "clap", arg(long, num_args = 0, default_missing_value = "true", help_heading = GUESSES))]
+    pub header: Option<bool>,
+    /// Sources and targets are different things, even where their ids are equal.
+    #[cfg_attr(feature = "clap", arg(long, num_args = 0, default_missing_value = "true", help_heading = GUESSES))]
+    pub two_mode: Option<bool>,
+    /// More attribute tables, which are in memory.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
+    pub tables: Vec<Table>,
+    /// Keeps the cells of the tables in [`Loaded::table`](crate::Loaded::table), for showing them.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    pub keep_table: bool,
+    /// Keeps each row of the edge lists, with its other columns, in [`Loaded::edge_rows`](crate::Loaded::edge_rows).
+    #[cfg_attr(feature = "clap", arg(skip))]
+    pub keep_edges: bool,
+    /// What encodes each text column beside its words.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
+    pub text_model: Option<Arc<dyn TextEncoder>>,
     /// Encodes the attributes as for an earlier graph, instead of fitting a new encoding. Unseen values count as
     /// blank, other columns are ignored, and a missing column is refused.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
     pub saved_encoding: Option<Encoding>,
     /// Reads the edges as for an earlier graph. Its direction, repeats and kinds of node overrule the options.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
     pub saved_reading: Option<Reading>,
+    /// Whether the input is one part of a graph, so that the mix of its edge types says nothing.
+    #[doc(hidden)]
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
+    pub is_part: bool,
+    /// The edge type that the name or folder of such a part's file gives.
+    #[doc(hidden)]
+    #[cfg_attr(feature = "clap", arg(skip))]
+    pub file_type: Option<String>,
 }
 
 impl ReadOptions {
@@ -129,5 +194,56 @@ impl ReadOptions {
         options.text_model.clone_from(&self.text_model);
         (options.decimal, options.date_order) = (self.decimal, self.date_order);
         options
+    }
+}
+
+fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(from: D) -> Result<Option<T>, D::Error> {
+    String::deserialize(from)?.parse().map(Some).map_err(D::Error::custom)
+}
+
+fn named_separator<'de, D: Deserializer<'de>>(from: D) -> Result<Option<u8>, D::Error> {
+    separator(&String::deserialize(from)?).map(Some).map_err(D::Error::custom)
+}
+
+fn column_types<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<(String, FieldKind)>, D::Error> {
+    let typed = |(column, kind): (String, String)| Ok((column, field_kind(&kind).map_err(D::Error::custom)?));
+    Vec::deserialize(from)?.into_iter().map(typed).collect()
+}
+
+#[cfg(feature = "clap")]
+fn column_type(text: &str) -> Result<(String, FieldKind), &'static str> {
+    let (column, kind) = text.rsplit_once('=').ok_or("expected COLUMN=KIND, such as zip=categorical")?;
+    Ok((column.into(), field_kind(kind)?))
+}
+
+fn field_kind(text: &str) -> Result<FieldKind, &'static str> {
+    match text.trim().to_lowercase().as_str() {
+        "numeric" => Ok(FieldKind::Numeric),
+        "categorical" => Ok(FieldKind::Categorical),
+        "text" => Ok(FieldKind::Text),
+        "date" => Ok(FieldKind::Date),
+        _ => Err("the kinds are numeric, categorical, text and date"),
+    }
+}
+
+#[cfg(feature = "clap")]
+fn repeats(text: &str) -> Result<Repeats, &'static str> {
+    serde_json::from_value(text.trim().to_lowercase().into()).map_err(|_| "expected max, sum or count")
+}
+
+#[cfg(feature = "clap")]
+fn zero_or_one(text: &str) -> Result<usize, &'static str> {
+    text.parse().ok().filter(|&first| first <= 1).ok_or("expected 0 or 1")
+}
+
+fn separator(text: &str) -> Result<u8, &'static str> {
+    match text.as_bytes() {
+        b"tab" | b"\\t" => Ok(b'\t'),
+        b"space" => Ok(b' '),
+        b"::" => Ok(ReadOptions::DOUBLE_COLON),
+        b"comma" => Ok(b','),
+        b"semicolon" => Ok(b';'),
+        &[byte] if !b"\"\r\n".contains(&byte) => Ok(byte),
+        _ => Err("expected one ASCII character other than a quote, or tab, space, comma, semicolon or ::"),
     }
 }

@@ -3,20 +3,21 @@
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use nettention_encoding::Table;
 use nettention_encoding::notes::Note;
 use nettention_graph::Ids;
 
-use crate::assemble;
 use crate::error::refuse;
 use crate::formats::text::{self, Purpose, SAMPLE_BYTES, TextTable};
 use crate::input::Input;
 use crate::named_table::NamedTable;
 use crate::read::Reader;
 use crate::roles::{Circumstances, TextLayout, text_layout};
-use crate::{Error, Loaded, ReadOptions, Result};
+use crate::{Error, Loaded, ReadOptions, Result, assemble, files};
+
+type PartFile = (PathBuf, Option<String>, Vec<(String, String)>);
 
 /// Whole rows of a delimited text file. The layout comes from the start of the file, so all parts are read alike.
 #[derive(Clone, Debug)]
@@ -35,6 +36,18 @@ impl Part {
     /// All rows of a file.
     pub fn whole(path: PathBuf) -> Self {
         Self { path, span: None }
+    }
+
+    /// The files that `path` stands for, each with the edge type that its name or folder gives, and the `key=value`
+    /// folders above it.
+    pub fn files(path: &Path, options: &ReadOptions) -> Result<Vec<PartFile>> {
+        let files = files::expand(path, &options.nodes)?;
+        let types = files::types(&files, options);
+        let described = |(at, file): (usize, files::File)| {
+            let edge_type = file.edge_type(types.as_ref().map(|types| &*types[at]), options);
+            (file.path, edge_type, file.partition)
+        };
+        Ok(files.into_iter().enumerate().map(described).collect())
     }
 
     /// The rows as a graph without node tables, with its notes. `None` if they name no node.
@@ -71,15 +84,15 @@ impl Part {
         })
     }
 
-    /// The name of the column of its `rows` that holds `ids`, and the `KIND:` that its cells lack, if any. With
-    /// `kinds`, the ids are `KIND:ID`.
+    /// The name of the column of its `rows` that holds `ids`, the `KIND:` that its cells lack, if any, and whether `7.0`
+    /// in it stands for `7`. With `kinds`, the ids are `KIND:ID`.
     pub fn key(
         &self,
         rows: &Table,
         ids: &Ids,
         kinds: &[String],
         options: &ReadOptions,
-    ) -> Result<(String, String)> {
+    ) -> Result<(String, String, bool)> {
         assemble::key_and_prefix(
             NamedTable::new(self.path.display().to_string(), rows.clone()),
             ids,

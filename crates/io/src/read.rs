@@ -1,12 +1,13 @@
 //! The way from files to a graph: formats, then roles, then assembly.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use nettention_encoding::notes::{Choice, Note};
 use nettention_encoding::{Column, Table};
 use nettention_graph::Ids;
 
-use crate::assemble::{self, Assembly};
+use crate::assemble::{self, Assembly, EdgeRowsBuilder};
 use crate::error::{listed, refusal, refuse};
 use crate::files::{self, File};
 use crate::formats::text::{self, Grid, Purpose, TextTable};
@@ -68,7 +69,8 @@ impl Reader {
                 .advise([Choice::Any("count_from")], "takes no other number"));
         }
         let (mut assembly, (options, notes)) = (Assembly::new(format, name), options.settled());
-        assembly.notes = notes;
+        (assembly.notes, assembly.file_type) = (notes, options.file_type.clone());
+        assembly.edge_rows = EdgeRowsBuilder::new(&options)?;
         Ok(Self { assembly, options, node_tables: None })
     }
 
@@ -80,19 +82,21 @@ impl Reader {
                 .within(file.path.display()));
         }
         let types = files::types(&files, &self.options);
-        if let Some(types) = types.as_ref().filter(|_| self.options.edge_type.is_none()) {
+        if let Some(types) =
+            types.as_ref().filter(|_| self.options.edge_type.is_none() && !self.options.is_part)
+        {
+            let mut seen = HashSet::new();
             let note = Note::statement(format_args!(
                 "each file without a column of types is an edge type: {}",
-                listed(types)
+                listed(types.iter().filter(|name| seen.insert(*name)))
             ));
             self.assembly
                 .notes
                 .push(note.advise([Choice::Text("edge_type", "none".into())], "makes them one"));
         }
-        let wants_types = self.options.saved_decisions().is_none_or(|saved| saved.has_types);
         for (at, file) in files.iter().enumerate() {
-            let of_folder = file.partition_type(&self.options).filter(|_| wants_types);
-            self.assembly.file_type = of_folder.or(types.as_ref().map(|types| types[at].clone()));
+            let own = || file.edge_type(types.as_ref().map(|types| &*types[at]), &self.options);
+            self.assembly.file_type = self.options.file_type.clone().or_else(own);
             self.assembly.is_in_folder = file.is_in_folder;
             let input = Input::open(&file.path)?;
             if files.len() == 1 || !input.bytes.is_empty() {

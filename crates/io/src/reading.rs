@@ -7,7 +7,7 @@ use nettention_graph::{Graph, Repeats};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-use crate::error::{refuse, shown};
+use crate::error::{listed, refuse, shown};
 
 /// How delimited text holds its edges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -65,19 +65,47 @@ impl Reading {
         Self(Some(Decisions::of(graph)))
     }
 
+    /// Refuses edges that are mostly of types which were not read before. `counts` has the edges of each type.
+    ///
+    /// # Errors
+    /// The error names the known and the unknown types.
+    pub fn check_types<'a>(&self, counts: impl IntoIterator<Item = (&'a str, usize)>) -> Result<(), Error> {
+        let Some(known) = self.0.as_ref().map(|saved| &saved.types).filter(|types| !types.is_empty()) else {
+            return Ok(());
+        };
+        let (old, new): (Vec<_>, Vec<_>) =
+            counts.into_iter().partition(|(name, _)| known.iter().any(|known| known == name));
+        let [old_edges, new_edges] = [&old, &new].map(|types| types.iter().map(|pair| pair.1).sum::<usize>());
+        if new_edges <= old_edges {
+            return Ok(());
+        }
+        let (new, known) = (listed(new.iter().map(|pair| pair.0)), listed(known));
+        refuse!(
+            "{new_edges} of {} edges are of types that the model has not seen: {new}; it knows {known}",
+            old_edges + new_edges
+        )
+    }
+
     /// Whether it is the default.
     pub fn is_plain(&self) -> bool {
         self.0.is_none()
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Decisions {
     pub directed: bool,
     pub signed: bool,
     pub unweighted: bool,
-    /// Whether a weight of 0 is the lowest rating.
+    /// Whether a weight of 0 is the lowest rating or amount.
     pub keeps_zeros: bool,
+    #[serde(default)]
+    pub zero_places: u8,
+    #[serde(default)]
+    pub unrated: Option<i16>,
+    /// Whether a column marked the rows that are no edges.
+    #[serde(default)]
+    pub has_marks: bool,
     pub repeats: Repeats,
     pub layout: Option<Layout>,
     pub count_from: Option<usize>,
@@ -85,6 +113,9 @@ pub(crate) struct Decisions {
     /// Whether `columns` are headers, and not positions.
     pub has_header: bool,
     pub has_types: bool,
+    /// Their names, which the first formats did not keep.
+    #[serde(default)]
+    pub types: Vec<String>,
     pub has_times: bool,
     /// Whether each file was an edge type.
     pub has_file_types: bool,
@@ -102,18 +133,12 @@ impl Decisions {
             directed: graph.is_directed(),
             signed: graph.is_signed(),
             repeats: graph.repeats(),
-            unweighted: false,
-            keeps_zeros: false,
-            layout: None,
-            count_from: None,
-            columns: EdgeColumnNames::default(),
-            has_header: false,
-            has_file_types: false,
             has_types: !graph.edge_types().is_empty(),
             has_times: graph.has_times(),
             kinds: graph.kinds().map(|kinds| kinds.names().to_vec()).unwrap_or_default(),
-            end_kinds: None,
+            types: graph.edge_types().into_iter().map(String::from).collect(),
             is_prefixed: graph.kinds().is_some_and(|kinds| kinds.is_prefixed()),
+            ..Self::default()
         }
     }
 }

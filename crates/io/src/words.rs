@@ -47,6 +47,10 @@ pub(crate) const TYPES: Words = Words(
     "type types edgetype etype linktype relation relations relationship relationtype relationshiptype reltype rel \
      predicate interaction interactiontype kind layer metaedge r typ",
 );
+/// In a log, they say what was done.
+pub(crate) const ACTIONS: Words = Words("event action behavior behaviour activity verb operation");
+/// A negative one takes a purchase back.
+pub(crate) const QUANTITIES: Words = Words("quantity qty units menge cantidad");
 pub(crate) const TIMES: Words = Words(
     "time timestamp ts t date datetime day year when created createdat unixtime epoch datum zeit fecha",
 );

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use nettention_encoding::Encoding;
 use nettention_encoding::notes::Wording;
 use nettention_graph::Graph;
-use nettention_io::{Labels, Loaded, ReadOptions, Summary};
+use nettention_io::{EdgeRows, Labels, Loaded, ReadOptions, Summary};
 
 use crate::Error;
 
@@ -54,6 +54,11 @@ impl Network {
     /// The labels, which are kept for scoring.
     pub fn labels(&self) -> Option<&Labels> {
         self.loaded.labels.as_ref()
+    }
+
+    /// The rows that gave the edges, with their other columns, if [`ReadOptions::keep_edges`] asked for them.
+    pub fn edge_rows(&self) -> &EdgeRows {
+        &self.loaded.edge_rows
     }
 
     /// What was understood, merged and dropped; `nettention inspect` prints it.

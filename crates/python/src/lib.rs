@@ -56,6 +56,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(model::unpickle, module)?)?;
     module.add_function(wrap_pyfunction!(parts::edges_in_rows, module)?)?;
     module.add_function(wrap_pyfunction!(parts::edges_part, module)?)?;
+    module.add_function(wrap_pyfunction!(parts::part_files, module)?)?;
     module.add_function(wrap_pyfunction!(parts::part_graph, module)?)?;
     module.add_function(wrap_pyfunction!(parts::part_key, module)?)?;
     module.add_function(wrap_pyfunction!(parts::table_part, module)?)?;

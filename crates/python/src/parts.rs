@@ -39,6 +39,14 @@ fn refused_at(place: impl Display, error: &io::Error) -> PyErr {
     refusal(|wording| format!("{place}: {}", error.message().worded(wording)))
 }
 
+type Files = Vec<(PathBuf, Option<String>, Vec<(String, String)>)>;
+
+/// The files of a folder, each with the edge type that its name gives, and the `key=value` folders above it.
+#[pyfunction]
+pub fn part_files(path: PathBuf, options: &Bound<PyDict>) -> PyResult<Files> {
+    Part::files(&path, &read_options(options)?).map_err(exception)
+}
+
 /// Some rows of an edge list, or `None` if they name no node.
 #[pyfunction]
 pub fn edges_part(path: PathBuf, span: Span, options: &Bound<PyDict>) -> PyResult<Option<Edges>> {
@@ -88,7 +96,7 @@ pub fn table_part<'py>(
     Ok((columns, separator, notes(&told)))
 }
 
-/// The column that holds `ids` in some rows of `path`, and what goes before its cells.
+/// The column that holds `ids` in some rows of `path`, what goes before its cells, and whether `7.0` is `7`.
 #[pyfunction]
 pub fn part_key(
     path: PathBuf,
@@ -96,7 +104,7 @@ pub fn part_key(
     ids: Vec<PyBackedStr>,
     kinds: Vec<String>,
     options: &Bound<PyDict>,
-) -> PyResult<(String, String)> {
+) -> PyResult<(String, String, bool)> {
     let (ids, options) = (Ids::from_distinct(ids).map_err(exception)?, read_options(options)?);
     let key = Part::whole(path.clone()).key(&rows.0, &ids, &kinds, &options);
     key.map_err(|error| refused_at(path.display(), &error))

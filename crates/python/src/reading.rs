@@ -4,12 +4,12 @@ use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use nettention::cli::{field_kind, separator};
-use nettention::graph::Repeats;
 use nettention::{ReadOptions, TextModel};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{IntoPyDict, PyDict};
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
 
 use crate::arguments::named;
 use crate::error::invalid;
@@ -33,58 +33,45 @@ impl Reading {
     }
 }
 
-fn parsed<T, E: Display>(name: &str, text: &str, parse: impl Fn(&str) -> Result<T, E>) -> PyResult<T> {
-    parse(text).map_err(|problem| invalid(format_args!("{name} = {text:?}: {problem}")))
-}
-
-fn repeats(name: &str) -> Result<Repeats, serde_json::Error> {
-    serde_json::from_value(name.into())
-}
-
-/// The keywords of the Python class `ReadOptions`, and two that the package sets itself.
+/// The fields of [`ReadOptions`] by name, and the `decisions` that the parts of a job share.
 pub fn read_options(keywords: &Bound<PyDict>) -> PyResult<ReadOptions> {
-    let mut options = ReadOptions::default();
+    let (py, mut plain) = (keywords.py(), Map::new());
+    let dumps = py.import("json")?.getattr("dumps")?;
+    // NumPy's numbers and truth values become Python's.
+    let numpy =
+        [("default", py.import("operator")?.call_method1("methodcaller", ("item",))?)].into_py_dict(py)?;
     for (key, value) in keywords {
-        let (key, value) = (&key.extract::<String>()?, &value);
-        let text = || named::<String>(key, value);
-        match key.as_str() {
-            "nodes" => options.nodes = named(key, value)?,
-            "id" => options.id = Some(text()?),
-            "label" => options.label = Some(text()?),
-            "ignore" => options.ignore = named(key, value)?,
-            "types" => {
-                for (column, kind) in named::<Vec<(String, String)>>(key, value)? {
-                    let kind = parsed(&format!("types[{column:?}]"), &kind, field_kind)?;
-                    options.types.push((column, kind));
+        let key: String = key.extract()?;
+        if !["nodes", "data_dir", "text_model", "decisions"].contains(&&*key) {
+            let refusal = |problem: &dyn Display| format!("{key} = {value:?}: {problem}");
+            let text = dumps
+                .call((&value,), Some(&numpy))
+                .map_err(|_| PyTypeError::new_err(refusal(&"not a plain value")))?;
+            let value: Value = serde_json::from_str(&text.extract::<String>()?)
+                .map_err(|problem| invalid(refusal(&problem)))?;
+            // Alone, so that a refusal can name the keyword.
+            match ReadOptions::deserialize(json!({ &key: &value })).map_err(|problem| problem.to_string()) {
+                Err(problem) if problem.starts_with("invalid type") => {
+                    return Err(PyTypeError::new_err(refusal(&problem)));
                 }
-            }
-            "text_model" => {
-                options.text_model = Some(Arc::new(TextModel::new(named::<PathBuf>(key, value)?)))
-            }
-            "source" => options.source = Some(text()?),
-            "target" => options.target = Some(text()?),
-            "weight" => options.weight = Some(text()?),
-            "unweighted" => options.unweighted = named(key, value)?,
-            "directed" => options.directed = named(key, value)?,
-            "two_mode" => options.two_mode = named(key, value)?,
-            "edge_type" => options.edge_type = Some(text()?),
-            "time" => options.time = Some(text()?),
-            "signed" => options.signed = named(key, value)?,
-            "repeats" => options.repeats = Some(parsed(key, &text()?, repeats)?),
-            "layout" => options.layout = Some(parsed(key, &text()?, str::parse)?),
-            "count_from" => options.count_from = named(key, value)?,
-            "encoding" => options.encoding = Some(text()?),
-            "separator" => options.separator = Some(parsed(key, &text()?, separator)?),
-            "header" => options.header = named(key, value)?,
-            "skip_rows" => options.skip_rows = named(key, value)?,
-            "decimal" => options.decimal = Some(parsed(key, &text()?, str::parse)?),
-            "date_order" => options.date_order = Some(parsed(key, &text()?, str::parse)?),
-            "sheet" => options.sheet = Some(text()?),
-            "data_dir" => options.data_dir = named(key, value)?,
-            "keep_table" => options.keep_table = named(key, value)?,
-            "decisions" => options.saved_reading = Some(serde_json::from_str(&text()?).map_err(invalid)?),
-            _ => return Err(PyTypeError::new_err(format!("unexpected keyword {key:?}"))),
+                checked => checked.map_err(|problem| invalid(refusal(&problem)))?,
+            };
+            plain.insert(key, value);
         }
+    }
+    let mut options = ReadOptions::deserialize(Value::Object(plain)).map_err(invalid)?;
+    if let Some(nodes) = keywords.get_item("nodes")? {
+        options.nodes = named("nodes", &nodes)?;
+    }
+    if let Some(folder) = keywords.get_item("data_dir")? {
+        options.data_dir = named("data_dir", &folder)?;
+    }
+    if let Some(model) = keywords.get_item("text_model")? {
+        options.text_model = Some(Arc::new(TextModel::new(named::<PathBuf>("text_model", &model)?)));
+    }
+    if let Some(decisions) = keywords.get_item("decisions")? {
+        options.saved_reading = Some(serde_json::from_str(&decisions.extract::<String>()?).map_err(invalid)?);
+        options.is_part = true;
     }
     Ok(options)
 }

@@ -6,7 +6,7 @@ import json
 import signal
 import sys
 import warnings
-from typing import Any
+from typing import Any, Literal, get_args, get_origin
 
 from distributed import KilledWorker
 
@@ -16,6 +16,8 @@ from .._options import ReadOptions
 from .._progress import printable
 from . import _job
 
+# They have a flag of another shape, or concern files that cannot be read in parts.
+_WITHOUT_FLAG = {"nodes", "types", "ignore", "count_from", "sheet", "data_dir", "key", "refer"}
 _EXAMPLES = """\
 examples:
   python -m nettention.distributed edges.csv --nodes people.csv --model people.safetensors --out vectors
@@ -37,10 +39,6 @@ def _setting(text: str) -> tuple[str, Any]:
         with contextlib.suppress(ValueError):
             return key, parse(value)
     return key, value
-
-
-def _separator(text: str) -> str:
-    return {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}.get(text, text)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -66,29 +64,20 @@ def _parser() -> argparse.ArgumentParser:
     add("--seed", metavar="S", type=int)
     add("--set", metavar="KEY=VALUE", type=_setting, action="append", default=[])
     add = parser.add_argument_group("reading, as in `nettention embed --help`").add_argument
-    for flag in ("--id", "--label", "--source", "--target", "--weight"):
-        add(flag, metavar="COLUMN")
-    add("--ignore", metavar="COLUMN", action="append")
     add("--type", metavar="COLUMN=KIND", type=_pair, action="append", default=[])
-    add("--text-model", metavar="NAME|FOLDER")
-    add("--unweighted", action="store_true")
-    add("--signed", action="store_true")
-    for key, on, off in [
-        ("directed", "--directed", "--undirected"),
-        ("two_mode", "--two-mode", "--one-mode"),
-    ]:
-        add(on, dest=key, action="store_const", const=True)
-        add(off, dest=key, action="store_const", const=False)
-    for flag in ("--edge-type", "--time"):
-        add(flag, metavar="COLUMN|none")
-    add("--repeats", choices=["max", "sum", "count"])
-    add("--layout", choices=["edges"])
-    add("--encoding", metavar="NAME")
-    add("--separator", metavar="CHARACTER", type=_separator)
-    add("--header", action=argparse.BooleanOptionalAction)
-    add("--skip-rows", metavar="N", type=int)
-    add("--decimal", choices=["point", "comma"])
-    add("--date-order", choices=["dmy", "mdy"])
+    add("--ignore", metavar="COLUMN", action="append")
+    for key, kind in ReadOptions.__annotations__.items():
+        flag = "--" + key.replace("_", "-")
+        if kind is bool:
+            add(flag, action="store_const", const=True)
+        elif key not in _WITHOUT_FLAG:
+            add(
+                flag,
+                type=int if kind is int else str,
+                choices=get_args(kind) if get_origin(kind) is Literal else None,
+            )
+    for flag, key in [("--undirected", "directed"), ("--one-mode", "two_mode"), ("--no-header", "header")]:
+        add(flag, dest=key, action="store_const", const=False)
     return parser
 
 

@@ -43,7 +43,7 @@ def _read(part: Part, options: dict[str, Any]) -> tuple[_native.LoadedGraph, str
 
 
 def _refusal(part: Part, what: str) -> ValueError:
-    return ValueError(f"{part.path}: {what}, which the Dask job cannot handle; `nettention apply` can")
+    return ValueError(f"{part.file.path}: {what}, which the Dask job cannot handle; `nettention apply` can")
 
 
 def _arcs(part: Part, notes: Path, layout: Layout, options: dict[str, Any]) -> pd.DataFrame:

@@ -67,7 +67,7 @@ def embed(
     method.check_saves_model()
     plain, folder = _options.plain(options), Path(out).resolve()
     sources = [Path(path).resolve() for path in [edges, *_options.listed(options.get("nodes"))]]
-    files = [_parts.files(source) for source in sources]
+    _files(sources, plain)
     model_file = None if model is None else Path(model).resolve()
     if model_file is not None and not model_file.is_file():
         raise FileNotFoundError(f"{model}: No such file or directory")
@@ -79,7 +79,7 @@ def embed(
             job = _Job(cluster, shards, plain, shown_progress)
             if model_file is not None:
                 job.load(model_file)
-            job.read(sources, files, scratch)
+            job.read(sources, scratch)
             if model_file is None:
                 job.fit(method, embedder.seed, sample, new / _output.MODEL)
             elif keeps_model:
@@ -88,6 +88,12 @@ def embed(
         _output.mark(new, nodes, shards)
     job.note(f"wrote {nodes} {'labels' if job.saved.is_predictor else 'vectors'} to {out}")
     return folder
+
+
+def _files(sources: list[Path], options: dict[str, Any]) -> list[list[_parts.File]]:
+    """Those of the edges, and of each node table."""
+    edges, *tables = sources
+    return [_parts.files(edges, options | {"nodes": tables}), *(_parts.files(table, {}) for table in tables)]
 
 
 def check_counts(shards: int, sample: int, threads: int | None) -> None:
@@ -120,11 +126,11 @@ class _Job:
         self.model = self.cluster.submit(0, _without_nodes, self.saved)
         [(self.probes, self.rounds)] = self.cluster.gather([self.cluster.submit(0, _outline, self.model)])
 
-    def read(self, sources: list[Path], files: list[list[Path]], scratch: Path) -> None:
+    def read(self, sources: list[Path], scratch: Path) -> None:
         cluster, count = self.cluster, self.count
         self.note(f"reading into {count} shards on {len(cluster.workers)} workers")
         parts = []
-        for paths in files:
+        for paths in _files(sources, self.options):
             cuts = (_parts.PART_BYTES, self.options.get("encoding"))
             found = cluster.gather(
                 [cluster.submit(at, _parts.cut, path, *cuts) for at, path in enumerate(paths)]

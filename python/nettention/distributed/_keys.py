@@ -58,9 +58,8 @@ def stage(
         dict.fromkeys(known + on_shards(_ids_among, cluster.submit(0, _cells, sample, layout.kinds)))
     )
     [(rows, separator)] = cluster.gather([sample])
-    is_indexed = _is_keyed_by_index(rows, known, options)
-    rows = rows if is_indexed else rows.drop(columns=INDEX, errors="ignore")
-    key = _Key(INDEX, False) if is_indexed else _key(source, rows, known, layout.kinds, options)
+    key = _key(source, rows, known, layout.kinds, options)
+    rows = rows if key.column == INDEX else rows.drop(columns=INDEX, errors="ignore")
     empty = rows.iloc[:0].rename(columns={key.column: NODE})
     given = list(dict.fromkeys(map(layout.given, known[:1000])))
     fixed = {"key": key, "names": list(rows), "known": given, "layout": layout, "options": options}
@@ -91,36 +90,18 @@ def _cells(sample: tuple[pd.DataFrame, str | None], kinds: list[str]) -> pa.Arra
     return strings(list({id_ for key in keys for id_ in key.ids(rows)}))
 
 
-def _is_keyed_by_index(rows: pd.DataFrame, known: list[str], options: dict[str, Any]) -> bool:
-    """Any frame has an index from 0, so that one must match far more nodes than any column."""
-    names = [name.lower() for name in rows]
-    if INDEX not in rows or "id" in options or "id" in names or rows.empty:
-        return INDEX in rows and options.get("id", "").lower() == "index" and "index" not in names
-    cells = {name: _Key(name, False).ids(rows).unique().tolist() for name in rows}
-    matches = {name: is_among(strings(ids), strings(known)).true_count for name, ids in cells.items()}
-    own, rival = matches.pop(INDEX), max(matches.values(), default=0)
-    return bool(own > (2 * rival if rows[INDEX].iloc[0] == 0 else rival))
-
-
 def _key(
     source: Path, rows: pd.DataFrame, known: list[str], kinds: list[str], options: dict[str, Any]
 ) -> _Key:
-    if (
-        "id" in options
-        and options["id"].lower() not in map(str.lower, rows)
-        and "id" not in map(str.lower, rows)
-    ):
+    names, asked = [name.lower() for name in rows], options.get("id", "id").lower()
+    if asked == "index" and INDEX in rows and asked not in names:
+        options = options | {"id": INDEX}
+    elif "id" in options and asked not in names and "id" not in names:
         raise ValueError(
             f'{source}: there is no key column "{options["id"]}"; the columns are {", ".join(rows)}'
         )
-    column, prefix = _native.part_key(source, _tables.table(rows), known, kinds, options)
-    keys = _Key(column, False, prefix), _Key(column, True, prefix)
-    matches = {key: is_among(strings(key.ids(rows).tolist()), strings(known)).true_count for key in keys}
-    if len(rows) and not any(matches.values()):
-        raise ValueError(
-            f'{source}: the column "{column}" does not spell ids as the edges do, such as "{known[0]}"'
-        )
-    return max(matches, key=matches.__getitem__)
+    column, prefix, drops_fraction = _native.part_key(source, _tables.table(rows), known, kinds, options)
+    return _Key(column, drops_fraction, prefix)
 
 
 def _keyed_rows(
@@ -136,7 +117,7 @@ def _keyed_rows(
     keep_notes(notes, told)
     if set(rows) - ({INDEX} - set(names)) != set(names):
         raise ValueError(
-            f"{part.path}: its columns are {', '.join(rows)}, and the first file's are {', '.join(names)}"
+            f"{part.file.path}: its columns are {', '.join(rows)}, and the first's are {', '.join(names)}"
         )
     rows = rows[names].assign(**{key.column: key.ids(rows)}).rename(columns={key.column: NODE})
     rows = rows[rows[NODE] != ""]

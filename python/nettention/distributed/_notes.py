@@ -19,14 +19,17 @@ def of_parts(staged: Staged, parts: list[Part], guesses: list[Note]) -> list[Not
     """
     told = [Wording.notes(json.loads(staged.notes_file(at).read_text())) for at in range(len(parts))]
     pairs = [(part, note) for part, notes in zip(parts, told, strict=True) for note in dict.fromkeys(notes)]
-    in_file, givers = Counter(part.path for part in parts), Counter((part.path, note) for part, note in pairs)
+    in_file, givers = (
+        Counter(part.file.path for part in parts),
+        Counter((part.file.path, note) for part, note in pairs),
+    )
     notes = [guess for guess in guesses if not any(guess in notes for notes in told)]
     for part, note in pairs:
-        is_everywhere = givers[part.path, note] == in_file[part.path]
+        is_everywhere = givers[part.file.path, note] == in_file[part.file.path]
         notes.append(
             note if is_everywhere else note._replace(text=f"{note.text} (in the part from {part.start})")
         )
-    if any("=" in name for part in parts for name in part.path.relative_to(staged.source).parts[:-1]):
+    if any("=" in name for part in parts for name in part.file.path.relative_to(staged.source).parts[:-1]):
         notes.append(Note(True, f"{staged.source}: the columns that its key=value folders hold are not read"))
     return _first(notes)
 

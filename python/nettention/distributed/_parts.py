@@ -16,20 +16,31 @@ from .. import _native
 CoreNotes = list[tuple[bool, str, str]]
 """Whether each is a warning, and its text with keywords and with flags."""
 
-INDEX = "(index)"
-"""A frame's index without a name, which is the key or else nothing."""
+INDEX = "__index_level_0__"
+"""A frame's index without a name. The core takes it for the key only if no column fits."""
 PART_BYTES = 16 << 20
 _WHOLE_FORMATS = {".npz", ".mat", ".mtx", ".graphml", ".xml", ".json", ".xlsx", ".cites", ".content"}
 _WHOLE_FORMATS |= {".npy", ".gml", ".gexf", ".paj", ".jsonl", ".ndjson", ".cyjs"}
-_NO_DATA = {"readme", "license", "licence"}
 _GZIP = b"\x1f\x8b"
+
+
+@dataclass(frozen=True)
+class File:
+    path: Path
+    edge_type: str | None
+    """What its name or a folder above it says."""
+    folders: list[tuple[str, str]]
+    """The `key=value` folders above it."""
+
+    def with_type(self, options: dict[str, Any]) -> dict[str, Any]:
+        return options if self.edge_type is None else options | {"file_type": self.edge_type}
 
 
 @dataclass(frozen=True)
 class TextPart:
     """Whole rows of delimited text, which the command line's reader reads."""
 
-    path: Path
+    file: File
     span: tuple[int, int, int] | None
     """The first byte, the end and the first line; `None` for all of the file."""
 
@@ -38,10 +49,10 @@ class TextPart:
         return f"line {self.span[2] if self.span else 1}"
 
     def edges(self, options: dict[str, Any]) -> tuple[_native.LoadedGraph, str] | None:
-        return _native.edges_part(self.path, self.span, options)
+        return _native.edges_part(self.file.path, self.span, self.file.with_type(options))
 
     def table(self, ids: list[str], options: dict[str, Any]) -> tuple[pd.DataFrame, str | None, CoreNotes]:
-        columns, separator, notes = _native.table_part(self.path, self.span, ids, options)
+        columns, separator, notes = _native.table_part(self.file.path, self.span, ids, options)
         return pd.DataFrame(columns, dtype="string[pyarrow]"), separator, notes
 
 
@@ -49,7 +60,7 @@ class TextPart:
 class ParquetPart:
     """Some row groups of a Parquet file."""
 
-    path: Path
+    file: File
     groups: range
     first_row: int
 
@@ -60,7 +71,9 @@ class ParquetPart:
     def edges(self, options: dict[str, Any]) -> tuple[_native.LoadedGraph, str]:
         file = pa.BufferOutputStream()
         pq.write_table(self._rows(), file, compression="none", write_statistics=False)
-        return _native.edges_in_rows(self.path, self.first_row, file.getvalue().to_pybytes(), options)
+        return _native.edges_in_rows(
+            self.file.path, self.first_row, file.getvalue().to_pybytes(), self.file.with_type(options)
+        )
 
     def table(self, ids: list[str], options: dict[str, Any]) -> tuple[pd.DataFrame, str | None, CoreNotes]:
         table = self._rows()
@@ -74,54 +87,54 @@ class ParquetPart:
 
     def _rows(self) -> pa.Table:
         try:
-            return pq.ParquetFile(self.path).read_row_groups(self.groups, use_threads=False)
+            return pq.ParquetFile(self.file.path).read_row_groups(self.groups, use_threads=False)
         except (pa.ArrowException, OSError) as error:
-            raise _damaged(self.path, error) from None
+            raise _damaged(self.file.path, error) from None
 
 
 Part = TextPart | ParquetPart
 
 
-def files(path: Path) -> list[Path]:
-    """A file, or a folder's files without the markers and checksums that Spark and others leave there."""
+def files(path: Path, options: dict[str, Any]) -> list[File]:
+    """A file, or the files of a folder that the command line would read."""
     if not path.exists():
         raise FileNotFoundError(f"{path}: No such file or directory")
-    below = [file for file in sorted(path.rglob("*")) if file.is_file()] if path.is_dir() else [path]
-    found = [file for file in below if not any(name[0] in "._" for name in file.relative_to(path).parts)]
-    found = [file for file in found if file == path or file.stem.lower() not in _NO_DATA]
-    if not found:
-        raise ValueError(f"{path}: the folder holds no files")
+    found = [
+        File(Path(file), edge_type, folders) for file, edge_type, folders in _native.part_files(path, options)
+    ]
     for file in found:
-        if file.suffix.lower() in _WHOLE_FORMATS:
-            raise ValueError(f"{file}: only delimited text and Parquet can be read in parts")
+        if file.path.suffix.lower() in _WHOLE_FORMATS:
+            raise ValueError(f"{file.path}: only delimited text and Parquet can be read in parts")
     return found
 
 
-def cut(path: Path, size: int, encoding: str | None) -> list[Part]:
+def cut(source: File, size: int, encoding: str | None) -> list[Part]:
     """Parts of about `size` bytes. Packed files and UTF-16 cannot be entered midway, and stay whole."""
+    path = source.path
     with path.open("rb") as file:
         start = file.read(4)
     if start == b"PAR1" or path.suffix.lower() == ".parquet":
-        return list(_row_groups(path, size))
+        return list(_row_groups(source, size))
     is_whole = start.startswith((_GZIP, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or "16" in (encoding or "")
     is_whole |= 0 < path.stat().st_size <= size
-    return [TextPart(path, None)] if is_whole else list(_lines(path, size))
+    return [TextPart(source, None)] if is_whole else list(_lines(source, size))
 
 
-def _lines(path: Path, size: int) -> Iterator[TextPart]:
+def _lines(source: File, size: int) -> Iterator[TextPart]:
     start, line = 0, 1
-    with path.open("rb") as file:
+    with source.path.open("rb") as file:
         while block := file.read(size) + file.readline():
             end, lines, quotes = start + len(block), block.count(b"\n"), block.count(b'"')
             # After an odd number of quotes, a line end lies inside a cell. A quote that stays open for
             # longer than any cell is a stray one, as in 5" disk.
             while quotes % 2 and end - start < len(block) + (1 << 20) and (more := file.readline()):
                 end, lines, quotes = end + len(more), lines + 1, quotes + more.count(b'"')
-            yield TextPart(path, (start, end, line))
+            yield TextPart(source, (start, end, line))
             start, line = end, line + lines
 
 
-def _row_groups(path: Path, size: int) -> Iterator[ParquetPart]:
+def _row_groups(source: File, size: int) -> Iterator[ParquetPart]:
+    path = source.path
     try:
         metadata = pq.read_metadata(path)
     except (pa.ArrowException, OSError) as error:
@@ -131,7 +144,7 @@ def _row_groups(path: Path, size: int) -> Iterator[ParquetPart]:
         rows += metadata.row_group(group).num_rows
         held += metadata.row_group(group).total_byte_size
         if rows and (held >= size or group + 1 == metadata.num_row_groups):
-            yield ParquetPart(path, range(first, group + 1), first_row)
+            yield ParquetPart(source, range(first, group + 1), first_row)
             first, first_row, rows, held = group + 1, first_row + rows, 0, 0
 
 

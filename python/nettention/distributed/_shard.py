@@ -19,7 +19,7 @@ from ._parts import CoreNotes
 from ._saved import Saved
 from ._staging import NODE, Staged, is_among, strings
 
-_OF_EDGES = {"source", "target", "weight", "unweighted", "edge_type", "time", "repeats"}
+_OF_EDGES = {"source", "target", "weight", "unweighted", "edge_type", "time", "repeats", "at"}
 _VALUES = {"weight": pa.float32(), "way": pa.int8(), "type": pa.large_string()}
 
 

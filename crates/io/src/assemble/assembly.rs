@@ -6,11 +6,12 @@ use nettention_encoding::Table;
 use nettention_encoding::notes::Note;
 use nettention_graph::GraphBuilder;
 
+use super::EdgeRowsBuilder;
 use super::kinds::Kinds;
 use crate::error::refuse;
 use crate::named_table::NamedTable;
 use crate::names::BLANK;
-use crate::roles::{Circumstances, EdgeColumns};
+use crate::roles::{Circumstances, EdgeColumns, ValueColumns};
 use crate::{EdgeColumnNames, Labels, Layout, ReadOptions, Result};
 
 #[derive(Default)]
@@ -33,7 +34,9 @@ pub(crate) struct Assembly {
     pub labels: Option<Labels>,
     pub notes: Vec<Note>,
     pub files: Vec<PathBuf>,
-    pub keeps_zeros: bool,
+    /// What the weights and marks of the inputs were taken to mean.
+    pub values: ValueColumns,
+    pub edge_rows: EdgeRowsBuilder,
     pub layout: Option<Layout>,
     pub count_from: Option<usize>,
     /// Those of the first input, and whether they are headers.
@@ -63,6 +66,13 @@ impl Assembly {
         let name = |number| if several { format!("node table {number}") } else { "the node table".into() };
         self.tables
             .extend(tables.into_iter().zip(1..).map(|(table, number)| NamedTable::new(name(number), table)));
+    }
+
+    pub fn remember(&mut self, values: &ValueColumns) {
+        let all = &mut self.values;
+        all.keeps_zeros |= values.keeps_zeros;
+        all.zero_places = all.zero_places.max(values.zero_places);
+        (all.unrated, all.mark) = (all.unrated.or(values.unrated), all.mark.or(values.mark));
     }
 
     pub fn state_direction(&mut self, directed: Option<bool>) {

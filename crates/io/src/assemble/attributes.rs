@@ -26,6 +26,7 @@ impl Assembly {
                 Some((table, position)) => wanted.clone_from(&table.columns()[position].name),
                 None if option == "label"
                     && own_labels.is_some_and(|own| [&*fold(own), "label"].contains(&&*fold(wanted))) => {}
+                None if option == "ignore" && self.edge_rows.position(wanted).is_some() => {}
                 None if self.tables.is_empty() => {
                     return Err(refusal!("there is no table to hold the column {}", shown(wanted))
                         .advise([Choice::Any(option)], "names a column of a node table")

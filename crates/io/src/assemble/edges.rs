@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 
 use nettention_encoding::notes::Note;
-use nettention_encoding::{Cells, Number, Table};
-use nettention_graph::GraphBuilder;
+use nettention_encoding::{Cells, Table};
 
 use super::assembly::Assembly;
+use super::damaged_ids::{check_digits, check_floats, check_last_digits};
 use super::values::{ValueReader, Values, first_cells};
-use crate::error::{counted, refuse, shown};
+use crate::error::{counted, refuse};
 use crate::formats::text::leading_number;
 use crate::named_table::SAMPLE;
 use crate::names::{BLANK, NULL};
@@ -33,8 +33,6 @@ pub(crate) struct EdgeReader {
     value_reader: ValueReader,
     /// Whether each end holds whole numbers written as floats, while the other holds integers.
     floats: [bool; 2],
-    /// An id among the first that a spreadsheet seems to have rounded.
-    rounded: Option<String>,
 
     /// One more than the node of each small numeric id, or zero.
     by_value: Vec<u32>,
@@ -55,6 +53,8 @@ impl EdgeReader {
         options: &ReadOptions,
     ) -> Result<Self> {
         let ends = [columns.source, columns.target].map(|at| &sample.columns()[at]);
+        ends.into_iter().try_for_each(check_floats)?;
+        check_last_digits(ends)?;
         let all = |end: usize, test: fn(&str) -> bool| {
             first_cells(ends[end]).all(|cell| cell.is_empty() || test(&cell))
         };
@@ -64,14 +64,18 @@ impl EdgeReader {
         let value_reader = ValueReader::new(sample, &mut columns.values, separator, edge_type, options);
         assembly.column_names.get_or_insert_with(|| (columns.names(sample, has_header), has_header));
         assembly.state_direction(columns.values.direction.map(|_| columns.values.is_directed));
-        assembly.keeps_zeros |= columns.values.keeps_zeros;
+        assembly.remember(&columns.values);
+        let mut roles = vec![columns.source, columns.target];
+        if let EndKinds::Columns(kinds) = columns.kinds {
+            roles.extend(kinds);
+        }
+        assembly.edge_rows.begin(sample, &roles, &columns.values, separator);
         if columns.list.is_some() && sample.columns().len() == 2 {
             assembly.layout = Some(Layout::AdjacencyList);
         }
         Ok(Self {
             prefixes: assembly.kinds.enter(&columns.kinds, &mut assembly.builder)?,
             floats: [0, 1].map(is_float),
-            rounded: ends.into_iter().flat_map(first_cells).find(|id| is_rounded(id)).map(|id| shown(&id)),
             columns,
             value_reader,
             // Zeroed pages cost nothing until they are touched.
@@ -92,6 +96,7 @@ impl EdgeReader {
     pub fn add<'a>(&mut self, assembly: &mut Assembly, cell: impl Fn(usize) -> Cow<'a, str>) -> Result<()> {
         let cells = [cell(self.columns.source), cell(self.columns.target)];
         let ends = [&*cells[0], &*cells[1]].map(|id| if id == NULL { "" } else { id });
+        ends.into_iter().try_for_each(check_digits)?;
         if let EndKinds::Columns(kinds) = self.columns.kinds {
             let mut prefix = |end: usize| match &*cell(kinds[end]) {
                 _ if ends[end].is_empty() => Ok(String::new()),
@@ -100,51 +105,57 @@ impl EdgeReader {
             };
             self.prefixes = Some([prefix(0)?, prefix(1)?]);
         }
-        let builder = &mut assembly.builder;
+        let is_edge = !ends.contains(&"");
+        let rest = if is_edge {
+            self.value_reader.read(&mut assembly.builder, &cell)?
+        } else {
+            self.value_reader.usual
+        };
+        if assembly.edge_rows.is_too_late(rest.time) {
+            return Ok(());
+        }
         match (ends, self.columns.list) {
             (["", ""], _) => Ok(()),
             ([source, ""], list) => {
-                self.add_lone(builder, source, 0).map(|()| self.lone_nodes += usize::from(list.is_none()))
+                self.add_lone(assembly, source, 0).map(|()| self.lone_nodes += usize::from(list.is_none()))
             }
-            (["", target], None) => self.add_lone(builder, target, 1).map(|()| self.lone_nodes += 1),
+            (["", target], None) => self.add_lone(assembly, target, 1).map(|()| self.lone_nodes += 1),
             (["", targets], Some(list)) => {
-                list.items(targets).try_for_each(|target| self.add_lone(builder, target, 1))
+                list.items(targets).try_for_each(|target| self.add_lone(assembly, target, 1))
             }
             ([source, target], None) => {
-                let rest = self.value_reader.read(builder, &cell)?;
                 let values = [self.value(source, 0), self.value(target, 1)];
-                self.push(builder, values, rest)
+                assembly.edge_rows.push_cells(&cell);
+                self.push(assembly, values, rest)
             }
             ([source, targets], Some(list)) if list.items(targets).next().is_none() => {
-                self.add_lone(builder, source, 0)
+                self.add_lone(assembly, source, 0)
             }
-            ([source, targets], Some(list)) => {
-                let rest = self.value_reader.read(builder, &cell)?;
-                list.items(targets).try_for_each(|target| {
-                    let values = [self.value(source, 0), self.value(target, 1)];
-                    self.push(builder, values, rest)
-                })
-            }
+            ([source, targets], Some(list)) => list.items(targets).try_for_each(|target| {
+                let values = [self.value(source, 0), self.value(target, 1)];
+                assembly.edge_rows.push_cells(&cell);
+                self.push(assembly, values, rest)
+            }),
         }
     }
 
-    fn add_lone(&mut self, builder: &mut GraphBuilder, id: &str, end: usize) -> Result<()> {
-        self.flush(builder)?;
-        builder.node(&self.spelled(id, end));
+    fn add_lone(&mut self, assembly: &mut Assembly, id: &str, end: usize) -> Result<()> {
+        self.flush(assembly)?;
+        assembly.builder.node(&self.spelled(id, end));
         Ok(())
     }
 
     /// [`Self::add`] for two ids that [`leading_number`] has read.
     #[inline]
-    pub fn add_numbers(&mut self, builder: &mut GraphBuilder, values: [usize; 2]) -> Result<()> {
-        self.push(builder, values, self.value_reader.usual)
+    pub fn add_numbers(&mut self, assembly: &mut Assembly, values: [usize; 2]) -> Result<()> {
+        self.push(assembly, values, self.value_reader.usual)
     }
 
     #[inline]
-    fn push(&mut self, builder: &mut GraphBuilder, values: [usize; 2], rest: Values) -> Result<()> {
+    fn push(&mut self, assembly: &mut Assembly, values: [usize; 2], rest: Values) -> Result<()> {
         self.values.extend_from_slice(&values);
         self.rest.push(rest);
-        if self.rest.len() == BATCH { self.flush(builder) } else { Ok(()) }
+        if self.rest.len() == BATCH { self.flush(assembly) } else { Ok(()) }
     }
 
     /// The value of a small numeric id. Any other id is kept as text.
@@ -169,7 +180,7 @@ impl EdgeReader {
         }
     }
 
-    fn flush(&mut self, builder: &mut GraphBuilder) -> Result<()> {
+    fn flush(&mut self, assembly: &mut Assembly) -> Result<()> {
         let known = |&value: &usize| self.by_value.get(value).map_or(UNKNOWN, |node| node.wrapping_sub(1));
         let mut nodes: Vec<u32> = self.values.iter().map(known).collect();
         let unknown: Vec<usize> = (0..nodes.len()).filter(|&at| nodes[at] == UNKNOWN).collect();
@@ -179,7 +190,7 @@ impl EdgeReader {
             value => value.to_string().into(),
         };
         let ids: Vec<_> = unknown.iter().map(id).collect();
-        let found = builder.nodes(&Vec::from_iter(ids.iter().map(|id| &**id)));
+        let found = assembly.builder.nodes(&Vec::from_iter(ids.iter().map(|id| &**id)));
         for (at, node) in unknown.into_iter().zip(found) {
             nodes[at] = node;
             if let Some(entry) = self.by_value.get_mut(self.values[at]) {
@@ -189,22 +200,17 @@ impl EdgeReader {
         self.values.clear();
         self.texts.clear();
         for (&[from, to], rest) in nodes.as_chunks().0.iter().zip(self.rest.drain(..)) {
-            rest.add(builder, from, to)?;
+            rest.add(assembly, from, to)?;
         }
         Ok(())
     }
 
     pub fn finish(mut self, assembly: &mut Assembly) -> Result<()> {
-        self.flush(&mut assembly.builder)?;
+        self.flush(assembly)?;
         if self.floats.contains(&true) {
             assembly.note(Note::statement(
                 "one end has ids such as 7.0 and the other such as 7; they are read as the same nodes",
             ));
-        }
-        if let Some(id) = &self.rounded {
-            assembly.note(Note::warning(format_args!(
-                "ids such as {id} look rounded by a spreadsheet, which can merge different nodes"
-            )));
         }
         if self.lone_nodes > 0 {
             assembly.note(Note::statement(format_args!(
@@ -215,11 +221,6 @@ impl EdgeReader {
         assembly.note_all(self.value_reader.into_notes());
         Ok(())
     }
-}
-
-/// `1.23457E+14`, as Excel saves a long number.
-fn is_rounded(id: &str) -> bool {
-    id.contains("E+") && Number::parse(id).is_some()
 }
 
 /// Reads an edge list whose columns have names.

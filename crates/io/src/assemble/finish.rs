@@ -6,6 +6,7 @@ use nettention_graph::{Graph, GraphBuilder, MOST_NODE_KINDS, NodeKinds};
 
 use super::assembly::Assembly;
 use super::attributes::{by_node, encode};
+use super::damaged_ids::check_zeros;
 use super::join::{self, Join};
 use super::{cells, numbering};
 use crate::error::{counted, listed, shown};
@@ -20,9 +21,11 @@ impl Assembly {
         self.count_from = self.count_from.or(options.count_from);
         numbering::count_rows(&mut self)?;
         self.tables.iter_mut().try_for_each(|input| cells::revise(input, options))?;
+        check_zeros(self.builder.ids()).map_err(|error| error.within(&self.name))?;
         let mut joins = join::join_all(&mut self.tables, &mut self.builder, &self.kinds, options)?;
         let nodes = self.builder.ids().len();
         if nodes == 0 {
+            self.edge_rows.check_cut_off(false)?;
             return Err(Error::new("it holds no edges and no nodes").within(&self.name));
         }
         joins.iter_mut().for_each(|join| join.resize(nodes, None));
@@ -46,6 +49,10 @@ impl Assembly {
         options.directed.or(self.directed).into_iter().for_each(|directed| builder.set_directed(directed));
         options.repeats.into_iter().for_each(|repeats| builder.set_repeats(repeats));
         let (graph, counts) = builder.build();
+        self.notes.extend(self.edge_rows.check_cut_off(graph.has_times() || options.is_part)?);
+        if let Some(saved) = options.saved_reading.as_ref().filter(|_| !options.is_part && !self.is_piece) {
+            saved.check_types(edges_by_type(&graph)).map_err(|error| error.within(&self.name))?;
+        }
         let graph = match kinds {
             _ if options.wants_plain_view() => plain_view(&graph)?,
             Some(kinds) => graph.with_kinds(kinds)?,
@@ -71,6 +78,7 @@ impl Assembly {
         (summary.dropped, summary.unseen, summary.typed_notes) = (fitted.dropped, unseen, notes);
         summary.word_notes(Wording::Rust);
         Ok(Loaded {
+            edge_rows: self.edge_rows.finish(&graph, options)?,
             graph,
             labels: self.labels,
             summary,
@@ -171,7 +179,14 @@ impl Assembly {
 
     fn reading(&self, graph: &Graph, options: &ReadOptions) -> Reading {
         if let Some(saved) = &options.saved_reading {
-            return saved.clone();
+            // The parts of a job share the decisions of the first, which has seen only its own types.
+            let mut saved = saved.clone();
+            if let Some(saved) =
+                saved.0.as_mut().filter(|_| options.is_part && options.saved_encoding.is_none())
+            {
+                saved.types = Decisions::of(graph).types;
+            }
+            return saved;
         }
         let (columns, has_header) = self.column_names.clone().unwrap_or_default();
         let of_ends = &self.kinds.of_ends;
@@ -179,7 +194,10 @@ impl Assembly {
             signed: graph.is_signed() || options.signed,
             repeats: options.repeats.unwrap_or(graph.repeats()),
             unweighted: options.unweighted,
-            keeps_zeros: self.keeps_zeros,
+            keeps_zeros: self.values.keeps_zeros,
+            zero_places: self.values.zero_places,
+            unrated: self.values.unrated,
+            has_marks: self.values.mark.is_some(),
             layout: options.layout.or(self.layout),
             count_from: self.count_from,
             columns,
@@ -193,6 +211,14 @@ impl Assembly {
             ..Decisions::of(graph)
         }))
     }
+}
+
+fn edges_by_type(graph: &Graph) -> Vec<(&str, usize)> {
+    let mut counts = Vec::from_iter(graph.edge_types().into_iter().map(|name| (name, 0)));
+    if !counts.is_empty() {
+        graph.rows().for_each(|edge| counts[usize::from(edge.edge_type)].1 += 1);
+    }
+    counts
 }
 
 /// The ties alone, without direction, kinds, types, signs and times.

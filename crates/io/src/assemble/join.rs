@@ -1,18 +1,20 @@
 //! Joining the rows of node tables to their nodes.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use nettention_encoding::Column;
 use nettention_encoding::notes::Note;
 use nettention_graph::{GraphBuilder, Ids};
 
+use super::damaged_ids::{check_digits, check_floats};
 use super::keys::take_key;
 use super::kinds::Kinds;
+use super::stacking::stack_pieces;
 use crate::error::{counted, refusal, refuse, shown};
 use crate::named_table::{Key, NamedTable};
 use crate::names::{is_index_name, is_total};
-use crate::node_finder::{NodeFinder, are_floats, whole_number};
+use crate::node_finder::{NodeFinder, are_floats, has_lost_zeros, whole_number, without_zeros};
 
 use crate::{ReadOptions, Result};
 
@@ -21,33 +23,53 @@ pub(crate) type Join = Vec<Option<u32>>;
 
 /// Takes the key out of each table and adds the nodes that only a table has.
 pub(crate) fn join_all(
-    inputs: &mut [NamedTable],
+    inputs: &mut Vec<NamedTable>,
     builder: &mut GraphBuilder,
     kinds: &Kinds,
     options: &ReadOptions,
 ) -> Result<Vec<Join>> {
     let in_graph = builder.ids().len();
+    let mut padded = Vec::new();
     let mut join_one = |input: &mut NamedTable| {
         let rows = input.table.rows();
         match input.key {
             Key::Position if rows != in_graph => refuse!("its {rows} rows do not match {in_graph} nodes"),
             Key::Position | Key::Leading => Ok((0..rows as u32).map(Some).collect()),
             _ if rows == 0 => refuse!("the table has no rows"),
-            _ => join(input, builder, kinds, options),
+            _ => join(input, builder, (kinds, &mut padded), options),
         }
     };
+    let joins = inputs.iter_mut().map(|input| join_one(input).map_err(|error| error.within(&input.name)));
+    let mut joins = joins.collect::<Result<Vec<Join>>>()?;
+    stack_pieces(inputs, &mut joins, |node| kinds.of(builder.ids().name(node as u32)), options)?;
+    restore_zeros(builder, padded)?;
+    let mut known = in_graph;
+    for (input, join) in inputs.iter_mut().zip(&joins).filter(|(input, _)| !input.key_name.is_empty()) {
+        input.notes.extend(coverage(join, known, builder.ids(), kinds));
+        known = known.max(join.len());
+    }
+    Ok(joins)
+}
 
-    inputs.iter_mut().map(|input| join_one(input).map_err(|error| error.within(&input.name))).collect()
+/// Gives the nodes the ids of the table that has kept their leading zeros.
+fn restore_zeros(builder: &mut GraphBuilder, padded: Vec<(String, String)>) -> Result<()> {
+    if !padded.is_empty() {
+        let padded = HashMap::<_, _>::from_iter(padded);
+        let ids = builder.ids().iter().map(|id| padded.get(id).map_or(id, String::as_str));
+        builder.rename(Ids::from_distinct(ids)?)?;
+    }
+    Ok(())
 }
 
 fn join(
     input: &mut NamedTable,
     builder: &mut GraphBuilder,
-    kinds: &Kinds,
+    (kinds, padded): (&Kinds, &mut Vec<(String, String)>),
     options: &ReadOptions,
 ) -> Result<Join> {
     let (nodes, known) = (NodeFinder::new(builder.ids()), builder.ids().len());
-    let key = take_key(input, builder.ids(), kinds, options)?;
+    let key = take_key(input, builder.ids(), kinds, options, padded)?;
+    check_floats(&key)?;
     input.key_name.clone_from(&key.name);
     let label = options
         .label
@@ -62,6 +84,10 @@ fn join(
         if id.is_empty() {
             keyless.push(row);
             continue;
+        }
+        check_digits(&id).map_err(|error| input.blame(row, error))?;
+        if node.is_some_and(|node| has_lost_zeros(builder.ids().name(node), &id)) {
+            padded.push((without_zeros(&id).into(), id.to_string()));
         }
         if node.is_none() && row + 1 == key.rows() && is_total(&id) {
             input
@@ -107,15 +133,13 @@ fn join(
     if kept.len() < key.rows() {
         input.keep_rows(&kept);
     }
-    input.notes.extend(coverage(&join, known, builder.ids(), kinds));
     Ok(join)
 }
 
 /// Notes on the nodes that only the graph or only the table has.
 fn coverage(join: &Join, known: usize, ids: &Ids, kinds: &Kinds) -> Vec<Note> {
     let mut notes = Vec::new();
-    let kind =
-        |node: usize| if kinds.names.is_empty() { None } else { Some(kinds.split(ids.name(node as u32))?.0) };
+    let kind = |node: usize| kinds.of(ids.name(node as u32));
     let own_kinds: BTreeSet<_> = (0..join.len()).filter(|&node| join[node].is_some()).map(kind).collect();
     let mut rowless = (0..join.len()).filter(|&node| join[node].is_none() && own_kinds.contains(&kind(node)));
     if let Some(node) = rowless.next() {
@@ -125,8 +149,8 @@ fn coverage(join: &Join, known: usize, ids: &Ids, kinds: &Kinds) -> Vec<Note> {
             shown(ids.name(node as u32))
         )));
     }
-    if known > 0 && ids.len() > known {
-        let nodes = counted(ids.len() - known, "node");
+    if known > 0 && join.len() > known {
+        let nodes = counted(join.len() - known, "node");
         notes.push(Note::statement(format_args!(
             "adds {nodes} without edges, such as {}",
             shown(ids.name(known as u32))

@@ -4,10 +4,11 @@ use nettention_encoding::notes::{Choice, Note};
 use nettention_encoding::{Column, Table, fold};
 use nettention_graph::Ids;
 
+use super::damaged_ids::check_floats;
 use super::kinds::Kinds;
 use crate::error::{counted, listed, refuse, shown};
 use crate::named_table::{Key, NamedTable, find_column};
-use crate::node_finder::{NodeFinder, are_floats, whole_number};
+use crate::node_finder::{NodeFinder, are_floats, has_lost_zeros, whole_number};
 use crate::roles::choose_key;
 use crate::words;
 use crate::{ReadOptions, Result};
@@ -32,11 +33,13 @@ fn take(input: &mut NamedTable, ids: &Ids, options: &ReadOptions) -> Result<Colu
     Ok(input.table.remove(position))
 }
 
+/// `padded` gains each `KIND:ID` that the table spells with leading zeros, and that spelling.
 pub(super) fn take_key(
     input: &mut NamedTable,
     ids: &Ids,
     kinds: &Kinds,
     options: &ReadOptions,
+    padded: &mut Vec<(String, String)>,
 ) -> Result<Column> {
     let is_prefixed = |column: &Column| {
         column.rows() > 0
@@ -66,11 +69,20 @@ pub(super) fn take_key(
             (key, kinds)
         }
     };
-    let (finders, is_float) = (Vec::from_iter(given.iter().map(NodeFinder::new)), are_floats(&key));
+    check_floats(&key)?;
+    let find = |(kind, ids)| {
+        if kind_of_row.contains(&kind) { NodeFinder::new(ids).of_rows(&key) } else { Vec::new() }
+    };
+    let (found, is_float) = (Vec::from_iter(given.iter().enumerate().map(find)), are_floats(&key));
     let full = |(row, &kind): (usize, &usize)| {
         let (cell, name) = (key.cell(row), kinds.names.name(kind as u32));
-        match finders[kind].find(&cell, is_float) {
-            Some(node) => format!("{name}:{}", given[kind].name(node)),
+        match found[kind][row].map(|node| given[kind].name(node)) {
+            Some(id) => {
+                padded.extend(
+                    has_lost_zeros(id, &cell).then(|| (format!("{name}:{id}"), format!("{name}:{cell}"))),
+                );
+                format!("{name}:{id}")
+            }
             None if cell.is_empty() => String::new(),
             None => format!("{name}:{}", if is_float { whole_number(&cell) } else { (&*cell).into() }),
         }
@@ -78,16 +90,16 @@ pub(super) fn take_key(
     Ok(Column::text(&key.name, kind_of_row.iter().enumerate().map(full)))
 }
 
-/// The name of the key, and the `KIND:` that all its cells lack.
+/// The name of the key, the `KIND:` that all its cells lack, and whether they lose a fraction of zeros.
 pub(crate) fn key_and_prefix(
     mut input: NamedTable,
     ids: &Ids,
     kind_names: &[String],
     options: &ReadOptions,
-) -> Result<(String, String)> {
+) -> Result<(String, String, bool)> {
     let (mut kinds, table) = (Kinds::default(), input.table.clone());
     let prefixes = kind_names.iter().map(|name| kinds.prefix(name)).collect::<Result<Vec<_>>>()?;
-    let key = take_key(&mut input, ids, &kinds, options)?;
+    let key = take_key(&mut input, ids, &kinds, options, &mut Vec::new())?;
     let cells = table.columns().iter().find(|column| column.name == key.name).unwrap_or(&key);
     let changed = (0..key.rows()).filter(|&row| key.cell(row) != cells.cell(row));
     let mut added = changed.filter_map(|row| kinds.split(&key.cell(row)).map(|(kind, _)| kind as usize));
@@ -95,7 +107,23 @@ pub(crate) fn key_and_prefix(
     if added.any(|kind| Some(kind) != first) {
         refuse!("a table that is read in parts must hold one kind of node, or ids as KIND:ID");
     }
-    Ok((key.name.clone(), first.map(|kind| prefixes[kind].clone()).unwrap_or_default()))
+    let (prefix, nodes) =
+        (first.map(|kind| prefixes[kind].clone()).unwrap_or_default(), NodeFinder::new(ids));
+    let drops_fraction = are_floats(cells) && NodeFinder::new(&given_ids(ids, &kinds)).whole.is_none();
+    let spelled = |row| {
+        let cell = cells.cell(row);
+        format!("{prefix}{}", if drops_fraction { whole_number(&cell) } else { (&*cell).into() })
+    };
+    let mut found = nodes
+        .of_rows(&key)
+        .into_iter()
+        .enumerate()
+        .filter_map(|(row, node)| Some((spelled(row), ids.name(node?))));
+    if let Some((cell, id)) = found.find(|(cell, id)| cell.is_ascii() && cell != id) {
+        let (cell, id) = (shown(&cell), shown(id));
+        refuse!("a table that is read in parts must spell ids as the edges do, and it has {cell} for {id}");
+    }
+    Ok((key.name.clone(), prefix, drops_fraction))
 }
 
 /// The distinct ids without their kinds.

@@ -63,6 +63,11 @@ impl Kinds {
         id.rmatch_indices(':').find_map(|(at, _)| Some((self.names.index(&id[..at])?, &id[at + 1..])))
     }
 
+    /// The kind of a node, if there are kinds.
+    pub fn of(&self, id: &str) -> Option<u32> {
+        if self.names.is_empty() { None } else { Some(self.split(id)?.0) }
+    }
+
     /// Gives the nodes their final ids.
     pub fn settle(
         &self,

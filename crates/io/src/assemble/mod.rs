@@ -3,6 +3,8 @@
 mod assembly;
 mod attributes;
 mod cells;
+mod damaged_ids;
+mod edge_rows;
 mod edges;
 mod finish;
 mod join;
@@ -10,12 +12,14 @@ mod keys;
 mod kinds;
 mod labels;
 mod numbering;
+mod stacking;
 mod stated;
 mod text_edges;
 mod values;
 mod weights;
 
 pub(crate) use assembly::Assembly;
+pub(crate) use edge_rows::EdgeRowsBuilder;
 pub(crate) use edges::add_table;
 pub(crate) use keys::{given_ids, key_and_prefix};
 pub(crate) use stated::add_graph;

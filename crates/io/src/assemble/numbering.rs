@@ -39,6 +39,18 @@ fn is_numbered(input: &NamedTable) -> bool {
         && (0..key.rows()).all(|row| key.cell(row).parse() == Ok(row))
 }
 
+/// Whether pairs of numbers would invent many nodes if they were positions. `keys` are those of the node tables.
+fn holds_ids(graph: &StatedGraph, keys: &[usize]) -> bool {
+    let mut is_named = vec![false; graph.nodes.len()];
+    let ends = graph.edges.iter().flat_map(|edge| [edge.0 as usize, edge.1 as usize]);
+    ends.chain(keys.iter().copied())
+        .filter(|&node| node < graph.nodes.len())
+        .for_each(|node| is_named[node] = true);
+    let invented = is_named.iter().skip(1).filter(|is_named| !**is_named).count();
+    let is_bare = graph.labels.is_none() && graph.node_tables.is_empty();
+    is_bare && if keys.is_empty() { invented * 2 > is_named.len() } else { invented * 10 > is_named.len() }
+}
+
 /// Renames the nodes of a matrix, or drops the node 0 of a list of pairs, if they count from 1.
 pub(super) fn count_nodes(
     assembly: &mut Assembly,
@@ -59,6 +71,20 @@ pub(super) fn count_nodes(
     };
     let keys: Vec<usize> =
         tables.iter().filter(|input| !is_numbered(input)).filter_map(key).flatten().collect();
+    if !are_positions
+        && options.count_from.is_none()
+        && !tables.iter().any(is_numbered)
+        && holds_ids(graph, &keys)
+    {
+        let mut nodes = Ids::new();
+        for edge in &mut graph.edges {
+            [edge.0, edge.1] = [edge.0, edge.1].map(|end| nodes.insert(graph.nodes.name(end)));
+        }
+        graph.nodes = nodes;
+        let note = Note::statement("its pairs are read as ids, since they leave out many numbers");
+        assembly.note(note.advise(from(0), "makes every number up to the largest a node"));
+        return Ok(());
+    }
     let is_open = options.count_from.is_none() && !uses_zero && !keys.contains(&0);
     let is_shown = is_open && !keys.is_empty() && (!are_positions || keys.contains(&nodes));
     if is_shown {

@@ -34,6 +34,7 @@ pub(crate) fn add_graph(
     let mut reader = ValueReader::new(&graph.edge_columns, &mut columns, None, edge_type, options);
     // A symmetric matrix hands over one of its halves.
     reader.usual.is_mutual = options.directed == Some(true) && is_half;
+    assembly.edge_rows.begin(&graph.edge_columns, &[], &columns, None);
 
     let mut blank = 0;
     for (row, &(from, to, given)) in graph.edges.iter().enumerate() {
@@ -47,9 +48,13 @@ pub(crate) fn add_graph(
         let weight = checked_weight(given.into(), columns.allows_negative)
             .map_err(|problem| problem.after(format_args!("the weight {given} ")));
         let added = weight.and_then(|weight| {
-            let values =
-                reader.read(&mut assembly.builder, &|at| graph.edge_columns.columns()[at].cell(row))?;
-            values.times(weight).add(&mut assembly.builder, from, to)
+            let cell = |at: usize| graph.edge_columns.columns()[at].cell(row);
+            let values = reader.read(&mut assembly.builder, &cell)?;
+            if assembly.edge_rows.is_too_late(values.time) {
+                return Ok(());
+            }
+            assembly.edge_rows.push_cells(&cell);
+            values.times(weight).add(assembly, from, to)
         });
         added.map_err(|problem| {
             let [from, to] = [from, to].map(|node| shown(assembly.builder.ids().name(node)));
@@ -62,7 +67,7 @@ pub(crate) fn add_graph(
     assembly.note_all(notes.into_iter().chain(reader.into_notes()));
     assembly.state_direction(if columns.is_directed { Some(true) } else { graph.directed });
     assembly.column_names.get_or_insert((columns.names(&graph.edge_columns, true), true));
-    assembly.keeps_zeros |= columns.keeps_zeros;
+    assembly.remember(&columns);
     assembly.tables.extend(graph.node_tables);
     assembly.labels = assembly.labels.take().or(graph.labels);
     Ok(())

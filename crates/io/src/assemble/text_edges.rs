@@ -59,7 +59,7 @@ pub(crate) fn add_text(
     let (mut rows, mut row) = (Rows::of(text), Record::default());
     loop {
         while are_bare_pairs && let Some(pair) = rows.records.read_numbers() {
-            reader.add_numbers(&mut assembly.builder, pair)?;
+            reader.add_numbers(assembly, pair)?;
         }
         if !rows.read(&mut row)? {
             break;

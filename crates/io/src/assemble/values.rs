@@ -6,6 +6,7 @@ use nettention_encoding::notes::{Choice, Note};
 use nettention_encoding::{Column, DecimalMark, Number, Table, fold, is_missing};
 use nettention_graph::{Edge, GraphBuilder};
 
+use super::assembly::Assembly;
 use super::weights::{checked_weight, unusable};
 use crate::error::{counted, shown};
 use crate::named_table::SAMPLE;
@@ -19,17 +20,19 @@ use crate::{Error, ReadOptions, Result};
 pub(super) struct Values {
     weight: f32,
     edge_type: u16,
-    time: Option<f64>,
+    pub time: Option<f64>,
     /// Whether it is an undirected edge of a directed graph.
     pub is_mutual: bool,
 }
 
 impl Values {
     #[inline]
-    pub fn add(self, builder: &mut GraphBuilder, from: u32, to: u32) -> Result<()> {
+    pub fn add(self, assembly: &mut Assembly, from: u32, to: u32) -> Result<()> {
+        let builder = &mut assembly.builder;
         let mut edge = Edge::new(from, to).weighing(self.weight).of_type(self.edge_type);
         edge.time = self.time;
         builder.add(edge)?;
+        assembly.edge_rows.push(edge);
         if self.is_mutual && from != to {
             (edge.source, edge.target) = (to, from);
             builder.add(edge)?;
@@ -53,6 +56,7 @@ pub(super) struct ValueReader {
     clock: Clock,
     blank_weights: usize,
     zero_ratings: usize,
+    unrated: usize,
     non_edges: usize,
     /// The number of times that could not be read, and the first.
     odd_times: (usize, String),
@@ -95,6 +99,7 @@ impl ValueReader {
             clock,
             blank_weights: 0,
             zero_ratings: 0,
+            unrated: 0,
             non_edges: 0,
             odd_times: (0, String::new()),
         }
@@ -149,6 +154,10 @@ impl ValueReader {
             Some(number) => match number.value(self.mark.or(number.usual_mark(self.separator))) {
                 Some(0.0) if self.columns.keeps_zeros => {
                     self.zero_ratings += 1;
+                    Ok(self.weight_of_zero())
+                }
+                Some(value) if Some(value) == self.columns.unrated.map(f64::from) => {
+                    self.unrated += 1;
                     Ok(1.0)
                 }
                 Some(value) => checked_weight(value, self.columns.allows_negative).map_err(refusal),
@@ -158,8 +167,12 @@ impl ValueReader {
                 self.blank_weights += 1;
                 Ok(1.0)
             }
-            None => Err(refusal(unusable("is not a number"))),
+            None => truth(spelled).map(f32::from).ok_or_else(|| refusal(unusable("is not a number"))),
         }
+    }
+
+    fn weight_of_zero(&self) -> f32 {
+        1.0 / 10_f32.powi(self.columns.zero_places.min(9).into())
     }
 
     pub fn into_notes(self) -> Vec<Note> {
@@ -172,8 +185,16 @@ impl ValueReader {
             )));
         }
         if self.zero_ratings > 0 {
-            let note = Note::statement(format_args!("{} rated 0 got the weight 1", edges(self.zero_ratings)));
-            notes.push(note.advise([Choice::Any("weight")], "with that column drops them"));
+            let (rows, weight) = (counted(self.zero_ratings, "row"), self.weight_of_zero());
+            notes.push(Note::statement(format_args!(
+                "{rows} with 0 in {} got the weight {weight}",
+                self.weight_name
+            )));
+        }
+        if let Some(code) = self.columns.unrated.filter(|_| self.unrated > 0) {
+            let said =
+                format!("the rating {code} is read as none, so {} got the weight 1", edges(self.unrated));
+            notes.push(Note::statement(said).advise([Choice::Switch("signed", true)], "reads them as foes"));
         }
         if self.non_edges > 0 {
             let note = Note::warning(format_args!(

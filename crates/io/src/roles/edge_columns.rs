@@ -13,6 +13,7 @@ use super::values::{self, ValueColumns};
 use crate::error::{listed, refusal, shown};
 use crate::named_table::names;
 use crate::names::named_ends;
+use crate::reading::Decisions;
 use crate::words::is_about_nodes;
 use crate::{EdgeColumnNames, Layout, ReadOptions, Result};
 
@@ -100,7 +101,25 @@ impl EdgeColumns {
         }
         values.check_times(&evidence, asked, options, notes)?;
         let list = list_of_targets(&evidence, ends, options, notes);
-        let kinds = kinds::choose(&evidence, ends, circumstances, options, notes);
+        let mut kinds = kinds::choose(&evidence, ends, circumstances, options, notes)?;
+        values.check_marks(&evidence, options)?;
+        if matches!(kinds, EndKinds::Two(_)) {
+            values.between_two_kinds(&evidence, ends, options);
+        }
+        let is_open = !are_named && asked.source.or(asked.target).is_none() && list.is_none();
+        let was_reversed = |saved: &Decisions| {
+            saved.end_kinds.clone().is_some_and(|kinds| EndKinds::Two(kinds).are_reversed())
+        };
+        let turns = is_open
+            && kinds.are_reversed()
+            && options.saved_decisions().map_or(options.directed != Some(true), |saved| !was_reversed(saved));
+        let [source, target] = if turns { [target, source] } else { [source, target] };
+        if let (true, EndKinds::Two(names)) = (turns, &mut kinds) {
+            names.reverse();
+            let note =
+                Note::statement(format_args!("the sources are {}", shown(&evidence.columns[source].name)));
+            notes.push(note.advise([Choice::Any("source")], "names the other end"));
+        }
         let are_ends_named = are_named || ends.iter().all(|&at| is_about_nodes(&evidence.columns[at].noun()));
         Ok((Self { source, target, values, kinds, list, are_ends_named }, are_named))
     }
@@ -118,6 +137,7 @@ impl ValueColumns {
         let evidence = Evidence::of(table, true, last.map_or(0, |at| at + 1));
         let mut values = Self::named(&evidence, &asked, &[], options);
         values.check_times(&evidence, &asked, options, notes)?;
+        values.check_marks(&evidence, options)?;
         values.describe(table, true, &[], options, notes);
         Ok(values)
     }

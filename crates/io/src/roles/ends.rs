@@ -8,7 +8,7 @@ use crate::Result;
 use crate::error::{listed, refusal};
 use crate::named_table::names;
 use crate::names::{is_index_name, named_ends};
-use crate::words::{KEYS, RECORDS, Sense, Words};
+use crate::words::{ACTIONS, KEYS, RECORDS, Sense, Words};
 
 pub(super) const ENDS: [Choice; 2] = [Choice::Any("source"), Choice::Any("target")];
 
@@ -31,6 +31,8 @@ const OPPOSITES: [(&str, &str); 16] = [
     ("h", "t"),
     ("u", "v"),
 ];
+/// They gather the rows of a log, and are not what anybody chose.
+const OCCASIONS: Words = Words("order basket invoice session user_session device");
 /// They describe an end, and do not identify it.
 const TRAITS: Words = Words(
     "type kind class category label time date year port lat lon lng latitude longitude score weight count age \
@@ -90,10 +92,48 @@ pub(super) fn guess(
     let is_convincing = guessed.len() == 2
         && guessed.iter().all(|&at| evidence.columns[at].names_nodes())
         && !paired.iter().flatten().any(|at| guessed.contains(at));
-    match best_pair(evidence, &paired, taken, guessed) {
-        Some(columns) if !is_convincing => Ok(ends(columns, false)),
-        _ => Ok(ends(first_usable?, false)),
+    if let Some(columns) = best_pair(evidence, &paired, taken, guessed).filter(|_| !is_convincing) {
+        return Ok(ends(columns, false));
     }
+    let guessed = first_usable?;
+    Ok(ends(of_a_log(evidence, &free, guessed).unwrap_or(guessed), false))
+}
+
+/// Who acted and on what, in a table of events that also holds their kind, or the order or session that they belong to.
+fn of_a_log(evidence: &Evidence, free: &[usize], guessed: [usize; 2]) -> Option<[usize; 2]> {
+    let column = |at: usize| &evidence.columns[at];
+    let (sense, count) = (|at| Sense::of(&column(at).noun()), |at| column(at).distinct.len());
+    let holds_ids =
+        |at: &usize| column(*at).names_nodes() && (column(*at).is_text() || column(*at).is_whole());
+    let is_remark = |at: usize| {
+        let says_so = ACTIONS.has(&column(at).noun()) || !column(at).names_nodes();
+        column(at).holds_few_words() && says_so
+    };
+    if column(guessed[0]).shared_with(column(guessed[1])) > 0 && column(guessed[0]).is_text()
+        || guessed.iter().any(|&at| sense(at) == Sense::Relative)
+    {
+        return None;
+    }
+    let candidates = || free.iter().copied().filter(holds_ids).filter(|&at| !is_remark(at));
+    let is_item =
+        |at: &usize| sense(*at) == Sense::Thing && !OCCASIONS.has(&column(*at).noun()) && !is_remark(*at);
+    let is_person = |at: &usize| sense(*at) == Sense::Person;
+    let has_times = evidence.columns.iter().any(Profile::holds_times);
+    let is_astray = |at: &usize| is_remark(*at) || OCCASIONS.has(&column(*at).noun());
+    if has_times && (guessed.iter().any(is_astray) || guessed.iter().all(is_item)) {
+        let person = candidates().find(is_person);
+        let item = candidates().filter(is_item).rev().max_by_key(|&at| count(at));
+        if let (Some(person), Some(item)) = (person, item) {
+            return Some([person, item]);
+        }
+    }
+    let remark = guessed.into_iter().rfind(|&at| is_remark(at))?;
+    let kept = guessed.into_iter().find(|&at| at != remark)?;
+    let is_better = |at: &usize| {
+        let is_key = is_key_name(&column(*at).name) || ACTIONS.has(&column(remark).noun());
+        *at != kept && is_key && count(*at) > count(remark) && !column(*at).is_unique()
+    };
+    candidates().find(is_better).map(|other| [kept, other])
 }
 
 /// The first two columns, apart from `taken`, that could hold ids.
@@ -102,7 +142,8 @@ fn first_usable(table: &Table, evidence: &Evidence, has_header: bool, taken: &[u
     let mut usable = Vec::from_iter(
         (0..columns.len()).filter(|&at| !taken.contains(&at) && table.columns()[at].is_scalar()),
     );
-    let reasons: [&dyn Fn(usize, &Profile) -> bool; 4] = [
+    type Reason<'a> = &'a dyn Fn(usize, &Profile) -> bool;
+    let reasons: [Reason; 4] = [
         &|_, column| column.cells.iter().all(String::is_empty),
         &|_, column| column.word() == "weight",
         &|at, column| {

@@ -1,6 +1,6 @@
 //! What the names and a sample of the rows show about each column.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use nettention_encoding::{Column, Number, Table, is_date, is_key_name, is_missing};
 
@@ -12,6 +12,7 @@ use crate::words::{self, KEYS, Sense};
 
 /// Later columns get a role only from an option.
 const MOST_COLUMNS: usize = 64;
+const FEW_WORDS: usize = 20;
 /// November 1985. Smaller numbers are hardly Unix times, and larger ones hardly weights.
 const FIRST_UNIX_TIME: f64 = 5e8;
 
@@ -126,6 +127,18 @@ impl Profile {
         self.numbers.last().copied().unwrap_or(f64::NAN)
     }
 
+    /// Its distinct numbers in ascending order.
+    pub fn levels(&self) -> Vec<f64> {
+        let mut levels = self.numbers.clone();
+        levels.dedup();
+        levels
+    }
+
+    /// Whether it holds a handful of words that repeat, such as `view`, `cart` and `buy`.
+    pub fn holds_few_words(&self) -> bool {
+        self.is_text() && self.distinct.len() <= FEW_WORDS && self.distinct.len() * 3 <= self.filled
+    }
+
     pub fn zeros(&self) -> usize {
         self.numbers.iter().filter(|&&number| number == 0.0).count()
     }
@@ -231,10 +244,20 @@ impl Profile {
         self.cells.iter().zip(&other.cells).filter(|(a, b)| a == b && !a.is_empty()).count()
     }
 
-    /// Whether most pairs also come reversed, as they do only among one kind of node.
-    pub fn is_mutual_with(&self, other: &Self) -> bool {
+    /// How many such rows there would be if the two were numbered apart, and so met by chance alone.
+    pub fn chance_loops_with(&self, other: &Self) -> f64 {
+        let mut counts = HashMap::new();
+        self.cells
+            .iter()
+            .filter(|cell| !cell.is_empty())
+            .for_each(|cell| *counts.entry(cell).or_insert(0.0) += 1.0);
+        other.cells.iter().filter_map(|cell| counts.get(cell)).sum::<f64>() / self.cells.len().max(1) as f64
+    }
+
+    /// The share of the pairs that also come reversed, as they do only among one kind of node. 0 among a few.
+    pub fn mutual_share_with(&self, other: &Self) -> f64 {
         let pairs: HashSet<_> = self.cells.iter().zip(&other.cells).filter(|(a, b)| a != b).collect();
-        pairs.len() >= 10
-            && pairs.iter().filter(|&&(a, b)| pairs.contains(&(b, a))).count() * 10 >= pairs.len() * 7
+        let mutual = pairs.iter().filter(|&&(a, b)| pairs.contains(&(b, a))).count();
+        if pairs.len() >= 10 { mutual as f64 / pairs.len() as f64 } else { 0.0 }
     }
 }

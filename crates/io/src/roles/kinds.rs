@@ -6,11 +6,11 @@ use nettention_encoding::is_key_name;
 use nettention_encoding::notes::{Choice, Note};
 
 use super::evidence::{Circumstances, Evidence, Profile};
-use crate::ReadOptions;
-use crate::error::shown;
+use crate::error::{refusal, shown};
 use crate::named_table::NamedTable;
 use crate::names::is_index_name;
 use crate::words::{self, KEYS, Sense};
+use crate::{ReadOptions, Result};
 
 const TWO_MODE: [Choice; 1] = [Choice::Switch("two_mode", true)];
 const ONE_MODE: [Choice; 1] = [Choice::Switch("two_mode", false)];
@@ -24,32 +24,39 @@ pub(crate) enum EndKinds {
     Columns([usize; 2]),
 }
 
+impl EndKinds {
+    /// Whether people stand second, as in `book_id,user_id`. They are the ones who choose, and so the sources.
+    pub(super) fn are_reversed(&self) -> bool {
+        matches!(self, Self::Two([first, second]) if Sense::of(first) != Sense::Person && Sense::of(second) == Sense::Person)
+    }
+}
+
 pub(super) fn choose(
     evidence: &Evidence,
     ends: [usize; 2],
     circumstances: Circumstances,
     options: &ReadOptions,
     notes: &mut Vec<Note>,
-) -> EndKinds {
+) -> Result<EndKinds> {
     let [source, target] = ends.map(|at| &evidence.columns[at]);
     let groups = group(source).zip(group(target)).map(<[String; 2]>::from);
     let nouns = groups.clone().unwrap_or_else(|| [source.noun(), target.noun()]);
     let one = EndKinds::One(common_noun(&nouns, groups.is_some()));
     let stated = options.two_mode.or(circumstances.two_mode);
     if stated == Some(false) || options.wants_plain_view() {
-        return one;
+        return Ok(one);
     }
     if let (Some(first), Some(second)) = (kind_column(evidence, source), kind_column(evidence, target)) {
-        return EndKinds::Columns([first, second]);
+        return Ok(EndKinds::Columns([first, second]));
     }
     if let Some(saved) = options.saved_decisions()
         && let Some(end_kinds) = &saved.end_kinds
     {
         let are_known = nouns[0] != nouns[1] && nouns.iter().all(|noun| saved.kinds.contains(noun));
-        return EndKinds::Two(if are_known { nouns } else { end_kinds.clone() });
+        return Ok(EndKinds::Two(if are_known { nouns } else { end_kinds.clone() }));
     }
     if groups.is_some() && nouns[0] != nouns[1] {
-        return EndKinds::Two(nouns);
+        return Ok(EndKinds::Two(nouns));
     }
     let differ =
         nouns.iter().all(|noun| noun.starts_with(char::is_alphabetic) && Sense::of(noun) != Sense::Relative)
@@ -58,12 +65,12 @@ pub(super) fn choose(
     let of_tables = || from_tables([source, target], differ.then_some(&nouns), circumstances, options);
     if stated == Some(true) {
         let plain = || ["source", "target"].map(String::from);
-        return EndKinds::Two(if differ { nouns } else { of_tables().unwrap_or_else(plain) });
+        return Ok(EndKinds::Two(if differ { nouns } else { of_tables().unwrap_or_else(plain) }));
     }
     // Equal names are one node, while equal numbers may be chance.
     let (shared, loops) = (source.shared_with(target), source.loops_with(target));
-    if groups.is_some() || shared > 0 && !source.is_whole() || source.is_mutual_with(target) {
-        return one;
+    if groups.is_some() || shared > 0 && !source.is_whole() || source.mutual_share_with(target) >= 0.7 {
+        return Ok(one);
     }
     let senses = nouns.each_ref().map(|noun| Sense::of(noun));
     let are_keys = [source, target].iter().all(|end| end.names_nodes());
@@ -72,21 +79,31 @@ pub(super) fn choose(
         [a, b] if a.is_entity() && b.is_entity() => true,
         _ => are_keys && (loops > 0 || shared == 0 && source.filled >= 8 || senses.contains(&Sense::Thing)),
     };
-    if let Some(kinds) = (differ && is_clear).then(|| nouns.clone()).or_else(of_tables) {
+    let numbers = Numbering::of(evidence, ends);
+    let is_likely = numbers.are_unlike(1.5) && !numbers.avoid_loops && (are_keys || loops > 0);
+    let of_values =
+        || (!evidence.is_named && numbers.are_of_ratings()).then(|| ["user", "item"].map(String::from));
+    if let Some(kinds) =
+        (differ && (is_clear || is_likely)).then(|| nouns.clone()).or_else(of_tables).or_else(of_values)
+    {
         let [first, second] = kinds.each_ref().map(|kind| shown(kind));
-        let said = format!("sources are {first} and targets {second}, each with ids of its own");
-        let is_sure = words::are_things(&kinds) || shared == 0;
-        notes.push(
-            if is_sure { Note::statement(said) } else { Note::warning(said) }
-                .advise(ONE_MODE, "makes equal ids one node"),
-        );
-        return EndKinds::Two(kinds);
+        let said = format!("{first} and {second} are two kinds of node, each with ids of its own");
+        notes.push(Note::statement(said).advise(ONE_MODE, "makes equal ids one node"));
+        return Ok(EndKinds::Two(kinds));
     }
-    if shared > 0 && (differ && (are_keys || loops > 0) || seem_numbered_apart(evidence, ends)) {
+    let may_be_two =
+        numbers.have_ratings && numbers.have_times || numbers.are_unlike(1.5) && source.filled >= 10;
+    if !evidence.is_named && numbers.meet_by_chance && may_be_two {
+        return Err(refusal!("a source and a target with the same number may be one node or two")
+            .advise(TWO_MODE, "keeps them apart, as for users and items")
+            .advise(ONE_MODE, "makes them one"));
+    }
+    let has_doubt = differ && (are_keys || loops > 0) || numbers.have_ratings && numbers.meet_by_chance;
+    if shared > 0 && has_doubt && !numbers.avoid_loops {
         let note = Note::warning("a source and a target with the same number are read as one node");
         notes.push(note.advise(TWO_MODE, "keeps them apart, as for users and items"));
     }
-    one
+    Ok(one)
 }
 
 /// `Player` for Neo4j's `:START_ID(Player)`.
@@ -117,24 +134,49 @@ fn kind_column(evidence: &Evidence, end: &Profile) -> Option<usize> {
     })
 }
 
-/// Signs of two numberings without a header to name them: ratings, or loops as rare as chance makes them between
-/// ranges of unlike size.
-fn seem_numbered_apart(evidence: &Evidence, ends: [usize; 2]) -> bool {
-    let [source, target] = ends.map(|at| &evidence.columns[at]);
-    let others =
-        || (0..evidence.columns.len()).filter(|at| !ends.contains(at)).map(|at| &evidence.columns[at]);
-    let (smaller, larger) = (source.largest().min(target.largest()), source.largest().max(target.largest()));
-    let loops = source.loops_with(target) as f64;
-    let has_chance_loops = loops > 0.0 && loops <= 3.0 * source.filled as f64 / larger.max(1.0) + 2.0;
-    let has_ratings = others().any(Profile::holds_ratings);
-    let are_unlike = larger >= 1.5 * smaller + 1.0
-        && source.filled >= 10
-        && source.least().max(target.least()) <= 1.0 + smaller / 100.0;
-    source.is_whole()
-        && target.is_whole()
-        && (has_ratings && has_chance_loops
-            || !evidence.is_named
-                && (has_ratings && others().any(Profile::holds_times) || has_chance_loops && are_unlike))
+/// What two columns of whole numbers show of whether they count the same things.
+#[derive(Default)]
+struct Numbering {
+    /// The largest number of each, the smaller first, if both count from near the start.
+    ranges: Option<[f64; 2]>,
+    /// Whether some rows have equal ends, and no more than chance would give.
+    meet_by_chance: bool,
+    /// Whether none has, although chance would give several.
+    avoid_loops: bool,
+    are_often_mutual: bool,
+    have_ratings: bool,
+    have_times: bool,
+}
+
+impl Numbering {
+    fn of(evidence: &Evidence, ends: [usize; 2]) -> Self {
+        let [source, target] = ends.map(|at| &evidence.columns[at]);
+        if !source.is_whole() || !target.is_whole() {
+            return Self::default();
+        }
+        let others =
+            || (0..evidence.columns.len()).filter(|at| !ends.contains(at)).map(|at| &evidence.columns[at]);
+        let ranges = [source.largest().min(target.largest()), source.largest().max(target.largest())];
+        let (loops, by_chance) = (source.loops_with(target) as f64, source.chance_loops_with(target));
+        Self {
+            ranges: (source.least().max(target.least()) <= 1.0 + ranges[0] / 100.0).then_some(ranges),
+            meet_by_chance: loops > 0.0 && loops <= 3.0 * by_chance + 2.0 && loops * 10.0 >= by_chance,
+            avoid_loops: loops == 0.0 && by_chance >= 4.0,
+            are_often_mutual: source.mutual_share_with(target) >= 0.3,
+            have_ratings: others().any(Profile::holds_ratings),
+            have_times: others().any(Profile::holds_times),
+        }
+    }
+
+    fn are_unlike(&self, factor: f64) -> bool {
+        self.ranges.is_some_and(|[smaller, larger]| larger >= factor * smaller + 1.0)
+    }
+
+    /// Users, items and marks, as in MovieLens: nobody rates themselves, and there are not as many of each.
+    fn are_of_ratings(&self) -> bool {
+        let are_apart = self.meet_by_chance || self.have_times && !self.avoid_loops && !self.are_often_mutual;
+        self.have_ratings && are_apart && self.are_unlike(1.1)
+    }
 }
 
 /// The kinds, if the sources have one node table and the targets another.

@@ -8,7 +8,7 @@ use super::evidence::{Circumstances, Evidence, Profile};
 use crate::error::{refusal, shown};
 use crate::names::{WEIGHT_NAMES, is_negative_word, truth};
 use crate::times::Clock;
-use crate::words::{KEYS, MARKS, OUTCOMES, RATINGS, SIGNS, TIMES, TYPES};
+use crate::words::{ACTIONS, KEYS, MARKS, OUTCOMES, QUANTITIES, RATINGS, SIGNS, TIMES, TYPES};
 use crate::{ReadOptions, Result};
 
 /// More distinct numbers than this are as likely counts as codes.
@@ -27,8 +27,12 @@ pub(crate) struct ValueColumns {
     pub direction: Option<usize>,
     pub is_directed: bool,
     pub allows_negative: bool,
-    /// Whether a zero is the lowest rating, and not the lack of a tie.
+    /// Whether a zero is the lowest rating or amount, and not the lack of a tie.
     pub keeps_zeros: bool,
+    /// Such a zero weighs 1, with the decimal mark moved by this many places to the left.
+    pub zero_places: u8,
+    /// The negative rating that stands for none, if there is one.
+    pub unrated: Option<i16>,
 }
 
 impl ValueColumns {
@@ -50,7 +54,10 @@ impl ValueColumns {
             Some(at)
         };
         let direction = take(&states_direction);
-        let edge_type = asked.edge_type.unwrap_or_else(|| take(&names_types));
+        let edge_type = asked.edge_type.unwrap_or_else(|| {
+            let names_actions = |column: &Profile| ACTIONS.has(&column.noun()) && column.holds_few_words();
+            take(&names_types).or_else(|| take(&|column| !ends.is_empty() && names_actions(column)))
+        });
         let time = asked.time.unwrap_or_else(|| {
             take(&names_times).or_else(|| take(&|column| evidence.is_named && column.holds_dates()))
         });
@@ -68,10 +75,20 @@ impl ValueColumns {
             is_open.then(|| take(&rates).or_else(|| take(&|column| signs(column) && column.least() < 0.0)))?
         });
         let sign = take(&|column| signs(column) && column.word() != "score" || rates(column));
-        let mark = take(&|column| marks_edges(column, rest == 1));
+        let saved = options.saved_decisions();
+        let has_returns = |column: &Profile| {
+            QUANTITIES.has(&column.word()) && (column.least() < 0.0 || saved.is_some() && column.is_numeric())
+        };
+        let sign = sign.or_else(|| take(&has_returns));
+        let is_marked = saved.is_some_and(|saved| saved.has_marks);
+        let mark = take(&|column| marks_edges(column, rest == 1, is_marked));
         let of_weight = weight.map(|at| &evidence.columns[at]);
         let (weight, sign, mark) =
             if options.wants_plain_view() { (named_weight, None, None) } else { (weight, sign, mark) };
+        let unrated = match saved {
+            Some(saved) => saved.unrated,
+            None => of_weight.filter(|column| rates(column) && !options.signed).and_then(unrated),
+        };
         let mut values = Self {
             weight,
             sign,
@@ -81,11 +98,20 @@ impl ValueColumns {
             direction,
             is_directed: direction
                 .is_some_and(|at| evidence.columns[at].distinct.iter().any(|cell| is_one_way(cell))),
-            allows_negative: options.signed || of_weight.is_some_and(|column| rates(column) || signs(column)),
-            keeps_zeros: match options.saved_decisions() {
+            allows_negative: options.signed
+                || of_weight
+                    .is_some_and(|column| rates(column) || signs(column) || QUANTITIES.has(&column.word())),
+            keeps_zeros: match saved {
                 Some(saved) => saved.keeps_zeros,
-                None => is_open && of_weight.is_some_and(|column| rates(column) && column.least() >= 0.0),
+                None => {
+                    is_open
+                        && of_weight.is_some_and(|column| {
+                            rates(column) && (column.least() >= 0.0 || unrated.is_some())
+                        })
+                }
             },
+            zero_places: saved.map_or(0, |saved| saved.zero_places),
+            unrated,
         };
         values.drop_weights(options);
         values
@@ -111,6 +137,40 @@ impl ValueColumns {
         notes.push(note);
         self.time = None;
         Ok(())
+    }
+
+    /// Refuses a `label` that may as well say something about an edge as that it is none. Pairs that were drawn as
+    /// non-edges are about as many as the edges.
+    pub(super) fn check_marks(&self, evidence: &Evidence, options: &ReadOptions) -> Result<()> {
+        let Some(column) = self.mark.map(|at| &evidence.columns[at]) else { return Ok(()) };
+        let falses = column.cells.iter().filter(|cell| truth(cell) == Some(false)).count();
+        let is_known = options.saved_decisions().is_some_and(|saved| saved.has_marks);
+        if is_known
+            || MARKS.has(&column.word())
+            || (0.4..=0.6).contains(&(falses as f64 / column.filled as f64))
+        {
+            return Ok(());
+        }
+        Err(refusal!(
+            "the column {} may mark non-edges, or say something else about each edge",
+            shown(&column.name)
+        )
+        .advise([Choice::Text("weight", column.name.clone())], "leaves out the rows where it is 0 or false")
+        .advise([Choice::Switch("unweighted", true)], "keeps all rows"))
+    }
+
+    /// A user's row about an item is a tie even with no hours played, and a negative amount takes one back. A table of
+    /// all pairs, or of flags, is another matter: its zeros are the pairs without a tie.
+    pub(super) fn between_two_kinds(&mut self, evidence: &Evidence, ends: [usize; 2], options: &ReadOptions) {
+        let Some(column) = self.weight.map(|at| &evidence.columns[at]) else { return };
+        self.allows_negative = true;
+        let pairs: usize = ends.iter().map(|&at| evidence.columns[at].distinct.len()).product();
+        let is_listed = column.zeros() * 4 <= column.filled * 3 && column.filled * 10 < pairs * 9;
+        let levels = column.levels();
+        if options.saved_decisions().is_none() && !self.keeps_zeros && is_listed && levels.len() > 2 {
+            let least = levels.into_iter().find(|&level| level > 0.0).unwrap_or(1.0);
+            (self.keeps_zeros, self.zero_places) = (true, (-least.log10()).ceil().clamp(0.0, 9.0) as u8);
+        }
     }
 
     /// Without weights every row is a tie, unless signs are asked for.
@@ -214,7 +274,7 @@ fn names_types(column: &Profile) -> bool {
             column.word() == "label"
                 && column.is_text()
                 && column.distinct.len() * 2 <= column.filled
-                && !marks_edges(column, true)
+                && !marks_edges(column, true, true)
         }
         _ => TYPES.has(&words.concat()) || words == ["edge"] && column.word() == "edgelabel",
     };
@@ -235,16 +295,26 @@ fn holds_weights(column: &Profile) -> bool {
     column.word().contains("weight") || column.filled > 0 && !column.is_text() && !column.holds_times()
 }
 
+/// The code for "seen, but not rated": the only negative value beside a scale of positive ones.
+fn unrated(ratings: &Profile) -> Option<i16> {
+    let levels = ratings.levels();
+    let [code, next, _, _, ..] = levels[..] else { return None };
+    ([-1.0, -9.0, -99.0, -999.0].contains(&code) && next >= 0.0 && ratings.largest() >= 4.0)
+        .then_some(code as i16)
+}
+
 fn holds_signs(column: &Profile) -> bool {
     let cells = || column.cells.iter().filter(|cell| !cell.is_empty());
     column.is_numeric() || cells().next().is_some() && cells().all(|cell| is_negative_word(cell).is_some())
 }
 
 /// A label beside weights or times more likely says something else, such as that a payment was a fraud.
-fn marks_edges(column: &Profile, is_alone: bool) -> bool {
+fn marks_edges(column: &Profile, is_alone: bool, is_expected: bool) -> bool {
     let truths: Option<Vec<bool>> = column.distinct.iter().map(|cell| truth(cell)).collect();
     truths.is_some_and(|truths| {
         MARKS.has(&column.word()) && !truths.is_empty()
-            || OUTCOMES.has(&column.word()) && is_alone && truths.contains(&true)
+            || OUTCOMES.has(&column.word())
+                && is_alone
+                && (is_expected || truths.contains(&true) && truths.contains(&false))
     })
 }

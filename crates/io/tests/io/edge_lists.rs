@@ -98,8 +98,19 @@ fn long_lists_keep_their_ids_in_order() {
 }
 
 #[test]
-fn ids_that_a_spreadsheet_rounded_are_pointed_out() {
-    assert_noted(&read("from,to\n17,1.23457E+14\n").unwrap(), "\"1.23457E+14\" look rounded");
+fn ids_that_lost_digits_are_refused() {
+    let long = |end: &str| {
+        String::from_iter((11..19).map(|at| format!("16973440914646832{at},1697344091464{at}{end}\n")))
+    };
+    for rows in
+        ["17,1.23457E+14\n", "17,1.3231957838958292e+18\n", "17,1323195783895829248.0\n", &long("0000")]
+    {
+        assert_refused(read(format!("from,to\n{rows}")), &["has lost digits"]);
+    }
+    for rows in ["1.000000000000000000e+00,1.200000000000000000e+11\n", "2310009E13,K+12\n", &long("0001")] {
+        assert!(read(format!("from,to\n{rows}")).is_ok(), "{rows}");
+    }
+    assert_refused(read("from,to\n012,13\n013,14\n014,12\n"), &["leading zeros", "\"012\" and \"12\""]);
 }
 
 #[test]

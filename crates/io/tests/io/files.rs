@@ -87,3 +87,29 @@ fn a_node_table_may_be_a_folder_of_parts() {
     let loaded = read(&files, &["e.csv"], options(|options| options.nodes = vec!["n".into()])).unwrap();
     assert_eq!([row(&loaded, "a"), row(&loaded, "b")], [[1.0, 0.0, 0.0, 1.0], [0.0, 1.0, 1.0, 0.0]]);
 }
+
+#[test]
+fn a_type_is_the_part_of_the_name_that_differs() {
+    let of = |names: [&str; 2], saved_reading| {
+        let files = [(names[0], "a b\n"), (names[1], "b c\n")];
+        read(&files, &names, options(|options| options.saved_reading = saved_reading))
+    };
+    let names =
+        [["likes_0101.txt", "pays_0101.txt"], ["net-likes-jan", "net-pays-feb"], ["2024_likes", "2025_pays"]];
+    assert_all(names, "a-b/likes b-c/pays", |names| Ok(rows(&of(*names, None)?)));
+
+    let saved = of(names[0], None).unwrap().reading;
+    assert_eq!(
+        rows(&of(["all_likes_0102", "likes_new"], Some(saved.clone())).unwrap()),
+        "a-b/likes b-c/likes"
+    );
+    assert_refused(
+        of(["calls", "mails"], Some(saved.clone())),
+        &["\"calls\", \"mails\"", "\"likes\", \"pays\""],
+    );
+
+    let mut without_names = serde_json::to_value(saved).unwrap();
+    without_names.as_object_mut().unwrap().remove("types");
+    let older = of(names[0], Some(serde_json::from_value(without_names).unwrap()));
+    assert_eq!(rows(&older.unwrap()), "a-b/likes_0101 b-c/pays_0101");
+}

@@ -161,3 +161,59 @@ fn a_table_may_count_a_matrix_from_one() {
     let features = options(|options| options.nodes = vec![crate::fixture("features.npy")]);
     assert_eq!(row(&read_with("from,to\n1,2\n3,4\n4,5\n", &[], features).unwrap(), "1"), [1.0, 0.0, 2.0]);
 }
+
+#[test]
+fn ratings_without_a_header_join_users_and_items() {
+    let list = |items: usize, skips_loops: bool| {
+        let pairs = (1..=20).flat_map(|user| (0..6).map(move |at| (user, 1 + (user * 7 + at * 5) % items)));
+        let row = |(user, item): (usize, usize)| {
+            format!("{user}\t{item}\t{}\t{}\n", 3 + (user + item) % 3, 881_000_000 + item)
+        };
+        read_text(&String::from_iter(pairs.filter(|(user, item)| !skips_loops || user != item).map(row)))
+    };
+    assert_eq!(kinds(&list(31, false).unwrap()), "user:20 item:31");
+    assert_eq!(kinds(&list(19, true).unwrap()), "");
+    assert_refused(list(19, false), &["--two-mode", "--one-mode"]);
+}
+
+#[test]
+fn tables_with_other_ids_and_the_same_columns_are_one() {
+    let read = |tables: &[(&str, &str)]| {
+        let loaded =
+            read_with("from,to\na,b\nc,d\n", tables, options(|options| options.label = Some("y".into())))?;
+        let labelled = loaded.summary.label.as_ref().unwrap().labelled;
+        Ok(format!(
+            "{} {} {labelled} {}",
+            fields(&loaded),
+            loaded.summary.node_types,
+            row(&loaded, "a") == row(&loaded, "c")
+        ))
+    };
+    let first = ("old.csv", "id,age,team,y\na,30,red,p\nb,40,blue,q\n");
+    let unlabelled = ["id,age,team\nc,30,red\nd,50,blue\n", "Team;age;id;y\nred;30;c;\nblue;50;d;\n"];
+    assert_all(unlabelled, "age:Numeric team:Categorical 1 2 true", |second| {
+        read(&[first, ("b.csv", second)])
+    });
+    let labelled = ("b.csv", "id,age,team,y\nc,30,red,q\nd,50,blue,p\n");
+    assert_eq!(read(&[first, labelled]).unwrap(), "age:Numeric team:Categorical 1 4 true");
+}
+
+#[test]
+fn ids_that_lost_their_zeros_find_their_rows() {
+    let (padded, bare) = (["012", "345", "007"], ["12", "345", "7"]);
+    let cases = [("from,to", padded, bare), ("from,to", bare, padded), ("user,item", bare, padded)];
+    assert_all(cases, "007 012 345", |(header, [a, b, c], [x, y, z])| {
+        let target = if *header == "from,to" { c } else { &"i" };
+        let edges = format!("{header}\n{a},{target}\n{b},{target}\n{c},{target}\n");
+        let loaded = read_with(
+            &edges,
+            &[("users.csv", &format!("id,age\n{x},1\n{y},2\n{z},3\n"))],
+            ReadOptions::default(),
+        )?;
+        let mut ids = Vec::from_iter(
+            loaded.graph.ids().iter().filter(|id| !row(&loaded, id).iter().all(|&value| value == 0.0)),
+        );
+        ids.sort();
+        Ok(ids.join(" "))
+    });
+}

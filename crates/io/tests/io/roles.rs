@@ -243,3 +243,100 @@ fn a_file_without_decisions_gets_the_plain_view_of_the_present_reading() {
     let of_simple_file = read_text("from,to\na,b\n").unwrap().reading;
     assert_eq!(read_as("from,to\na,b\na,\\N\n", &of_simple_file).unwrap().summary.nodes, 2);
 }
+
+#[test]
+fn a_log_joins_who_acted_and_on_what() {
+    fn action(at: usize) -> &'static str {
+        ["view", "cart", "buy"][at % 3]
+    }
+    let cases: [(&str, Row, &str); 4] = [
+        (
+            "visitorid,event,itemid",
+            |at, a, b| format!("{a},{},{}", action(at), 50 + b),
+            "visitorid itemid - event -",
+        ),
+        (
+            "ts;Action;user;item",
+            |at, a, b| format!("{};{};u{a};i{b}", 1_500_000_000 + at, action(at)),
+            "user item - Action ts",
+        ),
+        (
+            "event_time,event_type,product_id,category_id,user_id",
+            |at, a, b| format!("2020-01-31,{},{},{},{a}", action(at), 50 + b, 90 + b % 3),
+            "user_id product_id - event_type event_time",
+        ),
+        (
+            "InvoiceNo,StockCode,Quantity,InvoiceDate,CustomerID",
+            |at, a, b| format!("{},S{b},2,2020-01-31,{a}", 500 + at / 2),
+            "CustomerID StockCode - - InvoiceDate",
+        ),
+    ];
+    for (header, row, expected) in cases {
+        assert_eq!(
+            roles(&read_text(&format!("{header}\n{}", list(12, row))).unwrap()),
+            format!("{expected} 36")
+        );
+    }
+}
+
+#[test]
+fn users_are_the_sources_wherever_they_stand() {
+    let text = "book_id,user_id\nb,u\nc,u\n";
+    let loaded = read_text(text).unwrap();
+    assert_eq!(roles(&loaded), "user_id book_id - - - 2");
+    assert_eq!(roles(&read_as(text, &loaded.reading).unwrap()), roles(&loaded));
+    let asked = read_with(text, &[], options(|options| options.source = Some("book_id".into()))).unwrap();
+    assert_eq!(roles(&asked), "book_id user_id - - - 2");
+    assert_eq!(roles(&read_as(text, &asked.reading).unwrap()), roles(&asked));
+}
+
+#[test]
+fn a_users_row_is_a_tie_even_without_an_amount() {
+    let text = "user,game,value\nu,a,0\nu,b,0.5\nv,c,7\nv,a,-2\n";
+    let loaded = read_text(text).unwrap();
+    assert_eq!(rows(&loaded), "a-u=0.1 a-v=-2 b-u=0.5 c-v=7");
+    assert_eq!(rows(&read_as("user,game,value\nw,a,0\n", &loaded.reading).unwrap()), "a-w=0.1");
+    assert_all(
+        ["user,game,value\nu,a,0\nu,b,1\nv,c,1\n", "from,to,value\nu,a,0\nu,b,1\nv,c,1\n"],
+        "b-u c-v",
+        rows_of,
+    );
+    assert_eq!(rows_of(&"user,item,qty\nu,a,3\nu,a,-3\n").unwrap(), "a-u a-u=-1");
+    let unrated = "user,item,rating\nu,a,-1\nu,b,6\nv,c,7\nv,a,9\n";
+    assert_eq!(rows_of(&unrated).unwrap(), "a-u a-v=9 b-u=6 c-v=7");
+    assert!(read_with(unrated, &[], options(|options| options.signed = true)).unwrap().graph.is_signed());
+}
+
+#[test]
+fn a_rare_label_deletes_no_edges() {
+    let text = format!("from,to,label\n{}", list(12, |at, a, b| format!("{a},{b},{}", at == 5)));
+    assert_refused(read_text(&text), &["--weight label", "--unweighted"]);
+    let edges = |change: fn(&mut nettention_io::ReadOptions)| {
+        read_with(&text, &[], options(change)).unwrap().summary.edges
+    };
+    assert_eq!(
+        [edges(|options| options.unweighted = true), edges(|options| options.weight = Some("label".into()))],
+        [36, 1]
+    );
+}
+
+#[test]
+fn rows_keep_their_other_cells_and_end_at_the_cut_off() {
+    let text =
+        "from,to,amount,note,date\na,b,5,x,2020-01-01\nb,a,7,y,2020-01-02\nb,,1,,\nb,c,9,z,2020-01-03\n";
+    let read = |at: &str| {
+        let chosen = options(|options| {
+            (options.keep_edges, options.at, options.ignore) = (true, Some(at.into()), vec!["note".into()]);
+        });
+        read_with(text, &[], chosen)
+    };
+    let Loaded { edge_rows, graph, .. } = read("2020-01-03").unwrap();
+    let [amounts] = edge_rows.columns.columns() else { panic!("{:?}", edge_rows.columns) };
+    let row = |(at, edge): (usize, &nettention_graph::Edge)| {
+        format!("{}:{}", graph.ids().name(edge.source), amounts.cell(at))
+    };
+    assert_eq!(Vec::from_iter(edge_rows.edges.iter().enumerate().map(row)), ["a:5", "b:7"]);
+    assert_eq!(graph.node_count(), 2);
+    assert_refused(read("2019-01-01"), &["no edge is dated before"]);
+    assert_refused(read("soon"), &["\"soon\" is no time"]);
+}

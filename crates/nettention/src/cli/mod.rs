@@ -26,7 +26,6 @@ use std::ffi::OsString;
 use clap::{CommandFactory, Parser};
 use console::Console;
 use graph::GraphArgs;
-pub use graph::{field_kind, separator};
 pub use memory::Allocator;
 use nettention_encoding::notes::Wording;
 use train::TrainArgs;

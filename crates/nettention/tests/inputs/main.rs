@@ -2,7 +2,7 @@
 //!
 //! A case is a folder of `cases`. Its `case.json` holds the `args` after `inspect` and the `right` values. If the files
 //! leave a doubt, it holds the `warning` that must come and the `flags` that settle it. No note may hold a word of
-//! `notes_omit`.
+//! `notes_omit`. Files that cannot be read rightly have the words of their `refusal` instead.
 #![cfg(feature = "cli")]
 
 use std::path::Path;
@@ -16,6 +16,7 @@ struct Case {
     args: Vec<String>,
     right: Value,
     warning: Option<String>,
+    refusal: Option<String>,
     #[serde(default)]
     flags: Vec<String>,
     #[serde(default)]
@@ -45,6 +46,10 @@ fn agrees(found: &Value, right: &Value) -> bool {
 
 fn check(folder: &Path) -> Result<(), String> {
     let case: Case = serde_json::from_slice(&std::fs::read(folder.join("case.json")).unwrap()).unwrap();
+    if let Some(words) = &case.refusal {
+        let said = inspect(folder, &case.args).err().unwrap_or_default();
+        return if said.contains(words) { Ok(()) } else { Err(format!("no refusal names {words}")) };
+    }
     if let Some(warning) = &case.warning
         && !inspect(folder, &case.args)?["warnings"].to_string().contains(warning)
     {
@@ -63,7 +68,7 @@ fn check(folder: &Path) -> Result<(), String> {
 fn every_case_is_read_rightly() {
     let entries = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/inputs/cases").read_dir().unwrap();
     let folders = Vec::from_iter(entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()));
-    assert!(folders.len() >= 68);
+    assert!(folders.len() >= 74);
     let fault = |folder: &Path| Some(format!("{}: {}", folder.file_name()?.display(), check(folder).err()?));
     let faults = Vec::from_iter(folders.iter().filter_map(|folder| fault(folder)));
     assert!(faults.is_empty(), "{}", faults.join("\n"));

@@ -55,3 +55,18 @@ fn repeated_entries_of_matrix_market_follow_the_option() {
     };
     assert_eq!([Repeats::Max, Repeats::Sum, Repeats::Count].map(with), ["0-1=3", "0-1=5", "0-1=2"]);
 }
+
+#[test]
+fn pairs_that_leave_out_most_numbers_hold_ids() {
+    let header = format!("{:117}\n", "{'descr': '<i8', 'fortran_order': False, 'shape': (3, 2), }");
+    let mut bytes = [b"\x93NUMPY\x01\x00\x76\x00", header.as_bytes()].concat();
+    bytes.extend([20_417_i64, 20_590, 20_590, 31_000, 31_000, 20_417].iter().flat_map(|id| id.to_le_bytes()));
+    let table = nettention_io::Column::text("id", ["20417", "20590", "31000", "40000"]);
+    let tables = vec![nettention_io::Table::new(vec![table]).unwrap()];
+    for (tables, nodes) in [(Vec::new(), 3), (tables, 4)] {
+        let loaded =
+            nettention_io::read_bytes("e.npy", &bytes, &crate::options(|options| options.tables = tables))
+                .unwrap();
+        assert_eq!((loaded.summary.nodes, loaded.summary.edges), (nodes, 3));
+    }
+}

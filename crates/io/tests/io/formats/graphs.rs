@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use nettention_io::{Loaded, read};
 
 use super::{NAMED, NAMES, arcs, classes, written};
-use crate::{assert_all, assert_refused, edges, fields, fixture, options, row};
+use crate::{assert_all, assert_refused, fields, fixture, options, row};
 
 const TYPED: &str = "Ada>Bo=2.5:calls Ada>Cy=4:pays Bo>Cy=1:calls Cy>Dié=0.5:pays";
 const WHOLE: [&str; 8] = [
