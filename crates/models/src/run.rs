@@ -1,6 +1,6 @@
-use std::ops::ControlFlow;
-
-use ndarray::{Array2, ArrayView2};
+use ndarray::Array2;
+use nettention_events::Watch;
+pub use nettention_events::{Event, Observer};
 
 use crate::settings::within;
 use crate::{Error, Stored};
@@ -19,33 +19,6 @@ pub struct Run<'a> {
     pub checkpoints: Option<&'a dyn Checkpoints>,
     /// Asks for an [`Event::Snapshot`] at step 0 and after every so many steps. It does not change the result.
     pub snapshot_every: Option<usize>,
-}
-
-/// Something that happened during a run.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub enum Event<'a> {
-    /// A stage begins. It takes at most `steps` steps; 0 if it is not counted.
-    Stage { name: &'a str, steps: usize },
-    /// `done` steps of the stage have ended, the last with these named losses, if any.
-    Step { done: usize, losses: &'a [(&'a str, f32)] },
-    /// A sentence for the user, such as what the method chose.
-    Note(&'a str),
-    /// The vectors that the method would return after `done` training steps.
-    Snapshot { done: usize, vectors: ArrayView2<'a, f32> },
-}
-
-/// Hears [`Event`]s. `Break` ends the run with [`Error::Interrupted`], after saving a checkpoint if it keeps one.
-pub trait Observer: Sync {
-    /// Called often, so it should be quick.
-    fn observe(&self, event: Event) -> ControlFlow<()>;
-}
-
-impl<F: Fn(Event) -> ControlFlow<()> + Sync> Observer for F {
-    fn observe(&self, event: Event) -> ControlFlow<()> {
-        self(event)
-    }
 }
 
 /// Keeps the state of one run. It is the keeper's job to hand it only to a run of the same data and settings.
@@ -69,10 +42,7 @@ impl Run<'_> {
     }
 
     fn emit(&self, event: Event) -> Result<(), Error> {
-        match self.observer.map(|observer| observer.observe(event)) {
-            Some(ControlFlow::Break(())) => Err(Error::Interrupted),
-            _ => Ok(()),
-        }
+        Watch::new(self.observer).tell(event).map_err(|_| Error::Interrupted)
     }
 
     pub(crate) fn stage(&self, name: &str, steps: usize) -> Result<(), Error> {

@@ -8,6 +8,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use nettention_events::brief;
+pub use nettention_events::printable;
 
 use super::{interrupt, memory};
 use crate::{Event, Observer};
@@ -73,13 +75,7 @@ impl Drop for Stage {
 
 /// Unlike `eprintln!`, it does not panic when nobody listens.
 fn say(line: impl Display) {
-    let _ = writeln!(std::io::stderr(), "{}", printable(&line.to_string()));
-}
-
-/// Users' text with its control characters spelled out, so that it cannot steer a terminal.
-pub fn printable(text: &str) -> String {
-    let spelled = |c: char| if c.is_control() && c != '\n' { c.escape_debug().to_string() } else { c.into() };
-    text.chars().map(spelled).collect()
+    let _ = writeln!(std::io::stderr(), "{}", brief(&line.to_string()));
 }
 
 impl Console {
@@ -129,7 +125,7 @@ impl Console {
     fn begin(&self, name: &str, steps: usize) {
         self.clear();
         if !self.quiet {
-            *self.current() = Some(Stage::new(&printable(name), steps));
+            *self.current() = Some(Stage::new(&brief(name), steps));
         }
     }
 

@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display};
 
+use crate::brief;
+
 /// How options are spelled for a user.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -71,14 +73,14 @@ pub struct Message {
 }
 
 impl Message {
-    /// A message without advice.
+    /// A message without advice. Its text is made [`brief`].
     pub fn new(text: impl Display) -> Self {
-        Self { text: text.to_string(), advice: Vec::new() }
+        Self { text: brief(&text.to_string()), advice: Vec::new() }
     }
 
     /// Adds `choices` that go together. `effect` ends the sentence that they begin.
     pub fn advise(mut self, choices: impl IntoIterator<Item = Choice>, effect: impl Display) -> Self {
-        self.advice.push((choices.into_iter().collect(), effect.to_string()));
+        self.advice.push((choices.into_iter().collect(), brief(&effect.to_string())));
         self
     }
 
