@@ -49,19 +49,23 @@ impl Date {
 
     /// Reads ISO and numeric dates and English month names, with or without a time.
     pub fn parse(cell: &str) -> Option<Self> {
-        if !(6..=48).contains(&cell.len()) {
+        if !(6..=80).contains(&cell.len()) {
             return None;
         }
         let text = fold(cell);
-        let (date, time) = match text.find(':') {
+        let (date, time, year) = match text.find(':') {
             Some(colon) => {
                 let date = text[..colon].trim_end_matches(|c: char| c.is_ascii_digit());
-                (date.strip_suffix('t').unwrap_or(date), time_of_day(&text[date.len()..])?)
+                let time = &text[date.len()..];
+                // Twitter, git and `date` write the year after the time: `Wed Oct 10 20:19:24 +0000 2018`.
+                let is_year = |word: &&str| word.len() == 4 && word.bytes().all(|byte| byte.is_ascii_digit());
+                let year = time.split(' ').find(is_year).filter(|_| date.starts_with(char::is_alphabetic));
+                (date.strip_suffix('t').unwrap_or(date), time_of_day(time)?, year.unwrap_or(""))
             }
-            None => (&*text, 0.0),
+            None => (&*text, 0.0, ""),
         };
-        let pieces = date.split(['-', '/', '.', ',', ' ', '年', '月', '日']);
-        let mut pieces = pieces.filter(|piece| !piece.is_empty() && Weekday::from_str(piece).is_err());
+        let pieces = date.split(['-', '/', '.', ',', ' ', '年', '月', '日']).chain([year]);
+        let mut pieces = pieces.filter(|piece| !["", "at"].contains(piece) && Weekday::from_str(piece).is_err());
         let pieces =
             [pieces.next()?, pieces.next()?, pieces.next().unwrap_or(""), pieces.next().unwrap_or("")];
         let is_word = |piece: &str| piece.starts_with(char::is_alphabetic);
@@ -134,13 +138,14 @@ fn time_of_day(text: &str) -> Option<f64> {
     let (clock, rest) = text.split_at(end);
     let mut parts = clock.split(':').map(|part| part.parse::<f64>().ok());
     let (mut hours, minutes, seconds) = (parts.next()??, parts.next()??, parts.next().unwrap_or(Some(0.0))?);
-    let rest = rest.trim_start();
+    // The name of the zone may follow in brackets.
+    let rest = rest.split(['(', '[']).next()?.trim_start();
     if rest.starts_with("am") || rest.starts_with("pm") {
         hours = hours % 12.0 + if rest.starts_with('p') { 12.0 } else { 0.0 };
     }
     let mut offset = 0.0;
     if let Some(sign) = rest.find(['+', '-']) {
-        let digits = rest[sign..].replace(':', "");
+        let digits = rest[sign..].split(' ').next()?.replace(':', "");
         let number = f64::from(digits.parse::<i16>().ok()?);
         offset =
             if digits.len() > 3 { (number / 100.0).trunc() * 60.0 + number % 100.0 } else { number * 60.0 };
@@ -173,6 +178,14 @@ mod tests {
             "2024-01-31T05:30:00.000+05:30",
             "1/31/2024 12:00 AM",
             "2024-01-30 19:00:00-05",
+            "Wed Jan 31 01:00:00 +0100 2024",
+            "Wed Jan 31 00:00:00 2024",
+            "Wed Jan 31 00:00:00 UTC 2024",
+            "Wed Jan 31 01:00:00 2024 +0100",
+            "Wed Jan 31 2024 01:00:00 GMT+0100 (Central European Standard Time)",
+            "2024-01-31T01:00:00+01:00[Europe/Paris]",
+            "2024-01-31 01:00:00 +0100 CET",
+            "January 31, 2024 at 12:00 AM",
         ];
         for cell in spellings {
             assert!(

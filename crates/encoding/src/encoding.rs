@@ -5,8 +5,8 @@ use crate::date::Date;
 use crate::{DateOrder, DecimalMark, EncoderIdentity, Error, Number};
 
 const VERSION: u32 = 1;
-/// Of an encoding with a text model, which a reader of version 1 would pass over.
-const WITH_TEXT_MODEL: u32 = 2;
+/// Of an encoding with a text model. A reader of version 1 would pass it over, and one of version 2 its settings.
+const WITH_TEXT_MODEL: u32 = 3;
 
 /// How columns become attributes. It is learned once by [`Encoding::fit`], and can be saved with serde.
 ///

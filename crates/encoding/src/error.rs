@@ -31,7 +31,7 @@ pub enum Error {
     Encoder(String),
     /// The text encoder is not the one that the encoding was fitted with, or cannot be had.
     #[error("the model was fitted with the text model {} (SHA-256 {:.12}), but {problem}", .wanted.name, .wanted.sha256)]
-    OtherEncoder { wanted: EncoderIdentity, problem: String },
+    OtherEncoder { wanted: Box<EncoderIdentity>, problem: String },
     /// A phrase was given to an encoding that cannot read it.
     #[error("{0}")]
     Phrase(&'static str),

@@ -152,7 +152,7 @@ impl From<nettention_encoding::Error> for Error {
             MissingColumn(_) => refusal.advise([Choice::Any("nodes")], "adds its table"),
             OtherEncoder { wanted, .. } => {
                 let name = Choice::Text("text_model", wanted.name.clone());
-                refusal.advise([name], "fetches it, and a folder with those weights does as well")
+                refusal.advise([name], "fetches it, and a folder that holds it as it was does as well")
             }
             Value { value, .. } => refusal.settling(value),
             _ => refusal,

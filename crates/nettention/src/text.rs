@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use nettention_models::{Event, Observer};
+use nettention_events::Observer;
 
 use crate::{ReadOptions, TextModel};
 
@@ -20,12 +20,7 @@ pub fn with_text_model(
         return options;
     };
     if let Some(observer) = observer {
-        model = model.watched(move |progress| {
-            observer.observe(match progress.done {
-                0 => Event::Stage { name: progress.stage, steps: progress.steps },
-                done => Event::Step { done, losses: &[] },
-            })
-        });
+        model = model.watched(observer);
     }
     options.text_model = Some(Arc::new(model));
     options

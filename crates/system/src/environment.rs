@@ -2,16 +2,26 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// An environment variable, unless it is empty.
 pub fn variable(name: &str) -> Option<OsString> {
     env::var_os(name).filter(|value| !value.is_empty())
 }
 
+/// `path` with the home folder in place of a leading `~`, which no shell has seen if it comes from a file or a program.
+pub fn with_home(path: &Path) -> PathBuf {
+    path.strip_prefix("~").ok().and_then(|rest| Some(env::home_dir()?.join(rest))).unwrap_or_else(|| path.into())
+}
+
+/// A [`variable`] that names a file or folder, [`with_home`].
+pub fn path_variable(name: &str) -> Option<PathBuf> {
+    Some(with_home(variable(name)?.as_ref()))
+}
+
 /// `XDG_CACHE_HOME`, or else `.cache` in the home folder.
 pub fn cache_folder() -> Option<PathBuf> {
-    variable("XDG_CACHE_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cache")))
+    path_variable("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache")))
 }
 
 /// The settings of a download: the system's certificates, the environment's proxy, and an end to waiting.

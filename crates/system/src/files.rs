@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::fs::{self, File};
+use std::io::ErrorKind::{InvalidInput, IsADirectory, NotFound, PermissionDenied, Unsupported};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -36,8 +37,8 @@ pub fn check_writable(path: &Path) -> io::Result<()> {
     if is_device(path) { Ok(()) } else { temporary_beside(&destination(path)).map(drop) }
 }
 
-/// Lets `fill` write a temporary file, which then takes the place of `path`. On any failure the old file stays.
-/// A link stays a link, and a pipe or a device is written directly.
+/// Lets `fill` write a temporary file, which then takes the place of `path`. On any failure the old file stays,
+/// and after a power cut the old or the new one is whole. A link stays a link, and a pipe or a device is written directly.
 pub fn write_whole(
     path: &Path,
     fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
@@ -52,6 +53,9 @@ pub fn write_whole(
     }
     let (replacement, file) = Replacement::begin(destination(path))?;
     fill(&file)?;
+    // Else the new name may reach the disk before the bytes do. Some file systems cannot sync.
+    let is_failure = |error: &io::Error| !matches!(error.kind(), Unsupported | InvalidInput);
+    file.sync_all().err().filter(is_failure).map_or(Ok(()), Err)?;
     drop(file);
     WAITING.with_borrow_mut(|waiting| match waiting {
         Some(waiting) => {
@@ -124,7 +128,12 @@ fn rename_all(replacements: &[Replacement]) -> io::Result<()> {
     // Held throughout, so that a signal ends the process before all renames or after all.
     let unfinished = unfinished();
     unfinished.as_ref().ok_or(io::ErrorKind::Interrupted)?;
-    replacements.iter().try_for_each(|file| fs::rename(&file.temporary, &file.place))
+    replacements.iter().try_for_each(|file| fs::rename(&file.temporary, &file.place))?;
+    for file in replacements {
+        // It makes the new name last. Not every system opens a folder, and either name has a whole file.
+        let _ = File::open(folder_of(&file.place)).and_then(|folder| folder.sync_all());
+    }
+    Ok(())
 }
 
 /// A pipe or a device such as `/dev/null`, which must not be renamed over.
@@ -144,7 +153,6 @@ fn folder_of(path: &Path) -> &Path {
 }
 
 fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
-    use io::ErrorKind::{IsADirectory, NotFound, PermissionDenied};
     let old = match path.metadata() {
         Err(error) if error.kind() != NotFound => return Err(error),
         old => old.ok(),

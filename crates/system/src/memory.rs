@@ -48,7 +48,8 @@ pub struct MemoryGauge {
 }
 
 impl MemoryGauge {
-    /// `None` where the system tells nothing, or has swap, with which a process may outgrow its memory and live.
+    /// `None` where the system tells nothing, or has swap, with which a process may outgrow its memory and live. A
+    /// container's limit holds whatever swap its host has.
     pub fn new() -> Option<Self> {
         let process = OwnProcess::new()?;
         let fatal = Bounds::read(Some(&process)).fatal()?;
@@ -120,7 +121,7 @@ impl Bounds {
 
     /// The margin is what a run may fill between two looks.
     fn fatal(self) -> Option<u64> {
-        let bytes = self.group.or(self.memory).filter(|_| self.swap == 0)?;
+        let bytes = self.group.or(self.memory.filter(|_| self.swap == 0))?;
         Some(bytes - (bytes / 20).min(128 * MIB))
     }
 }
@@ -154,9 +155,10 @@ mod tests {
     }
 
     #[test]
-    fn only_a_limit_without_swap_is_fatal() {
+    fn swap_saves_a_machine_and_no_container() {
         assert_eq!(HOST.fatal(), None);
-        assert_eq!(Bounds { swap: 0, group: Some(500 * MIB), ..HOST }.fatal(), Some(475 * MIB));
+        assert_eq!(Bounds { swap: 0, ..HOST }.fatal(), Some(7872 * MIB));
+        assert_eq!(Bounds { group: Some(500 * MIB), ..HOST }.fatal(), Some(475 * MIB));
     }
 
     #[test]

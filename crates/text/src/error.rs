@@ -32,9 +32,15 @@ pub enum Error {
     /// One of the model's files is missing or damaged.
     #[error("{}: {reason}", .path.display())]
     File { path: PathBuf, reason: String },
-    /// The listener asked to stop.
+    /// The observer asked to stop.
     #[error("interrupted")]
     Interrupted,
+}
+
+impl From<nettention_events::Interrupted> for Error {
+    fn from(_: nettention_events::Interrupted) -> Self {
+        Self::Interrupted
+    }
 }
 
 impl Error {

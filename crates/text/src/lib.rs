@@ -2,14 +2,14 @@
 
 mod bert;
 mod cache;
+mod client;
 mod encoder;
 mod error;
 mod hub;
 mod recipe;
+mod source;
 mod text_model;
-mod watch;
 mod weights;
 
 pub use error::Error;
 pub use text_model::TextModel;
-pub use watch::Progress;

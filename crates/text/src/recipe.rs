@@ -1,13 +1,15 @@
 //! What a model's small files say about it.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
+use nettention_events::Watch;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::Error;
-use crate::hub::{Source, is_plain};
-use crate::watch::Watch;
+use crate::hub::is_plain;
+use crate::source::Source;
 
 /// `config.json`.
 #[derive(Debug, Deserialize)]
@@ -17,7 +19,7 @@ pub(crate) struct Sizes {
     pub num_attention_heads: usize,
     pub num_hidden_layers: usize,
     pub layer_norm_eps: f32,
-    max_position_embeddings: usize,
+    pub max_position_embeddings: usize,
 }
 
 #[derive(Deserialize)]
@@ -28,11 +30,24 @@ struct Architecture {
 }
 
 /// `sentence_bert_config.json`.
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 struct Reading {
     max_seq_length: Option<usize>,
     #[serde(default)]
     do_lower_case: bool,
+}
+
+/// `tokenizer_config.json`. Where there is no limit, it holds 1e30.
+#[derive(Default, Deserialize)]
+struct Tokenising {
+    model_max_length: Option<f64>,
+}
+
+/// `config_sentence_transformers.json`.
+#[derive(Default, Deserialize)]
+struct Prompts {
+    prompts: Option<BTreeMap<String, Option<String>>>,
+    default_prompt_name: Option<String>,
 }
 
 /// A line of `modules.json`. Its `type` is only compared with the ones that we compute.
@@ -51,21 +66,40 @@ pub(crate) enum Pooling {
     Largest,
 }
 
+/// What the model sees of a text.
+#[derive(Debug)]
+pub(crate) struct Frame {
+    /// It stands before the text.
+    pub prompt: String,
+    pub most_tokens: usize,
+}
+
 #[derive(Debug)]
 pub(crate) struct Recipe {
     pub sizes: Sizes,
-    pub most_tokens: usize,
+    pub frame: Frame,
+    /// For saved encodings of version 2, which knew no prompt and no tokenizer's length.
+    pub bare_frame: Frame,
+    /// Whether the prompt's tokens are pooled too.
+    pub pools_prompt: bool,
     pub lower_case: bool,
     pub pooling: Pooling,
 }
 
-struct Files<'a>(&'a Source, &'a Watch);
+fn parse<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
+    let bytes = std::fs::read(path).map_err(|reason| Error::file(path, reason))?;
+    serde_json::from_slice(&bytes).map_err(|reason| Error::damaged(path, reason))
+}
+
+struct Files<'a>(&'a Source, &'a Watch<'a>);
 
 impl Files<'_> {
     fn json<T: DeserializeOwned>(&self, file: &str) -> Result<T, Error> {
-        let path = self.0.file(file, self.1)?;
-        let bytes = std::fs::read(&path).map_err(|reason| Error::file(&path, reason))?;
-        serde_json::from_slice(&bytes).map_err(|reason| Error::damaged(&path, reason))
+        parse(&self.0.file(file, self.1)?)
+    }
+
+    fn optional_json<T: DeserializeOwned + Default>(&self, file: &str) -> Result<T, Error> {
+        self.0.optional_file(file, self.1)?.map_or_else(|| Ok(T::default()), |path| parse(&path))
     }
 
     fn unsupported(&self, what: String) -> Error {
@@ -92,7 +126,8 @@ impl Files<'_> {
         Ok(sizes)
     }
 
-    fn pooling(&self) -> Result<Pooling, Error> {
+    /// And whether it takes in the prompt.
+    fn pooling(&self) -> Result<(Pooling, bool), Error> {
         let modules: Vec<Module> = self.json("modules.json")?;
         let classes = Vec::from_iter(modules.iter().filter_map(|module| module.class.rsplit('.').next()));
         let is_usual =
@@ -106,12 +141,20 @@ impl Files<'_> {
             "" => value.as_str(),
             mode => (*value == true).then(|| mode.trim_start_matches('_')),
         });
-        match modes.collect::<Vec<_>>()[..] {
-            ["mean" | "mean_tokens"] => Ok(Pooling::Mean),
-            ["cls" | "cls_token"] => Ok(Pooling::First),
-            ["max" | "max_tokens"] => Ok(Pooling::Largest),
-            ref modes => Err(self.unsupported(format!("the pooling {modes:?}"))),
-        }
+        let pooling = match modes.collect::<Vec<_>>()[..] {
+            ["mean" | "mean_tokens"] => Pooling::Mean,
+            ["cls" | "cls_token"] => Pooling::First,
+            ["max" | "max_tokens"] => Pooling::Largest,
+            ref modes => return Err(self.unsupported(format!("the pooling {modes:?}"))),
+        };
+        Ok((pooling, settings.get("include_prompt").is_none_or(|value| *value != false)))
+    }
+
+    fn prompt(&self) -> Result<String, Error> {
+        let Prompts { prompts, default_prompt_name } = self.optional_json("config_sentence_transformers.json")?;
+        let Some(name) = default_prompt_name else { return Ok(String::new()) };
+        let prompt = prompts.unwrap_or_default().remove(&name).map(Option::unwrap_or_default);
+        prompt.ok_or_else(|| self.unsupported(format!("a default prompt {name:?} that it does not list")))
     }
 }
 
@@ -119,12 +162,18 @@ impl Recipe {
     /// It refuses an unsupported model before its weights are downloaded.
     pub fn read(source: &Source, watch: &Watch) -> Result<Self, Error> {
         let files = Files(source, watch);
-        let (sizes, pooling) = (files.sizes()?, files.pooling()?);
-        let Reading { max_seq_length, do_lower_case } = files.json("sentence_bert_config.json")?;
-        let most_tokens = max_seq_length.unwrap_or(usize::MAX).min(sizes.max_position_embeddings);
-        if most_tokens < 3 {
-            return Err(files.unsupported(format!("a length of {most_tokens} tokens")));
+        let (sizes, (pooling, pools_prompt)) = (files.sizes()?, files.pooling()?);
+        let Reading { max_seq_length, do_lower_case } = files.optional_json("sentence_bert_config.json")?;
+        let length = match max_seq_length {
+            None => files.optional_json::<Tokenising>("tokenizer_config.json")?.model_max_length.map(|most| most as usize),
+            stated => stated,
+        };
+        let within = |length: Option<usize>| length.unwrap_or(usize::MAX).min(sizes.max_position_embeddings);
+        let frame = Frame { prompt: files.prompt()?, most_tokens: within(length) };
+        if frame.most_tokens < 3 {
+            return Err(files.unsupported(format!("a length of {} tokens", frame.most_tokens)));
         }
-        Ok(Self { sizes, most_tokens, lower_case: do_lower_case, pooling })
+        let bare_frame = Frame { prompt: String::new(), most_tokens: within(max_seq_length) };
+        Ok(Self { sizes, frame, bare_frame, pools_prompt, lower_case: do_lower_case, pooling })
     }
 }

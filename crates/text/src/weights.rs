@@ -2,9 +2,12 @@
 
 use std::path::Path;
 
+use half::{bf16, f16};
 use safetensors::{Dtype, SafeTensors};
 
 use crate::Error;
+
+pub(crate) const WEIGHTS: &str = "model.safetensors";
 
 pub(crate) fn hexadecimal(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
@@ -32,10 +35,13 @@ impl<'a> Weights<'a> {
         let refusal = |reason: String| Error::file(self.path, format!("the tensor {name} {reason}"));
         let tensor = self.file.tensor(name).or_else(|_| self.file.tensor(&format!("bert.{name}")));
         let tensor = tensor.map_err(|_| refusal("is missing".into()))?;
-        if tensor.dtype() != Dtype::F32 {
-            return Err(refusal(format!("is of {}, and only F32 is supported", tensor.dtype())));
-        }
-        let values = floats(tensor.data());
+        let pairs = tensor.data().as_chunks().0.iter();
+        let values: Vec<f32> = match tensor.dtype() {
+            Dtype::F32 => floats(tensor.data()),
+            Dtype::F16 => pairs.map(|&pair| f16::from_le_bytes(pair).into()).collect(),
+            Dtype::BF16 => pairs.map(|&pair| bf16::from_le_bytes(pair).into()).collect(),
+            other => return Err(refusal(format!("is of {other}, and only F32, F16 and BF16 are supported"))),
+        };
         if tensor.shape().last() != Some(&columns) || rows.is_some_and(|rows| rows != values.len() / columns)
         {
             return Err(refusal(format!(

@@ -95,9 +95,10 @@ impl Folder {
         let mut command = Command::new(env!("CARGO_BIN_EXE_nettention"));
         command.current_dir(self.0.path()).args(arguments.split_whitespace());
         command
+            .env("HF_HOME", self.cache())
             .env("HF_HUB_CACHE", self.cache().join("hub"))
             .env("NETTENTION_TEXT_CACHE", self.cache().join("texts"));
-        for name in ["HF_TOKEN", "HF_HUB_OFFLINE", "ALL_PROXY", "HTTPS_PROXY", "HTTP_PROXY"] {
+        for name in ["HF_TOKEN", "HF_TOKEN_PATH", "HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE", "ALL_PROXY", "HTTPS_PROXY", "HTTP_PROXY"] {
             command.env_remove(name).env_remove(name.to_lowercase());
         }
         command

@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use crate::support::{Folder, PEOPLE, fixture, largest_difference};
 
@@ -12,31 +13,60 @@ fn tiny() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../text/tests/tiny")
 }
 
-/// Serves the tiny model as `owner/whole`, as `owner/cut` with half its weights, and as `owner/other` with one changed.
-fn hub() -> String {
+/// Answers each request, in lower case, with a status and headers, and a body. Gives the address.
+fn serve(answer: impl Fn(&str) -> (String, Vec<u8>) + Send + 'static) -> String {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = format!("http://{}", listener.local_addr().unwrap());
     std::thread::spawn(move || {
         for mut stream in listener.incoming().map(Result::unwrap) {
             let lines = BufReader::new(&stream).lines().map_while(Result::ok);
-            let request = Vec::from_iter(lines.take_while(|line| !line.is_empty())).swap_remove(0);
-            let (name, file) = request.split(' ').nth(1).unwrap().split_once("/resolve/main/").unwrap();
-            let mut body = std::fs::read(tiny().join(file)).unwrap();
-            let (length, is_weights) = (body.len(), file == "model.safetensors");
-            match name {
-                "/owner/cut" if is_weights => body.truncate(length / 2),
-                "/owner/other" if is_weights => body[length - 2] ^= 1,
-                _ => {}
+            let request = Vec::from_iter(lines.take_while(|line| !line.is_empty())).join("\n").to_lowercase();
+            let (head, mut body) = answer(&request);
+            let head = format!("HTTP/1.1 {head}\r\ncontent-length: {}\r\nconnection: close\r\n\r\n", body.len());
+            if request.starts_with("head") {
+                body.clear();
+            } else if request.contains("/owner/cut/") && request.contains("safetensors") {
+                body.truncate(100);
             }
-            let status = if name.starts_with("/owner/") { 200 } else { 404 };
-            let head = format!(
-                "HTTP/1.1 {status} \r\nx-repo-commit: abc\r\ncontent-length: {length}\r\nconnection: close"
-            );
-            let body = if request.starts_with("HEAD") { &[][..] } else { &body };
-            let _ = stream.write_all(&[head.as_bytes(), b"\r\n\r\n", body].concat());
+            let _ = stream.write_all(&[head.as_bytes(), &body].concat());
         }
     });
     address
+}
+
+/// Serves the tiny model as `owner/whole`, and under other names that each have a habit of the real Hub or a fault.
+fn hub() -> String {
+    let weights = || std::fs::read(tiny().join("model.safetensors")).unwrap();
+    let bare = |head: String| (head, Vec::new());
+    let storage = serve(move |request| match request.contains("authorization") {
+        true => bare("400 ".into()),
+        false => ("200 ".into(), weights()),
+    });
+    let requests = AtomicUsize::new(0);
+    serve(move |request| {
+        let (name, rest) = request.split(' ').nth(1).unwrap().split_once("/resolve/").unwrap();
+        let (revision, file) = rest.split_once('/').unwrap();
+        let commit = if ["refs%2fpr%2f1", "def"].contains(&revision) { "def" } else { "abc" };
+        let is_weights = file == "model.safetensors";
+        let status = match name {
+            "/owner/moved" => return bare(format!("307 \r\nlocation: /owner/private/resolve/{rest}")),
+            "/owner/private" if !request.contains("authorization: bearer secret") => "401 ".into(),
+            "/owner/private" if is_weights => format!("302 \r\nlocation: {storage}/weights"),
+            "/owner/down" => "503 \r\nretry-after: 0".into(),
+            "/owner/busy" if let turn @ (0 | 1) = requests.fetch_add(1, Relaxed) % 3 => {
+                format!("{} \r\nretry-after: 0", [429, 502][turn])
+            }
+            _ if name.starts_with("/owner/") => "200 ".into(),
+            _ => "404 ".into(),
+        };
+        let Ok(mut body) = std::fs::read(tiny().join(file.replace("pooling", "Pooling"))) else {
+            return bare("404 ".into());
+        };
+        if is_weights && (name == "/owner/other" || commit == "def") {
+            *body.iter_mut().nth_back(1).unwrap() ^= 1;
+        }
+        (format!("{status}\r\nx-repo-commit: {commit}"), body)
+    })
 }
 
 /// Whether it succeeded, and what it said.
@@ -97,7 +127,10 @@ fn a_failed_download_names_its_cause_and_keeps_no_half() {
         (&closed, "owner/whole", "cannot download"),
         (&hub, "nobody/whole", "Hugging Face has no config.json for nobody/whole"),
         (&hub, "owner/cut", "cannot download"),
+        (&hub, "owner/down", "the status 503"),
+        (&hub, "owner/private", "needs HF_TOKEN"),
         (&hub, "./missing", "is no folder"),
+        (&hub, "owner/whole@../up", "is no folder"),
     ] {
         let (done, said) = run(&folder, endpoint, &format!("embed {PEOPLE} --text-model {name} -o v.csv"));
         assert!(!done && said.contains(cause), "{name}: {said}");
@@ -105,6 +138,29 @@ fn a_failed_download_names_its_cause_and_keeps_no_half() {
     let kept = folder.cache().join("hub/models--owner--cut/snapshots/abc");
     assert!(kept.join("tokenizer.json").exists() && !kept.join("model.safetensors").exists());
     assert!(folder.new_files().is_empty());
+}
+
+#[test]
+fn the_hub_is_asked_as_its_own_client_asks() {
+    let (folder, hub) = (Folder::planted(), hub());
+    let home = folder.cache().join("home");
+    std::fs::create_dir_all(home.join("hf")).unwrap();
+    std::fs::write(home.join("hf/token"), "secret\n").unwrap();
+    let read = |name: &str, offline: &str| {
+        let mut command = folder.command(&format!("inspect {PEOPLE} --text-model {name}"));
+        command.envs([("HF_ENDPOINT", &*hub), ("HF_HOME", "~/hf"), ("TRANSFORMERS_OFFLINE", offline)]);
+        let output = command.env("HOME", &home).env("USERPROFILE", &home).output().unwrap();
+        output.status.success().then_some(()).ok_or(String::from_utf8(output.stderr).unwrap())
+    };
+    for name in ["owner/moved", "owner/busy", "owner/whole", "owner/whole@refs/pr/1"] {
+        assert!(read(name, "1").unwrap_err().contains("downloads are off"), "{name}");
+        assert_eq!((read(name, ""), read(name, "1")), (Ok(()), Ok(())), "{name}");
+    }
+    assert_eq!(read("owner/whole@def", "1"), Ok(()));
+    let kept = folder.cache().join("hub/models--owner--whole");
+    let weights = |commit| std::fs::read(kept.join(format!("snapshots/{commit}/model.safetensors"))).unwrap();
+    assert!(weights("abc") != weights("def"));
+    assert!(kept.join(".no_exist/abc/config_sentence_transformers.json").exists());
 }
 
 #[test]
