@@ -2,14 +2,13 @@
 
 use foldhash::HashMap;
 use nettention_graph::{Attributes, Sparse};
+use nettention_table::SparseRows;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::encoding::{Part, Rule};
-use crate::rows::Rows;
-use crate::table::Values;
 use crate::vocabulary::{Distinct, positions};
-use crate::{Column, Encoding, Error, FitOptions, Table, bins, fold, scan};
+use crate::{Column, Encoding, Error, FitOptions, Table, bins, fold, scan, truth};
 
 /// How often a column held something that the encoding does not know. Such values count as blank.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -106,8 +105,8 @@ impl Encoding {
 
     fn inputs(&self, tables: Vec<Table>) -> Result<Vec<Input>, Error> {
         let (mut free, mut exact, mut folded) = (Vec::new(), HashMap::default(), HashMap::default());
-        let separators: Vec<_> = tables.iter().map(|table| table.separator).collect();
-        for (table, columns) in tables.into_iter().map(|table| table.columns).enumerate() {
+        let separators: Vec<_> = tables.iter().map(|table| table.separator()).collect();
+        for (table, columns) in tables.into_iter().map(Table::into_columns).enumerate() {
             for column in columns {
                 exact.entry(column.name.clone()).or_insert(free.len());
                 folded.entry(fold(&column.name).into_owned()).or_insert(free.len());
@@ -138,30 +137,33 @@ impl Encoding {
 
 /// The encoded rows of one part, and its number of unknown values.
 fn encode(rule: &Rule, mut input: Input, options: &FitOptions) -> Result<(Sparse, usize), Error> {
+    input.columns.iter_mut().for_each(|column| truth::respell(column, rule));
     let column = &input.columns[0];
     let name = column.name.clone();
     let mismatch = |wanted| Err(Error::Type { column: name, wanted });
     let binned = |knots, scan: scan::Scan| (bins::encode(knots, &scan.values), scan.unreadable.len());
     match rule {
-        Rule::Matrix { width } => match input.columns.swap_remove(0).values {
-            Values::Matrix(matrix) if matrix.cols() == *width => Ok((matrix, 0)),
-            Values::Matrix(matrix) => Err(Error::Width { expected: *width, found: matrix.cols() }),
+        Rule::Matrix { width } => match input.columns.swap_remove(0).into_matrix() {
+            Some(matrix) if matrix.cols() == *width => Ok((matrix, 0)),
+            Some(matrix) => Err(Error::Width { expected: *width, found: matrix.cols() }),
             _ => mismatch("a matrix"),
         },
-        Rule::Features { names: known } => match &column.values {
-            Values::Features { names, matrix } => Ok(features(known, names, matrix)),
+        Rule::Features { names: known } => match column.as_features() {
+            Some((names, matrix)) => Ok(features(known, names, matrix)),
             _ => mismatch("feature lists"),
         },
         _ if !column.is_scalar() => mismatch("single values"),
         Rule::Numeric { knots, mark } => {
             Ok(binned(knots, scan::numbers(column, options.decimal.or(*mark), input.separator)?))
         }
-        Rule::Date { knots, order } => Ok(binned(knots, scan::dates(column, options.date_order.or(*order))?)),
+        Rule::Date { knots, order, last_year } => {
+            Ok(binned(knots, scan::dates(column, options.date_order.or(*order), *last_year)?))
+        }
         Rule::Categorical { categories } => Ok(Distinct::of(column).one_hot(categories)),
         Rule::Text { words, idf } => Ok(Distinct::of(column).tf_idf(words, idf)),
         Rule::Wide { scales, mark, .. } => {
             let (rows, mut unreadable) = (column.rows(), 0);
-            let mut transposed = Rows::with_capacity(scales.len(), 0);
+            let mut transposed = SparseRows::with_capacity(scales.len(), 0);
             for (column, scale) in input.columns.into_iter().zip(scales) {
                 let scan = scan::numbers(&column, options.decimal.or(*mark), input.separator)?;
                 unreadable += scan.unreadable.len();
@@ -181,7 +183,7 @@ fn features(known: &[String], names: &[String], matrix: &Sparse) -> (Sparse, usi
     let columns = positions(known);
     let columns: Vec<_> = names.iter().map(|name| columns.get(name.as_str()).copied()).collect();
     let (mut rows, mut entries, mut unknown) =
-        (Rows::with_capacity(matrix.rows(), matrix.nnz()), Vec::new(), 0);
+        (SparseRows::with_capacity(matrix.rows(), matrix.nnz()), Vec::new(), 0);
     for row in matrix.outer_iterator() {
         entries.clear();
         entries.extend(row.iter().filter_map(|(feature, &value)| Some((columns[feature]?, value))));
@@ -201,7 +203,7 @@ fn side_by_side(mut blocks: Vec<(Sparse, &[Option<u32>])>, nodes: usize) -> Spar
     {
         return blocks.swap_remove(0).0;
     }
-    let mut rows = Rows::with_capacity(nodes, blocks.iter().map(|block| block.0.nnz()).sum());
+    let mut rows = SparseRows::with_capacity(nodes, blocks.iter().map(|block| block.0.nnz()).sum());
     for node in 0..nodes {
         let mut offset = 0;
         for (matrix, join) in &blocks {

@@ -1,8 +1,7 @@
 //! Soft quantile bins: a number becomes weights on the two knots around it, so skew and outliers do no harm.
 
 use nettention_graph::Sparse;
-
-use crate::rows::Rows;
+use nettention_table::SparseRows;
 
 const QUANTILES: usize = 10;
 /// Up to this many distinct values each get a knot, which keeps numeric codes apart.
@@ -32,7 +31,7 @@ pub(crate) fn knots(sorted: &[f64]) -> Vec<f64> {
 
 /// One row of unit length per value, and an empty one for NaN.
 pub(crate) fn encode(knots: &[f64], values: &[f64]) -> Sparse {
-    let mut rows = Rows::with_capacity(values.len(), 2 * values.len());
+    let mut rows = SparseRows::with_capacity(values.len(), 2 * values.len());
     for &value in values {
         match knots.iter().filter(|&&knot| knot <= value).count() {
             _ if value.is_nan() => {}

@@ -1,8 +1,7 @@
 use nettention_graph::{Field, FieldKind};
 use serde::{Deserialize, Serialize};
 
-use crate::date::Date;
-use crate::{DateOrder, DecimalMark, EncoderIdentity, Error, Number};
+use crate::{Date, DateOrder, DecimalMark, EncoderIdentity, Error, Number};
 
 const VERSION: u32 = 1;
 /// Of an encoding with a text model. A reader of version 1 would pass it over, and one of version 2 its settings.
@@ -30,13 +29,34 @@ pub(crate) struct Part {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Rule {
-    Numeric { knots: Vec<f64>, mark: Option<DecimalMark> },
-    Date { knots: Vec<f64>, order: Option<DateOrder> },
-    Categorical { categories: Vec<String> },
-    Text { words: Vec<String>, idf: Vec<f32> },
-    Wide { columns: Vec<String>, scales: Vec<f64>, mark: Option<DecimalMark> },
-    Features { names: Vec<String> },
-    Matrix { width: usize },
+    Numeric {
+        knots: Vec<f64>,
+        mark: Option<DecimalMark>,
+    },
+    Date {
+        knots: Vec<f64>,
+        order: Option<DateOrder>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        last_year: Option<u16>,
+    },
+    Categorical {
+        categories: Vec<String>,
+    },
+    Text {
+        words: Vec<String>,
+        idf: Vec<f32>,
+    },
+    Wide {
+        columns: Vec<String>,
+        scales: Vec<f64>,
+        mark: Option<DecimalMark>,
+    },
+    Features {
+        names: Vec<String>,
+    },
+    Matrix {
+        width: usize,
+    },
 }
 
 impl Default for Encoding {
@@ -60,7 +80,7 @@ impl Encoding {
     pub fn number(&self, column: &str, cell: &str) -> Option<f64> {
         let part = self.parts.iter().find(|part| part.columns().iter().any(|name| name == column))?;
         match part.rule {
-            Rule::Date { order, .. } => Date::parse(cell)?.value(order),
+            Rule::Date { order, last_year, .. } => Date::parse(cell)?.until(last_year).value(order),
             Rule::Numeric { mark, .. } | Rule::Wide { mark, .. } => {
                 Number::parse(cell)?.value(mark.or(Some(DecimalMark::Point)))
             }

@@ -1,13 +1,13 @@
-use crate::{EncoderFailure, EncoderIdentity};
+use nettention_events::InputError;
+use nettention_events::notes::Choice;
+
+use crate::{Column, EncoderFailure, EncoderIdentity};
 
 /// Why a table could not be encoded.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Error {
-    /// The columns of a table differ in length.
-    #[error("column {column:?} has {found} rows where the others have {expected}")]
-    Length { column: String, found: usize, expected: usize },
     /// A cell cannot be read, or can be read in two ways. `row` counts from 0.
     #[error("column {column:?}: {value:?} {problem}")]
     Value { column: String, row: usize, value: String, problem: String },
@@ -20,9 +20,6 @@ pub enum Error {
     /// A column cannot have the type that was asked for, or that it had at fitting.
     #[error("column {column:?} cannot be read as {wanted}")]
     Type { column: String, wanted: &'static str },
-    /// An option's value is none of the known ones.
-    #[error("{value:?} is not one of {known}")]
-    Choice { value: String, known: &'static str },
     /// A saved encoding is damaged or comes from a later release.
     #[error("the saved attribute encoding {0}")]
     Saved(&'static str),
@@ -35,12 +32,35 @@ pub enum Error {
     /// A phrase was given to an encoding that cannot read it.
     #[error("{0}")]
     Phrase(&'static str),
+    /// The columns make no table.
+    #[error(transparent)]
+    Table(#[from] nettention_table::Error),
     /// The encoded values do not form attributes.
     #[error(transparent)]
     Attributes(#[from] nettention_graph::Error),
 }
 
+impl From<Error> for InputError {
+    fn from(error: Error) -> Self {
+        let refusal = Self::new(&error);
+        match &error {
+            Error::MissingColumn(_) => refusal.advise([Choice::Any("nodes")], "adds its table"),
+            Error::OtherEncoder { wanted, .. } => {
+                let name = Choice::Text("text_model", wanted.name.clone());
+                refusal.advise([name], "fetches it, and a folder that holds it as it was does as well")
+            }
+            Error::Value { value, .. } => nettention_table::settling(refusal, value),
+            _ => refusal,
+        }
+    }
+}
+
 impl Error {
+    pub(crate) fn value(column: &Column, row: usize, problem: impl Into<String>) -> Self {
+        let value = column.cell(row).chars().take(80).collect();
+        Self::Value { column: column.name.clone(), row, value, problem: problem.into() }
+    }
+
     pub(crate) fn encoder(reason: EncoderFailure) -> Self {
         Self::Encoder(reason.to_string())
     }

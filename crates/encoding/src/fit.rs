@@ -10,9 +10,8 @@ use crate::encoding::{Part, Rule};
 use crate::guess::{self, Content, Wording};
 use crate::notes::{Choice, Note};
 use crate::scan::{self, Scan};
-use crate::table::Values;
 use crate::vocabulary::Distinct;
-use crate::{Column, DateOrder, DecimalMark, Encoding, Error, Table, TextEncoder, bins};
+use crate::{Column, Date, DateOrder, DecimalMark, Encoding, Error, Table, TextEncoder, bins};
 
 /// More numeric columns than this are one matrix, since attention is quadratic in the fields.
 const WIDE: usize = 64;
@@ -115,7 +114,7 @@ impl Encoding {
 }
 
 fn candidates<'a>(table: &'a Table, options: &FitOptions) -> Vec<Candidate<'a>> {
-    let mut asked = vec![None; table.columns.len()];
+    let mut asked = vec![None; table.columns().len()];
     for (name, kind) in &options.types {
         if let Some(position) = table.position(name) {
             asked[position] = Some(*kind);
@@ -130,9 +129,9 @@ fn candidates<'a>(table: &'a Table, options: &FitOptions) -> Vec<Candidate<'a>> 
         };
         let mark =
             options.decimal.or_else(|| (content == Content::Numbers).then(|| scan::proven_mark(column))?);
-        Candidate { column, asked, content, mark, separator: table.separator }
+        Candidate { column, asked, content, mark, separator: table.separator() }
     };
-    let mut candidates: Vec<_> = table.columns.par_iter().zip(asked).map(candidate).collect();
+    let mut candidates: Vec<_> = table.columns().par_iter().zip(asked).map(candidate).collect();
     let table_mark = candidates.iter().find_map(|candidate| candidate.mark);
     candidates.iter_mut().for_each(|candidate| candidate.mark = candidate.mark.or(table_mark));
     candidates
@@ -141,15 +140,15 @@ fn candidates<'a>(table: &'a Table, options: &FitOptions) -> Vec<Candidate<'a>> 
 impl Candidate<'_> {
     fn fit(&self, options: &FitOptions) -> Result<(Verdict, Option<Note>), Error> {
         let column = self.column;
-        match (&column.values, self.content) {
-            (Values::Matrix(_) | Values::Features { .. }, _)
-                if self.asked.is_some_and(|k| k != FieldKind::Block) =>
-            {
+        match self.content {
+            _ if !column.is_scalar() && self.asked.is_some_and(|k| k != FieldKind::Block) => {
                 Err(Error::Type { column: column.name.clone(), wanted: "anything but a block" })
             }
-            (Values::Matrix(matrix), _) => Ok((Ok(Rule::Matrix { width: matrix.cols() }), None)),
-            (Values::Features { names, matrix }, _) => Ok((features(names, matrix), None)),
-            (_, Content::Numbers) => {
+            _ if let Some(matrix) = column.as_matrix() => {
+                Ok((Ok(Rule::Matrix { width: matrix.cols() }), None))
+            }
+            _ if let Some((names, matrix)) = column.as_features() => Ok((features(names, matrix), None)),
+            Content::Numbers => {
                 let (sorted, note) =
                     self.sorted(scan::numbers(column, self.mark, self.separator)?, "a number")?;
                 if self.asked.is_none() && sorted.len() > 1 && guess::numbers_are_keys(&column.name, &sorted)
@@ -158,11 +157,19 @@ impl Candidate<'_> {
                 }
                 Ok((self.knots(&sorted).map(|knots| Rule::Numeric { knots, mark: self.mark }), note))
             }
-            (_, Content::Dates) => {
+            Content::Dates => {
                 let order =
                     options.date_order.map_or_else(|| scan::proven_order(column), |order| Ok(Some(order)))?;
-                let (sorted, note) = self.sorted(scan::dates(column, order)?, "a date")?;
-                Ok((self.knots(&sorted).map(|knots| Rule::Date { knots, order }), note))
+                let dates = (0..column.rows())
+                    .map(|row| column.cell(row))
+                    .filter(|cell| !scan::starts_with_year(cell));
+                let last_year = Date::last_year(&column.name, dates.filter_map(|cell| Date::parse(&cell)));
+                let (sorted, note) = self.sorted(scan::dates(column, order, last_year)?, "a date")?;
+                let span = |last| {
+                    format!("column {:?}: years of two digits are {} to {last}", column.name, last - 99)
+                };
+                let note = note.or(last_year.map(span).map(Note::statement));
+                Ok((self.knots(&sorted).map(|knots| Rule::Date { knots, order, last_year }), note))
             }
             _ => Ok((self.fit_words(), None)),
         }
@@ -176,14 +183,14 @@ impl Candidate<'_> {
     ) -> Result<(Vec<f64>, Option<Note>), Error> {
         let note = match unreadable.first() {
             Some(&row) if self.asked.is_some() => {
-                return Err(self.column.error(row, format!("is not {wanted}")));
+                return Err(Error::value(self.column, row, format!("is not {wanted}")));
             }
             Some(&row) => Some(
                 Note::warning(format_args!(
                     "column {:?}: {} of its cells, such as {:?}, did not hold {wanted} and count as blank",
                     self.column.name,
                     unreadable.len(),
-                    guess::excerpt(self.column.cell(row)),
+                    self.column.cell(row),
                 ))
                 .advise([Choice::Any("types")], "sets another type"),
             ),

@@ -1,9 +1,6 @@
 //! Telling a column's type from its cells.
 
-use std::borrow::Cow;
-
 use crate::scan::truth;
-use crate::table::Values;
 use crate::vocabulary::Tally;
 use crate::words::is_unspaced;
 use crate::{Column, Number, is_date, is_key_name, is_missing};
@@ -20,7 +17,7 @@ pub(crate) enum Content {
 
 /// What most of the filled cells are, judged on an even sample of them.
 pub(crate) fn content(column: &Column) -> Content {
-    let Values::Text(cells) = &column.values else {
+    let Some(cells) = column.as_cells() else {
         return if column.is_scalar() { Content::Numbers } else { Content::Other };
     };
     let filled = (0..cells.len()).map(|row| cells.get(row)).filter(|cell| !cell.is_empty());
@@ -84,9 +81,4 @@ pub(crate) fn wording(name: &str, categories: &Tally, words: &Tally, mean_words:
     } else {
         Wording::Categories
     }
-}
-
-/// A cell for a message.
-pub(crate) fn excerpt(cell: Cow<'_, str>) -> String {
-    cell.chars().take(40).collect()
 }

@@ -1,7 +1,6 @@
 //! Reading a whole column as numbers or dates.
 
-use crate::date::Date;
-use crate::{Column, DateOrder, DecimalMark, Error, Number, is_missing};
+use crate::{Column, Date, DateOrder, DecimalMark, Error, Number, is_missing};
 
 /// One value per row, NaN where there is none.
 pub(crate) struct Scan {
@@ -14,7 +13,7 @@ fn scan(column: &Column, read: impl Fn(&str) -> Option<Result<f64, String>>) -> 
     let mut scan = Scan { values: Vec::with_capacity(column.rows()), unreadable: Vec::new() };
     for row in 0..column.rows() {
         let cell = column.cell(row);
-        let value = read(&cell).transpose().map_err(|doubt| column.error(row, doubt))?;
+        let value = read(&cell).transpose().map_err(|doubt| Error::value(column, row, doubt))?;
         if value.is_none() && !is_missing(&cell) {
             scan.unreadable.push(row);
         }
@@ -44,8 +43,14 @@ pub(crate) fn numbers(
     })
 }
 
-pub(crate) fn dates(column: &Column, order: Option<DateOrder>) -> Result<Scan, Error> {
-    scan(column, |cell| Some(Date::parse(cell)?.value(order).ok_or_else(|| Date::DOUBT.to_owned())))
+pub(crate) fn dates(
+    column: &Column,
+    order: Option<DateOrder>,
+    last_year: Option<u16>,
+) -> Result<Scan, Error> {
+    scan(column, |cell| {
+        Some(Date::parse(cell)?.until(last_year).value(order).ok_or_else(|| Date::DOUBT.to_owned()))
+    })
 }
 
 /// The first decimal mark that a cell proves.
@@ -57,12 +62,16 @@ pub(crate) fn proven_mark(column: &Column) -> Option<DecimalMark> {
         .find_map(|cell| Number::parse(&cell)?.mark())
 }
 
+/// Such a date leaves neither its order nor its century open.
+pub(crate) fn starts_with_year(cell: &str) -> bool {
+    cell.bytes().take(4).all(|byte| byte.is_ascii_digit())
+}
+
 /// The order that the cells prove. A column that proves both has no one reading.
 pub(crate) fn proven_order(column: &Column) -> Result<Option<DateOrder>, Error> {
     let shown = |row| {
         let cell = column.cell(row);
-        let starts_with_year = cell.bytes().take(4).all(|byte| byte.is_ascii_digit());
-        if starts_with_year { None } else { Some((row, Date::parse(&cell)?.shown?)) }
+        if starts_with_year(&cell) { None } else { Some((row, Date::parse(&cell)?.order()?)) }
     };
     let mut proofs = (0..column.rows()).filter_map(shown);
     let Some((first, order)) = proofs.next() else { return Ok(None) };
@@ -70,7 +79,7 @@ pub(crate) fn proven_order(column: &Column) -> Result<Option<DateOrder>, Error> 
         None => Ok(Some(order)),
         Some((row, _)) => {
             let other = column.cell(first);
-            Err(column.error(row, format!("has day and month in another order than {other:?}")))
+            Err(Error::value(column, row, format!("has day and month in another order than {other:?}")))
         }
     }
 }

@@ -5,9 +5,9 @@ use std::fmt::Debug;
 use std::panic::RefUnwindSafe;
 
 use nettention_graph::Sparse;
+use nettention_table::SparseRows;
 use serde::{Deserialize, Serialize};
 
-use crate::rows::Rows;
 use crate::{Column, Error, FitOptions};
 
 /// Why a [`TextEncoder`] could not work.
@@ -38,7 +38,12 @@ pub struct EncoderIdentity {
 
 impl EncoderIdentity {
     /// From its parts.
-    pub fn new(name: impl Into<String>, sha256: impl Into<String>, width: usize, settings: BTreeMap<String, String>) -> Self {
+    pub fn new(
+        name: impl Into<String>,
+        sha256: impl Into<String>,
+        width: usize,
+        settings: BTreeMap<String, String>,
+    ) -> Self {
         Self { name: name.into(), sha256: sha256.into(), width, settings }
     }
 
@@ -52,14 +57,17 @@ impl EncoderIdentity {
         }
         for (name, was) in &self.settings {
             if let Some(is) = found.settings.get(name).filter(|&is| is != was) {
-                return Err(refusal(format!("its {name} was {was:?}, and that of {} here is {is:?}", found.name)));
+                return Err(refusal(format!(
+                    "its {name} was {was:?}, and that of {} here is {is:?}",
+                    found.name
+                )));
             }
         }
         let cells = Vec::from_iter((0..column.rows()).map(|row| column.cell(row)));
         let texts = Vec::from_iter(cells.iter().map(|cell| cell.trim()).filter(|cell| !cell.is_empty()));
         let vectors = encoder.encode(&texts, self).map_err(Error::encoder)?;
         let (mut rows, mut vectors) =
-            (Rows::with_capacity(cells.len(), vectors.len()), vectors.chunks(self.width));
+            (SparseRows::with_capacity(cells.len(), vectors.len()), vectors.chunks(self.width));
         for cell in &cells {
             let vector = if cell.trim().is_empty() { None } else { vectors.next() };
             vector.into_iter().flatten().enumerate().for_each(|(at, &value)| rows.push(at, value));

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use foldhash::HashMap;
 use nettention_graph::{Ids, Sparse};
+use nettention_table::SparseRows;
 
-use crate::rows::{Rows, select};
 use crate::words::for_each_word;
 use crate::{Column, fold};
 
@@ -74,14 +74,14 @@ impl Distinct {
         })
     }
 
-    fn encode(&self, width: usize, mut fill: impl FnMut(&str, &mut Rows) -> usize) -> (Sparse, usize) {
-        let mut rows = Rows::with_capacity(self.cells.len(), self.cells.len());
+    fn encode(&self, width: usize, mut fill: impl FnMut(&str, &mut SparseRows) -> usize) -> (Sparse, usize) {
+        let mut rows = SparseRows::with_capacity(self.cells.len(), self.cells.len());
         let mut unknown = 0;
         for (cell, count) in self.cells.iter().zip(self.counts()) {
             unknown += count * fill(cell, &mut rows);
             rows.end_row();
         }
-        (select(&rows.finish(width), self.codes.iter().map(|&code| code as usize)), unknown)
+        (SparseRows::select(&rows.finish(width), self.codes.iter().map(|&code| code as usize)), unknown)
     }
 }
 

@@ -1,35 +1,9 @@
-//! Comparing and splitting text.
+//! Splitting text into words.
 
-use std::borrow::Cow;
-
-use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 /// Longer runs of letters are hashes or encoded data.
 const LONGEST_WORD: usize = 40;
-
-/// The form in which names and categories are compared: NFKC, lower case, no space or control at either end.
-pub fn fold(text: &str) -> Cow<'_, str> {
-    let text = text.trim_matches(|c: char| c.is_whitespace() || c.is_control());
-    if !text.is_ascii() {
-        text.nfkc().collect::<String>().to_lowercase().into()
-    } else if text.bytes().any(|byte| byte.is_ascii_uppercase()) {
-        text.to_ascii_lowercase().into()
-    } else {
-        text.into()
-    }
-}
-
-/// Whether a column's name announces identifiers, such as `id`, `user_id` or `accountKey`.
-pub fn is_key_name(name: &str) -> bool {
-    const ENDINGS: [&str; 10] = ["id", "key", "uid", "uuid", "guid", "index", "idx", "no", "nr", "number"];
-    let folded = fold(name);
-    let mut words = folded.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    let (first, last) = (words.next(), words.next_back());
-    first.is_none_or(|first| matches!(first, "id" | "unnamed") || ENDINGS.contains(&last.unwrap_or(first)))
-        || ["Id", "Key"].iter().any(|ending| name.ends_with(ending))
-        || name.strip_suffix("ID").is_some_and(|stem| stem.ends_with(char::is_lowercase))
-}
 
 /// Scripts written without spaces: Thai, Lao, Myanmar, Khmer, kana and Han.
 pub(crate) fn is_unspaced(c: char) -> bool {
@@ -68,6 +42,7 @@ pub(crate) fn for_each_word<'a>(text: &'a str, mut visit: impl FnMut(&'a str)) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::fold;
 
     #[test]
     fn words_of_many_scripts() {
@@ -82,11 +57,5 @@ mod tests {
             for_each_word(&folded, |word| words.push(word));
             assert_eq!(words.join(" "), expected);
         }
-    }
-
-    #[test]
-    fn key_names() {
-        assert!(["id", "facebook_id", "Order No.", "userID", "Unnamed: 0", ""].into_iter().all(is_key_name));
-        assert!(!["paid", "VALID", "number of kids", "age"].into_iter().any(is_key_name));
     }
 }

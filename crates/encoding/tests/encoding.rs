@@ -33,7 +33,7 @@ fn the_first_stored_format_still_applies() {
 #[test]
 fn a_later_or_damaged_encoding_is_refused() {
     for (old, new, word) in
-        [("\"version\": 1", "\"version\": 3", "format"), ("[3.0, 4.0]", "[3.0]", "damaged")]
+        [("\"version\": 1", "\"version\": 4", "format"), ("[3.0, 4.0]", "[3.0]", "damaged")]
     {
         let encoding: Encoding = serde_json::from_str(&SAVED.replace(old, new)).unwrap();
         assert!(
@@ -99,4 +99,20 @@ fn many_numeric_columns_are_one_matrix() {
     let attributes = encoding.apply(table, &FitOptions::default()).unwrap().attributes;
     assert_eq!((attributes.fields().len(), attributes.matrix().cols()), (16, 100));
     assert_eq!(attributes.matrix().get(0, 98), Some(&2.0));
+}
+
+#[test]
+fn another_spelling_gives_the_same_attributes() {
+    let options = FitOptions::default();
+    let table = |cells: &[&str]| Table::new(vec![Column::text("x", cells.repeat(5))]).unwrap();
+    let fit = |cells: &[&str]| Encoding::fit(&table(cells), &options).unwrap().encoding;
+    let apply =
+        |encoding: &Encoding, cells: &[&str]| encoding.apply(table(cells), &options).unwrap().attributes;
+    let truths = [["True", "False", ""], ["1.0", "0.0", ""], ["yes", "NO", ""], ["t", "f", ""]];
+    for fitted in &truths {
+        let encoding = fit(fitted);
+        assert!(truths.iter().all(|later| apply(&encoding, later) == apply(&encoding, fitted)), "{fitted:?}");
+    }
+    let (short, long) = (["25-10-47", "10-04-84", "01-01-03"], ["25-10-1947", "10-04-1984", "01-01-2003"]);
+    assert_eq!(apply(&fit(&short), &short), apply(&fit(&long), &long));
 }

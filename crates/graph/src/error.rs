@@ -43,3 +43,9 @@ pub enum Error {
     #[error("time {0} is not a finite number")]
     Time(f64),
 }
+
+impl From<Error> for nettention_events::InputError {
+    fn from(error: Error) -> Self {
+        Self::new(error)
+    }
+}

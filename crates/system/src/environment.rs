@@ -11,7 +11,10 @@ pub fn variable(name: &str) -> Option<OsString> {
 
 /// `path` with the home folder in place of a leading `~`, which no shell has seen if it comes from a file or a program.
 pub fn with_home(path: &Path) -> PathBuf {
-    path.strip_prefix("~").ok().and_then(|rest| Some(env::home_dir()?.join(rest))).unwrap_or_else(|| path.into())
+    path.strip_prefix("~")
+        .ok()
+        .and_then(|rest| Some(env::home_dir()?.join(rest)))
+        .unwrap_or_else(|| path.into())
 }
 
 /// A [`variable`] that names a file or folder, [`with_home`].

@@ -41,8 +41,7 @@ impl Encoder {
             let bytes = std::fs::read(&path).map_err(|reason| Error::file(&path, reason))?;
             Ok::<_, Error>((path, bytes))
         };
-        let ((tokenizer_file, tokenizer), (path, weights)) =
-            (read("tokenizer.json")?, read(WEIGHTS)?);
+        let ((tokenizer_file, tokenizer), (path, weights)) = (read("tokenizer.json")?, read(WEIGHTS)?);
         let weights_sha256 = hexadecimal(&Sha256::digest(&weights));
         let all = Sha256::new().chain_update(format!("{weights_sha256}{recipe:?}")).chain_update(&tokenizer);
         Ok(Self {
@@ -75,7 +74,8 @@ impl Encoder {
             Pooling::Largest => "max",
         };
         let without = if *pools_prompt || frame.prompt.is_empty() { "" } else { " without the prompt" };
-        let probe = self.tokens(PROBE, &Frame { prompt: String::new(), most_tokens: sizes.max_position_embeddings })?;
+        let probe =
+            self.tokens(PROBE, &Frame { prompt: String::new(), most_tokens: sizes.max_position_embeddings })?;
         let probe = Vec::from_iter(probe.into_iter().flat_map(u32::to_le_bytes));
         let settings = [
             ("pooling", format!("{pooling}{without}")),
@@ -107,7 +107,12 @@ impl Encoder {
                 }
             }
         }
-        Ok(batches.par_iter().with_max_len(1).map(|batch| self.pooled(batch, skipped)).collect::<Vec<_>>().concat())
+        Ok(batches
+            .par_iter()
+            .with_max_len(1)
+            .map(|batch| self.pooled(batch, skipped))
+            .collect::<Vec<_>>()
+            .concat())
     }
 
     fn tokens(&self, text: &str, frame: &Frame) -> Result<Vec<u32>, Error> {

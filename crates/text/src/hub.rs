@@ -61,7 +61,8 @@ impl Hub {
         let at_home = |variable, name| path_variable(variable).or_else(|| Some(home.as_ref()?.join(name)));
         let cache = at_home("HF_HUB_CACHE", "hub").ok_or(Error::NoCache)?;
         let is_on = |value: String| ["1", "on", "yes", "true"].contains(&value.to_lowercase().as_str());
-        let is_offline = ["HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"].into_iter().filter_map(text_of).any(is_on);
+        let is_offline =
+            ["HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"].into_iter().filter_map(text_of).any(is_on);
         let client = (may_download && !is_offline).then(|| {
             let token = text_of("HF_TOKEN").or_else(|| line_in(&at_home("HF_TOKEN_PATH", "token")?));
             Client::new(text_of("HF_ENDPOINT").as_deref().unwrap_or("https://huggingface.co"), token)
@@ -71,7 +72,14 @@ impl Hub {
         let known = line_in(&folder.join("refs").join(revision)).unwrap_or_else(|| revision.into());
         let is_whole = is_plain(&known) && folder.join("snapshots").join(&known).join(WEIGHTS).is_file();
         let commit = if is_whole { known.into() } else { OnceCell::new() };
-        Ok(Self { name: format!("{owner}{given}"), repository, revision: revision.into(), folder, commit, client })
+        Ok(Self {
+            name: format!("{owner}{given}"),
+            repository,
+            revision: revision.into(),
+            folder,
+            commit,
+            client,
+        })
     }
 
     pub fn file(&self, file: &str, watch: &Watch) -> Result<PathBuf, Error> {
@@ -93,7 +101,9 @@ impl Hub {
                 Ok(None)
             }
             // As in sentence-transformers, a model that is here is used as it is when the Hub is out of reach.
-            Err(Error::Absent(_) | Error::Download { .. }) if self.kept("snapshots", WEIGHTS).is_some() => Ok(None),
+            Err(Error::Absent(_) | Error::Download { .. }) if self.kept("snapshots", WEIGHTS).is_some() => {
+                Ok(None)
+            }
             outcome => outcome.map(Some),
         }
     }
@@ -113,7 +123,7 @@ impl Hub {
         let ask = |method, last_has| {
             let answer = client.ask(method, &url, last_has, watch)?;
             match answer.status().as_u16() {
-                ..400 => Ok(answer),
+                ..=399 => Ok(answer),
                 status @ (401 | 403 | 404) => {
                     Err(Error::Unknown { name: self.name.clone(), file: file.into(), status })
                 }
@@ -123,7 +133,8 @@ impl Hub {
         // The commit and the hash stand in the Hub's last answer, which may lead on to a server for large files.
         let about = ask(Method::HEAD, Some(COMMIT))?;
         let commit = header(&about, COMMIT).filter(|commit| is_plain(commit));
-        let commit = commit.ok_or_else(|| failed("the answer names no commit, as Hugging Face's do".into()))?;
+        let commit =
+            commit.ok_or_else(|| failed("the answer names no commit, as Hugging Face's do".into()))?;
         let commit = self.commit.get_or_init(|| commit.into());
         let sha256 = header(&about, "x-linked-etag").or(header(&about, "etag")).filter(|tag| tag.len() == 64);
 
@@ -136,7 +147,8 @@ impl Hub {
         }
         if *commit != self.revision {
             let path = self.folder.join("refs").join(&self.revision);
-            keep(&path, |out| out.write_all(commit.as_bytes())).map_err(|reason| Error::file(&path, reason))?;
+            keep(&path, |out| out.write_all(commit.as_bytes()))
+                .map_err(|reason| Error::file(&path, reason))?;
         }
         Ok(path)
     }

@@ -151,7 +151,8 @@ impl Files<'_> {
     }
 
     fn prompt(&self) -> Result<String, Error> {
-        let Prompts { prompts, default_prompt_name } = self.optional_json("config_sentence_transformers.json")?;
+        let Prompts { prompts, default_prompt_name } =
+            self.optional_json("config_sentence_transformers.json")?;
         let Some(name) = default_prompt_name else { return Ok(String::new()) };
         let prompt = prompts.unwrap_or_default().remove(&name).map(Option::unwrap_or_default);
         prompt.ok_or_else(|| self.unsupported(format!("a default prompt {name:?} that it does not list")))
@@ -165,7 +166,10 @@ impl Recipe {
         let (sizes, (pooling, pools_prompt)) = (files.sizes()?, files.pooling()?);
         let Reading { max_seq_length, do_lower_case } = files.optional_json("sentence_bert_config.json")?;
         let length = match max_seq_length {
-            None => files.optional_json::<Tokenising>("tokenizer_config.json")?.model_max_length.map(|most| most as usize),
+            None => files
+                .optional_json::<Tokenising>("tokenizer_config.json")?
+                .model_max_length
+                .map(|most| most as usize),
             stated => stated,
         };
         let within = |length: Option<usize>| length.unwrap_or(usize::MAX).min(sizes.max_position_embeddings);

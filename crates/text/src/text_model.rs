@@ -10,11 +10,11 @@ use ndarray::{Array2, aview1};
 use nettention_encoding::{EncoderFailure, EncoderIdentity, TextEncoder};
 use nettention_events::{Observer, Watch};
 
+use crate::Error;
 use crate::cache::{self, Cache, Key};
 use crate::encoder::Encoder;
 use crate::recipe::Frame;
 use crate::source::Source;
-use crate::Error;
 
 /// Texts in one file of the cache, and so the most that an interruption loses.
 const KEPT_TOGETHER: usize = 8192;
@@ -94,7 +94,9 @@ impl TextModel {
             let mut found = Vec::new();
             for (done, some) in (done..).step_by(TOLD_EVERY).zip(group.chunks(TOLD_EVERY)) {
                 self.watch().reach("encoding texts", done, missing.len())?;
-                found.extend(encoder.encode(&Vec::from_iter(some.iter().map(|(_, rows)| texts[rows[0]])), frame)?);
+                found.extend(
+                    encoder.encode(&Vec::from_iter(some.iter().map(|(_, rows)| texts[rows[0]])), frame)?,
+                );
             }
             group.iter().zip(found.chunks_exact(width)).for_each(|((_, rows), vector)| fill(rows, vector));
             if let Some(cache) = &cache {

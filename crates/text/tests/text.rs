@@ -12,8 +12,10 @@ use nettention_text::TextModel;
 
 const LENGTH: &str = "sentence_bert_config.json";
 const POOLING: &str = "1_Pooling/config.json";
-const PROMPT: (&str, &[u8]) =
-    ("config_sentence_transformers.json", br#"{"prompts": {"q": "ask ", "d": "no"}, "default_prompt_name": "q"}"#);
+const PROMPT: (&str, &[u8]) = (
+    "config_sentence_transformers.json",
+    br#"{"prompts": {"q": "ask ", "d": "no"}, "default_prompt_name": "q"}"#,
+);
 
 fn tiny() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/tiny")
@@ -77,12 +79,13 @@ fn a_vector_depends_on_its_own_text_alone() {
 fn a_text_is_encoded_once_and_again_if_the_cache_is_damaged() {
     let (folder, encoded) = (tempfile::tempdir().unwrap(), Arc::new(AtomicUsize::new(0)));
     let counter = encoded.clone();
-    let model = TextModel::new(tiny()).cache(Some(folder.path().into())).watched(Arc::new(move |event: Event| {
-        if let Event::Stage { steps, .. } = event {
-            counter.store(steps, Relaxed);
-        }
-        ControlFlow::Continue(())
-    }));
+    let model =
+        TextModel::new(tiny()).cache(Some(folder.path().into())).watched(Arc::new(move |event: Event| {
+            if let Event::Stage { steps, .. } = event {
+                counter.store(steps, Relaxed);
+            }
+            ControlFlow::Continue(())
+        }));
     let run = |texts: &[&str]| -> (Array2<f32>, usize) {
         (model.vectors(texts).unwrap(), encoded.swap(0, Relaxed))
     };
@@ -151,11 +154,14 @@ fn weights_of_sixteen_bits_give_nearly_the_same_vectors() {
             Dtype::F16 => half::f16::from_f32(f32::from_le_bytes(value)).to_le_bytes(),
             _ => half::bf16::from_f32(f32::from_le_bytes(value)).to_le_bytes(),
         };
-        let narrowed: Vec<Vec<u8>> =
-            tensors.iter().map(|(_, view)| view.data().as_chunks().0.iter().flat_map(narrow).collect()).collect();
-        let views = tensors.iter().zip(&narrowed).map(|((name, view), data)| {
-            (name, TensorView::new(dtype, view.shape().into(), data).unwrap())
-        });
+        let narrowed: Vec<Vec<u8>> = tensors
+            .iter()
+            .map(|(_, view)| view.data().as_chunks().0.iter().flat_map(narrow).collect())
+            .collect();
+        let views = tensors
+            .iter()
+            .zip(&narrowed)
+            .map(|((name, view), data)| (name, TensorView::new(dtype, view.shape().into(), data).unwrap()));
         let file = safetensors::serialize(views, None).unwrap();
         let gaps = vector(&[("model.safetensors", &file)], "one word") - vector(&[], "one word");
         assert!(gaps.iter().all(|gap| gap.abs() < most), "{dtype}: {gaps}");
@@ -164,7 +170,9 @@ fn weights_of_sixteen_bits_give_nearly_the_same_vectors() {
 
 #[test]
 fn a_saved_encoding_refuses_other_settings_and_one_without_any_gives_its_old_vectors() {
-    let table = Table::new(vec![Column::text("title", ["a red word here", "a blue word there", "no word at all"])]).unwrap();
+    let table =
+        Table::new(vec![Column::text("title", ["a red word here", "a blue word there", "no word at all"])])
+            .unwrap();
     let apply = |encoding: Option<&Encoding>, changes: &[(&str, &[u8])]| {
         let ((model, _folder), mut options) = (tiny_with(changes), FitOptions::default());
         options.text_model = Some(Arc::new(model));
@@ -173,7 +181,8 @@ fn a_saved_encoding_refuses_other_settings_and_one_without_any_gives_its_old_vec
     };
     let (encoding, values) = apply(None, &[]).unwrap();
     let tokenizer = std::fs::read_to_string(tiny().join("tokenizer.json")).unwrap();
-    let (cased, spaced) = (tokenizer.replace(r#""lowercase":true"#, r#""lowercase":false"#), tokenizer + "\n");
+    let (cased, spaced) =
+        (tokenizer.replace(r#""lowercase":true"#, r#""lowercase":false"#), tokenizer + "\n");
     assert_eq!(apply(Some(&encoding), &[("tokenizer.json", spaced.as_bytes())]).unwrap().1, values);
     for (change, cause) in [
         ((POOLING, &br#"{"pooling_mode": "cls"}"#[..]), r#"its pooling was "mean""#),

@@ -161,7 +161,7 @@ impl ValueReader {
                     Ok(1.0)
                 }
                 Some(value) => checked_weight(value, self.columns.allows_negative).map_err(refusal),
-                None => Err(refusal(Error::new(number.doubt()).settling(spelled))),
+                None => Err(refusal(nettention_table::settling(Error::new(number.doubt()), spelled))),
             },
             None if is_missing(spelled) => {
                 self.blank_weights += 1;

@@ -128,7 +128,10 @@ impl ValueColumns {
         let Some(cells) = self.time.map(|at| &evidence.columns[at].cells) else { return Ok(()) };
         let clock = Clock::of(cells, options.date_order);
         let Some(cell) = cells.iter().find(|cell| clock.doubts(cell)) else { return Ok(()) };
-        let doubt = refusal!("the time {} could have the day or the month first", shown(cell)).settling(cell);
+        let doubt = nettention_table::settling(
+            refusal!("the time {} could have the day or the month first", shown(cell)),
+            cell,
+        );
         if asked.time.is_some() {
             return Err(doubt);
         }

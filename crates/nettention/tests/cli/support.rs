@@ -98,7 +98,15 @@ impl Folder {
             .env("HF_HOME", self.cache())
             .env("HF_HUB_CACHE", self.cache().join("hub"))
             .env("NETTENTION_TEXT_CACHE", self.cache().join("texts"));
-        for name in ["HF_TOKEN", "HF_TOKEN_PATH", "HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE", "ALL_PROXY", "HTTPS_PROXY", "HTTP_PROXY"] {
+        for name in [
+            "HF_TOKEN",
+            "HF_TOKEN_PATH",
+            "HF_HUB_OFFLINE",
+            "TRANSFORMERS_OFFLINE",
+            "ALL_PROXY",
+            "HTTPS_PROXY",
+            "HTTP_PROXY",
+        ] {
             command.env_remove(name).env_remove(name.to_lowercase());
         }
         command

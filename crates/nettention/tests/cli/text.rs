@@ -22,7 +22,8 @@ fn serve(answer: impl Fn(&str) -> (String, Vec<u8>) + Send + 'static) -> String 
             let lines = BufReader::new(&stream).lines().map_while(Result::ok);
             let request = Vec::from_iter(lines.take_while(|line| !line.is_empty())).join("\n").to_lowercase();
             let (head, mut body) = answer(&request);
-            let head = format!("HTTP/1.1 {head}\r\ncontent-length: {}\r\nconnection: close\r\n\r\n", body.len());
+            let head =
+                format!("HTTP/1.1 {head}\r\ncontent-length: {}\r\nconnection: close\r\n\r\n", body.len());
             if request.starts_with("head") {
                 body.clear();
             } else if request.contains("/owner/cut/") && request.contains("safetensors") {

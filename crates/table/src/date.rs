@@ -1,5 +1,6 @@
 //! Dates as people and spreadsheets spell them.
 
+use std::collections::BTreeSet;
 use std::str::FromStr;
 
 use chrono::{Datelike, Month, NaiveDate, Weekday};
@@ -41,13 +42,17 @@ pub fn is_date(cell: &str) -> bool {
 pub struct Date {
     day_first: f64,
     month_first: f64,
-    pub(crate) shown: Option<DateOrder>,
+    shown: Option<DateOrder>,
+    /// The year, if two digits spell it and it was taken for one after 2000.
+    short_year: Option<u16>,
 }
 
 impl Date {
-    pub(crate) const DOUBT: &str = "could have the day or the month first";
+    /// The end of a message about a date that has two values.
+    pub const DOUBT: &str = "could have the day or the month first";
 
-    /// Reads ISO and numeric dates and English month names, with or without a time.
+    /// Reads ISO and numeric dates and English month names, with or without a time. A year of two digits is one of
+    /// 1969 to 2068; [`Self::until`] changes that.
     pub fn parse(cell: &str) -> Option<Self> {
         if !(6..=80).contains(&cell.len()) {
             return None;
@@ -65,41 +70,67 @@ impl Date {
             None => (&*text, 0.0, ""),
         };
         let pieces = date.split(['-', '/', '.', ',', ' ', '年', '月', '日']).chain([year]);
-        let mut pieces = pieces.filter(|piece| !["", "at"].contains(piece) && Weekday::from_str(piece).is_err());
+        let mut pieces =
+            pieces.filter(|piece| !["", "at"].contains(piece) && Weekday::from_str(piece).is_err());
         let pieces =
             [pieces.next()?, pieces.next()?, pieces.next().unwrap_or(""), pieces.next().unwrap_or("")];
         let is_word = |piece: &str| piece.starts_with(char::is_alphabetic);
-        let certain = |days: f64| Self { day_first: days + time, month_first: days + time, shown: None };
+        let date_of = |year: &str, month, day| {
+            let (days, short_year) = (days(year, month, day)? + time, year.parse::<u16>().ok());
+            let short_year =
+                short_year.filter(|short| year.len() == 2 && *short < 69).map(|short| 2000 + short);
+            Some(Self { day_first: days, month_first: days, shown: None, short_year })
+        };
         match pieces {
             [year, month, "", ""]
                 if year.len() == 4 && month.len() == 2 && !date.contains(['.', ',', ' ']) =>
             {
-                days(year, month, "1").map(certain)
+                date_of(year, month, "1")
             }
-            [month, year, "", ""] if is_word(month) && year.len() == 4 => days(year, month, "1").map(certain),
-            [month, day, year, ""] if is_word(month) => days(year, month, day).map(certain),
+            [month, year, "", ""] if is_word(month) && year.len() == 4 => date_of(year, month, "1"),
+            [month, day, year, ""] if is_word(month) => date_of(year, month, day),
             [day, month, year, ""]
                 if is_word(month) && day.parse::<u32>().ok().is_none_or(|day| day < 32) =>
             {
-                days(year, month, day).map(certain)
+                date_of(year, month, day)
             }
-            [year, month, day, ""] if year.len() == 4 => days(year, month, day).map(certain),
+            [year, month, day, ""] if year.len() == 4 => date_of(year, month, day),
             // Only the day comes first with points, and `1.2.10` is a version.
-            [day, month, year, ""] if date.contains('.') => days(year, month, day)
-                .filter(|_| year.len() == 4 || day.len() + month.len() == 4)
-                .map(certain),
+            [day, month, year, ""] if date.contains('.') => {
+                date_of(year, month, day).filter(|_| year.len() == 4 || day.len() + month.len() == 4)
+            }
             [first, second, year, ""] if date.contains(['/', '-']) => {
-                match (days(year, second, first), days(year, first, second)) {
-                    (Some(a), Some(b)) => {
-                        Some(Self { day_first: a + time, month_first: b + time, shown: None })
-                    }
-                    (Some(days), None) => Some(Self { shown: Some(DateOrder::DayFirst), ..certain(days) }),
-                    (None, Some(days)) => Some(Self { shown: Some(DateOrder::MonthFirst), ..certain(days) }),
+                match (date_of(year, second, first), date_of(year, first, second)) {
+                    (Some(a), Some(b)) => Some(Self { month_first: b.month_first, ..a }),
+                    (Some(date), None) => Some(Self { shown: Some(DateOrder::DayFirst), ..date }),
+                    (None, Some(date)) => Some(Self { shown: Some(DateOrder::MonthFirst), ..date }),
                     (None, None) => None,
                 }
             }
             _ => None,
         }
+    }
+
+    /// A century earlier, if two digits spell its year and that would lie after `last_year`.
+    pub fn until(self, last_year: Option<u16>) -> Self {
+        const CENTURY: f64 = 36_525.0;
+        match self.short_year.zip(last_year) {
+            Some((year, last)) if year > last.max(2000) => {
+                let (day_first, month_first) = (self.day_first - CENTURY, self.month_first - CENTURY);
+                Self { day_first, month_first, short_year: None, ..self }
+            }
+            _ => self,
+        }
+    }
+
+    /// The `last_year` for the `dates` of the column `name`, unless it is 2068: the middle of the widest gap that their
+    /// years of two digits leave from 2000 to 2068. So `47`, `84` and `03` are 1947, 1984 and 2003.
+    pub fn last_year(name: &str, dates: impl Iterator<Item = Self>) -> Option<u16> {
+        const AHEAD: [&str; 7] = ["due", "expir", "matur", "until", "valid", "renew", "deadline"];
+        let mut years = BTreeSet::from([2000, 2069]);
+        years.extend(dates.filter_map(|date| date.short_year));
+        let (from, to) = years.iter().zip(years.iter().skip(1)).max_by_key(|&(from, to)| to - from)?;
+        (*to < 2069 && !AHEAD.iter().any(|word| fold(name).contains(word))).then_some((from + to) / 2)
     }
 
     /// The order that the spelling proves, if any.
@@ -203,6 +234,26 @@ mod tests {
             [None, Some(DateOrder::DayFirst), Some(DateOrder::MonthFirst)].map(|order| date.value(order));
         assert_eq!(values, [None, Some(31.0), Some(1.0)]);
         assert_eq!(value("02/02/1970"), Some(32.0));
+    }
+
+    #[test]
+    fn a_column_tells_the_century_of_its_short_years() {
+        for (name, years, expected) in [
+            ("born", &[47, 65, 84, 3][..], &[1947, 1965, 1984, 2003][..]),
+            ("sold", &[72, 99, 24], &[1972, 1999, 2024]),
+            ("sold", &[15, 24], &[2015, 2024]),
+            ("Expiry", &[35, 50], &[2035, 2050]),
+        ] {
+            let dates = |years: &[u16]| {
+                Vec::from_iter(years.iter().filter_map(|year| Date::parse(&format!("28/02/{year:02}"))))
+            };
+            let last = Date::last_year(name, dates(years).into_iter());
+            let values = |years| Vec::from_iter(dates(years).iter().map(|date| date.until(last).value(None)));
+            assert!(
+                values(years).len() == years.len() && values(years) == values(expected),
+                "{name} {years:?}"
+            );
+        }
     }
 
     #[test]

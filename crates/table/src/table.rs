@@ -1,8 +1,6 @@
 use std::borrow::Cow;
 
-use nettention_graph::Sparse;
-
-use crate::{Error, fold};
+use crate::{Error, Sparse, SparseRows, find_name};
 
 /// The text cells of one column, in one buffer. An empty cell is blank.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -97,7 +95,7 @@ impl Column {
     /// Feature lists: a raw matrix whose columns are known by `names`.
     pub fn features(name: impl Into<String>, names: Vec<String>, matrix: Sparse) -> Result<Self, Error> {
         if names.len() != matrix.cols() {
-            return Err(Error::Width { expected: names.len(), found: matrix.cols() });
+            return Err(Error::Names { names: names.len(), columns: matrix.cols() });
         }
         Ok(Self { name: name.into(), values: Values::Features { names, matrix: matrix.into_csr() } })
     }
@@ -116,6 +114,11 @@ impl Column {
         matches!(self.values, Values::Text(_) | Values::Numbers(_))
     }
 
+    /// The cells of a column made by [`Self::text`].
+    pub fn as_cells(&self) -> Option<&Cells> {
+        if let Values::Text(cells) = &self.values { Some(cells) } else { None }
+    }
+
     /// The values of a column made by [`Self::numbers`].
     pub fn as_numbers(&self) -> Option<&[f64]> {
         if let Values::Numbers(numbers) = &self.values { Some(numbers) } else { None }
@@ -124,6 +127,11 @@ impl Column {
     /// The values of a column made by [`Self::matrix`].
     pub fn as_matrix(&self) -> Option<&Sparse> {
         if let Values::Matrix(matrix) = &self.values { Some(matrix) } else { None }
+    }
+
+    /// [`Self::as_matrix`] without a copy.
+    pub fn into_matrix(self) -> Option<Sparse> {
+        if let Values::Matrix(matrix) = self.values { Some(matrix) } else { None }
     }
 
     /// The names and the matrix of a column made by [`Self::features`].
@@ -157,11 +165,6 @@ impl Column {
             _ => self.cell(a) == self.cell(b),
         }
     }
-
-    pub(crate) fn error(&self, row: usize, problem: impl Into<String>) -> Error {
-        let value = self.cell(row).chars().take(80).collect();
-        Error::Value { column: self.name.clone(), row, value, problem: problem.into() }
-    }
 }
 
 /// Columns of equal length.
@@ -174,6 +177,9 @@ pub struct Table {
 
 impl Table {
     /// A table of these columns.
+    ///
+    /// # Errors
+    /// If they differ in length.
     pub fn new(columns: Vec<Column>) -> Result<Self, Error> {
         let rows = columns.first().map_or(0, Column::rows);
         match columns.iter().find(|column| column.rows() != rows) {
@@ -187,6 +193,11 @@ impl Table {
         Self { separator: Some(separator), ..self }
     }
 
+    /// What [`Self::separated_by`] recorded.
+    pub fn separator(&self) -> Option<u8> {
+        self.separator
+    }
+
     /// The number of rows.
     pub fn rows(&self) -> usize {
         self.rows
@@ -195,6 +206,11 @@ impl Table {
     /// The columns in order.
     pub fn columns(&self) -> &[Column] {
         &self.columns
+    }
+
+    /// The columns without a copy.
+    pub fn into_columns(self) -> Vec<Column> {
+        self.columns
     }
 
     /// The position of a column, by [`find_name`].
@@ -246,7 +262,7 @@ impl Table {
     /// If one of them does not exist.
     pub fn select(&self, rows: &[u32]) -> Self {
         let positions = || rows.iter().map(|&row| row as usize);
-        let pick = |matrix: &Sparse| crate::rows::select(matrix, positions());
+        let pick = |matrix: &Sparse| SparseRows::select(matrix, positions());
         let select = |column: &Column| {
             let values = match &column.values {
                 Values::Text(cells) => Values::Text(positions().map(|row| cells.get(row)).collect()),
@@ -260,12 +276,4 @@ impl Table {
         };
         Self { columns: Vec::from_iter(self.columns.iter().map(select)), rows: rows.len(), ..*self }
     }
-}
-
-/// The position of `wanted` among `names`: spelled exactly so, or else in another letter case.
-pub fn find_name<'a>(mut names: impl Iterator<Item = &'a str> + Clone, wanted: &str) -> Option<usize> {
-    names.clone().position(|name| name == wanted).or_else(|| {
-        let wanted = fold(wanted);
-        names.position(|name| fold(name) == wanted)
-    })
 }

@@ -1,5 +1,6 @@
 //! Numbers as people and spreadsheets spell them.
 
+use std::borrow::Cow;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
@@ -48,7 +49,7 @@ pub fn is_missing(cell: &str) -> bool {
 }
 
 impl Number {
-    /// Reads plain and exponent notation, either decimal mark, grouped thousands, currency and percent signs, and
+    /// Reads plain and exponent notation, either decimal mark, grouped thousands, currencies, percent signs and
     /// accountants' negatives. NaN is not a number.
     #[inline]
     pub fn parse(cell: &str) -> Option<Self> {
@@ -98,7 +99,9 @@ impl Number {
             return None;
         }
         let folded = fold(cell);
-        let is_symbol = |c: char| matches!(c, ' ' | '$' | '%' | '¢'..='¥' | '₠'..='⃀');
+        let folded = without_currency(&folded);
+        let is_symbol =
+            |c: char| matches!(c, ' ' | '$' | '%' | '¢'..='¥' | '₠'..='⃀' | '฿' | '円' | '元' | '원');
         let text = folded.trim_matches(is_symbol);
         let minus = ['-', '−', '–'];
         let negated = (text.strip_prefix(minus).or_else(|| text.strip_suffix(minus)))
@@ -114,6 +117,29 @@ impl Number {
             (None, Some(value)) => Some(Self::plain(sign * value, Some(DecimalMark::Comma))),
             (None, None) => None,
         }
+    }
+}
+
+/// Folded text without a currency that is spelled with letters. These must not touch a whole number, as in the id `cad12`.
+fn without_currency(text: &str) -> Cow<'_, str> {
+    const BEFORE_DOLLAR: [&str; 14] =
+        ["r", "us", "u", "a", "au", "c", "ca", "nz", "hk", "s", "sg", "mx", "nt", "ar"];
+    const WORDS: &str = "usd eur euro gbp chf jpy cny rmb inr brl cad aud nzd mxn sek nok dkk pln czk huf ron rub zar krw sgd \
+                         hkd idr myr thb aed ngn kr rs rp rm zł kč lei tl руб грн";
+    let Some(start) = text.find(char::is_alphabetic).filter(|_| text.contains(|c: char| c.is_ascii_digit()))
+    else {
+        return text.into();
+    };
+    let (before, rest) = text.split_at(start);
+    let (word, after) = rest.split_at(rest.find(|c: char| !c.is_alphabetic()).unwrap_or(rest.len()));
+    let is_apart = before.ends_with(' ') || after.starts_with([' ', '.']) || text.contains(['.', ',']);
+    let is_outside = after.len() <= 1 || !before.contains(|c: char| c.is_ascii_digit());
+    let is_currency = after.starts_with('$') && BEFORE_DOLLAR.contains(&word)
+        || is_apart && WORDS.split(' ').any(|known| known == word);
+    if is_currency && is_outside {
+        format!("{before}{}", after.trim_start_matches('.')).into()
+    } else {
+        text.into()
     }
 }
 
@@ -159,6 +185,12 @@ mod tests {
             "－１２３４．５",
             "-1234,5 €",
             " -1234.500 ",
+            "-R$ 1.234,50",
+            "US$-1,234.5",
+            "CHF -1'234.50",
+            "-1 234,50 zł",
+            "-1234,50 kr.",
+            "-Rs. 1,234.50",
         ];
         for cell in spellings {
             assert_eq!(Number::parse(cell).and_then(|number| number.value(None)), Some(-1234.5), "{cell}");
@@ -178,9 +210,23 @@ mod tests {
 
     #[test]
     fn other_text_is_no_number() {
-        for cell in
-            ["", "NaN", "1.2.3", "2024-01-31", "31.01.2024", "12 34", "1,2,3", "--1", "about 5", "$", "."]
-        {
+        for cell in [
+            "",
+            "NaN",
+            "1.2.3",
+            "2024-01-31",
+            "31.01.2024",
+            "12 34",
+            "1,2,3",
+            "--1",
+            "about 5",
+            "CAD12",
+            "R 12",
+            "5 eur 100",
+            "EUR",
+            "$",
+            ".",
+        ] {
             assert_eq!(Number::parse(cell), None, "{cell}");
         }
     }

@@ -1,10 +1,9 @@
 //! The parts of a table, one below the other.
 
-use nettention_graph::Ids;
+use foldhash::HashMap;
 
-use crate::rows::Rows;
 use crate::table::Values;
-use crate::{Column, Error, Table};
+use crate::{Column, Error, SparseRows, Table};
 
 impl Table {
     /// The rows of all `parts`, which have the first one's columns in its order.
@@ -14,10 +13,7 @@ impl Table {
             let pieces: Option<Vec<&Column>> =
                 parts.iter().filter(|part| part.rows() > 0).map(|part| part.columns.get(at)).collect();
             let values = pieces.and_then(|pieces| stacked(&pieces));
-            let values = values.ok_or_else(|| Error::Type {
-                column: column.name.clone(),
-                wanted: "the same in all parts",
-            })?;
+            let values = values.ok_or_else(|| Error::Parts(column.name.clone()))?;
             Ok(Column { name: column.name.clone(), values })
         };
         let mut table =
@@ -36,13 +32,20 @@ fn stacked(pieces: &[&Column]) -> Option<Values> {
             pieces.iter().flat_map(|piece| (0..piece.rows()).map(|row| piece.cell(row))).collect(),
         ));
     }
-    let (mut rows, mut names) = (Rows::with_capacity(0, 0), Ids::new());
+    let (mut rows, mut names, mut positions) =
+        (SparseRows::with_capacity(0, 0), Vec::new(), HashMap::default());
+    let mut position = |name: &String| {
+        *positions.entry(name.clone()).or_insert_with(|| {
+            names.push(name.clone());
+            names.len() - 1
+        })
+    };
     let width = pieces[0].as_matrix().map(|matrix| matrix.cols());
     for piece in pieces {
         let (columns, matrix): (Vec<usize>, _) = match (&piece.values, width) {
             (Values::Matrix(matrix), Some(width)) if matrix.cols() == width => ((0..width).collect(), matrix),
             (Values::Features { names: own, matrix }, None) => {
-                (own.iter().map(|name| names.insert(name) as usize).collect(), matrix)
+                (own.iter().map(&mut position).collect(), matrix)
             }
             _ => return None,
         };
@@ -56,9 +59,6 @@ fn stacked(pieces: &[&Column]) -> Option<Values> {
     }
     Some(match width {
         Some(width) => Values::Matrix(rows.finish(width)),
-        None => Values::Features {
-            matrix: rows.finish(names.len()),
-            names: names.iter().map(String::from).collect(),
-        },
+        None => Values::Features { matrix: rows.finish(names.len()), names },
     })
 }
