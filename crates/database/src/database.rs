@@ -65,7 +65,8 @@ impl Database {
         };
         let named = schema.tables.into_iter().map(take).collect::<Result<Vec<_>, _>>()?;
         let parsed: Vec<_> = named.into_par_iter().map(|(table, schema)| Rows::new(table, schema)).collect();
-        let mut database = Self { tables: parsed.into_iter().collect::<Result<_, _>>()?, clock: Clock::Dates };
+        let mut database =
+            Self { tables: parsed.into_iter().collect::<Result<_, _>>()?, clock: Clock::Dates };
         database.imply_tables()?;
         database.follow_references()?;
         database.read_times()?;
@@ -100,7 +101,9 @@ impl Database {
 
     /// The schema, with the spellings that the cells proved. It reads later rows of these tables in the same way.
     pub fn schema(&self) -> Schema {
-        Schema::new(self.tables.iter().filter(|rows| !rows.is_implied).map(|rows| rows.schema.clone()).collect())
+        Schema::new(
+            self.tables.iter().filter(|rows| !rows.is_implied).map(|rows| rows.schema.clone()).collect(),
+        )
     }
 
     /// Gives the ids that have no table one of their own, with each id as it is first written.
@@ -157,10 +160,12 @@ impl Database {
     /// Blank times are NaN until they are inherited.
     fn read_times(&mut self) -> Result<(), Error> {
         let own = self.tables.iter().map(Rows::own_times).collect::<Result<Vec<_>, _>>()?;
-        let title = |rows: &Rows| format!("{}.{}", rows.name(), rows.schema.time.as_deref().unwrap_or_default());
+        let title =
+            |rows: &Rows| format!("{}.{}", rows.name(), rows.schema.time.as_deref().unwrap_or_default());
         let tells = |times: &[Time]| times.iter().any(|time| !time.is_nan());
         let with = |wanted: Clock| {
-            own.iter().position(|own| own.as_ref().is_some_and(|(clock, times)| *clock == wanted && tells(times)))
+            own.iter()
+                .position(|own| own.as_ref().is_some_and(|(clock, times)| *clock == wanted && tells(times)))
         };
         let (dates, numbers) = (with(Clock::Dates).map(|at| title(&self.tables[at])), with(Clock::Numbers));
         self.clock = if dates.is_none() && numbers.is_some() { Clock::Numbers } else { Clock::Dates };
@@ -206,7 +211,8 @@ impl Rows {
             let is_read = column.is_scalar() && (time == Some(at) || !skipped.contains(&at));
             is_read.then(|| Values::of(column, usual)).transpose()
         };
-        let first: Vec<_> = (0..self.table.columns().len()).into_par_iter().map(|at| parse(at, usual)).collect();
+        let first: Vec<_> =
+            (0..self.table.columns().len()).into_par_iter().map(|at| parse(at, usual)).collect();
         // What one column proves decides the others.
         for (_, proved) in first.iter().flatten().flatten() {
             usual = Spelling { order: usual.order.or(proved.order), mark: usual.mark.or(proved.mark) };

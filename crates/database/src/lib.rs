@@ -14,7 +14,7 @@ pub use database::{Database, Link, Rows};
 pub use error::Error;
 pub use examples::Examples;
 pub use keys::canonical_id;
-pub use nettention_encoding::{Column, Table};
+pub use nettention_encoding::{Column, Table, is_key_name};
 pub use schema::{Reference, Schema, TableSchema};
 pub use time::{ALWAYS, Clock, DAY, Time};
 pub use values::{Categories, NONE, Values};

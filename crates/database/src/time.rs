@@ -85,10 +85,12 @@ pub(crate) fn spelled(numbers: &[f64], spelling: fn(f64) -> Option<Time>) -> Opt
 pub(crate) fn times(values: &Values) -> Option<(Clock, Vec<Time>)> {
     match values {
         Values::Dates(dates) => Some((Clock::Dates, dates.clone())),
-        Values::Numbers(numbers) => Some(match spelled(numbers, compact).or_else(|| spelled(numbers, unix)) {
-            Some(dates) => (Clock::Dates, dates),
-            None => (Clock::Numbers, numbers.clone()),
-        }),
+        Values::Numbers(numbers) => {
+            Some(match spelled(numbers, compact).or_else(|| spelled(numbers, unix)) {
+                Some(dates) => (Clock::Dates, dates),
+                None => (Clock::Numbers, numbers.clone()),
+            })
+        }
         Values::Categories(_) => None,
     }
 }
@@ -99,7 +101,8 @@ mod tests {
 
     #[test]
     fn spellings_of_one_moment() {
-        for text in ["1997-01-01", "19970101", "1997", "852076800", "852076800000", "1996-12-31T19:00-05:00"] {
+        for text in ["1997-01-01", "19970101", "1997", "852076800", "852076800000", "1996-12-31T19:00-05:00"]
+        {
             assert_eq!(Clock::Dates.parse(text, None), Some(852_076_800.0), "{text}");
         }
         assert_eq!(Clock::Dates.format(852_076_800.0), "1997-01-01");

@@ -44,7 +44,8 @@ impl Database {
         for (places, kept) in places.iter_mut().zip(&kept) {
             kept.iter().zip(0..).for_each(|(&row, place)| places[row as usize] = place);
         }
-        let tables = self.tables.par_iter().zip(&kept).map(|(rows, kept)| rows.select(kept, &places)).collect();
+        let tables =
+            self.tables.par_iter().zip(&kept).map(|(rows, kept)| rows.select(kept, &places)).collect();
         View { database: Cow::Owned(Self { tables, clock: self.clock }), cut_off }
     }
 }
@@ -83,6 +84,15 @@ impl Rows {
         };
         let values = self.values.iter().zip(table.columns()).map(select).collect();
         let (schema, index) = (self.schema.clone(), Default::default());
-        Self { schema, table, values, links: Vec::new(), times: Vec::new(), undated: Vec::new(), index, ..*self }
+        Self {
+            schema,
+            table,
+            values,
+            links: Vec::new(),
+            times: Vec::new(),
+            undated: Vec::new(),
+            index,
+            ..*self
+        }
     }
 }

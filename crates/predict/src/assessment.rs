@@ -3,10 +3,10 @@
 use ndarray::{Array2, ArrayView2};
 use serde::{Deserialize, Serialize};
 
-use crate::known::{Known, Unit};
 use crate::learners::NAMES;
 use crate::trial::{Trial, gathered};
 use crate::{Measure, Reason, TargetKind};
+use nettention_learn::{Known, Unit};
 
 const FEW_LABELS: usize = 50;
 /// A class with fewer members is missing from what some fold teaches or checks.

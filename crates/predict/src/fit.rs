@@ -6,14 +6,15 @@ use ndarray::Array2;
 use rayon::prelude::*;
 
 use crate::features::{Neighbours, Recipe, Ties, is_large};
-use crate::folds::stratified;
-use crate::known::{Known, Unit};
-use crate::learners::{Boosting, Shape};
+use crate::learners::network_shape;
 use crate::predictor::Finish;
 use crate::reasons::{giveaways, reasons};
 use crate::trial::{Plan, STEPS, Trial, gathered};
-use crate::watch::Watch;
 use crate::{Assessment, Data, Error, Guesses, LearnerScore, Predictor, Progress, Score, Target, Warning};
+use nettention_learn::Boosting;
+use nettention_learn::Watch;
+use nettention_learn::stratified;
+use nettention_learn::{Known, Unit};
 
 /// From this many labels on, there are fewer folds, each of which still has enough to learn from.
 const MANY_LABELS: usize = 2000;
@@ -35,7 +36,7 @@ pub fn fit(
     options: Options,
     listener: &(dyn Fn(Progress) -> ControlFlow<()> + Sync),
 ) -> Result<(Predictor, Guesses), Error> {
-    Error::unless_one_a_node("labels", target.cells.len(), data.graph.node_count())?;
+    Error::unless_one_a_node("labels", target.rows(), data.graph.node_count())?;
     target.check()?;
     let (watch, unit, Options { seed, quick }) = (&Watch::new(listener), Unit::of(target), options);
     let in_order = Known::of(target, &unit);
@@ -50,7 +51,7 @@ pub fn fit(
         (false, true) => (3, 0.1, 1000),
         (false, false) => (if known.len() < MANY_LABELS { 6 } else { 4 }, 0.04, 2000),
     };
-    let network = (!quick).then(|| Shape::of(data.graph, &in_order.nodes));
+    let network = (!quick).then(|| network_shape(data.graph, &in_order.nodes));
     let boosting = Boosting { rate, most_trees, seed };
     let plan =
         Plan { features: &features, neighbours, boosted: &recipe.boosted, folds, boosting, network, watch };
@@ -62,7 +63,7 @@ pub fn fit(
     let each = each_learner(&trials, &known, |trial| &trial.each);
     let finish = Finish::fit(&each, &known);
     let blind_finish = Finish::fit(&each_learner(&trials, &known, |trial| &trial.blind), &known);
-    let score = Score::of(&trials, &known, &target.names, &unit);
+    let score = Score::of(&trials, &known, target.names(), &unit);
     // A column can give the answer away only where the table alone does well.
     let is_suspect =
         score.table_alone.is_some_and(|alone| alone - score.commonest > 0.8 * (1.0 - score.commonest));
@@ -75,12 +76,12 @@ pub fn fit(
             &features,
             &known,
         ),
-        warnings: Warning::all(&score, &known, &target.names, giveaways),
+        warnings: Warning::all(&score, &known, target.names(), giveaways),
         score,
     };
-    let unseen = finish.blend.apply(target.kind, each);
+    let unseen = finish.blend.apply(target.kind(), each);
     let folds = trials.into_iter().map(|trial| trial.learners).collect();
-    let (kind, names) = (target.kind, target.names.clone());
+    let (kind, names) = (target.kind(), target.names().to_vec());
     let predictor = Predictor { kind, names, unit, recipe, folds, finish, blind_finish, assessment };
     let guesses =
         predictor.guesses(&known, predictor.with_blanks(&features, &known, unseen, false, watch)?, false);

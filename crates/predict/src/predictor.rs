@@ -6,14 +6,14 @@ use ndarray::{Array2, Axis};
 use nettention_graph::Graph;
 use serde::{Deserialize, Serialize};
 
-use crate::blend::Blend;
 use crate::features::{Features, GROUPS, Neighbours, Recipe, lots};
-use crate::intervals::Intervals;
-use crate::known::{Known, Unit};
 use crate::learners::Learners;
-use crate::matrix::{Weights, put_rows, side_by_side};
-use crate::watch::Watch;
 use crate::{Assessment, Data, Error, Estimate, Progress, Target, TargetKind};
+use nettention_learn::Blend;
+use nettention_learn::Intervals;
+use nettention_learn::Watch;
+use nettention_learn::matrix::{Weights, put_rows, side_by_side};
+use nettention_learn::{Known, Unit};
 
 /// A guess for every node. That of a labelled node was made with its label hidden.
 #[derive(Clone, Debug, PartialEq)]
@@ -134,8 +134,8 @@ impl Predictor {
     }
 
     pub(crate) fn known(&self, data: &Data, target: &Target) -> Result<Known, Error> {
-        Error::unless_one_a_node("labels", target.cells.len(), data.graph.node_count())?;
-        if (target.kind, &target.names) != (self.kind, &self.names) {
+        Error::unless_one_a_node("labels", target.rows(), data.graph.node_count())?;
+        if (target.kind(), target.names()) != (self.kind, &self.names[..]) {
             return Err(Error::Unlike("other labels than these".into()));
         }
         target.check_size()?;

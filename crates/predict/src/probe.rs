@@ -4,13 +4,14 @@ use ndarray::{Array2, ArrayView2, Axis};
 use nettention_tensor::kernel::normalise_rows;
 use rayon::prelude::*;
 
-use crate::blend::Calibration;
 use crate::data::check_finite;
-use crate::folds::{deal, stratified};
-use crate::known::{Known, Unit};
-use crate::learners::Linear;
-use crate::matrix::{put_rows, rows_of, thinned};
 use crate::{Error, Target, TargetKind};
+use nettention_learn::Calibration;
+use nettention_learn::Linear;
+use nettention_learn::matrix::{put_rows, rows_of, thinned};
+use nettention_learn::stratified;
+use nettention_learn::{Known, Unit};
+use nettention_split::Split;
 
 const FOLDS: usize = 5;
 /// More labels than this are sampled for the score.
@@ -48,7 +49,7 @@ pub struct Probe {
 impl Probe {
     /// Refuses a column that [`Self::fit`] would refuse whatever the vectors.
     pub fn check(target: &Target) -> Result<(), Error> {
-        if target.kind == TargetKind::Number {
+        if target.kind() == TargetKind::Number {
             return Err(Error::NumberForProbe);
         }
         target.check_learnable(2)
@@ -56,16 +57,16 @@ impl Probe {
 
     /// Learns the classes or tags of `target`. `seed` draws the folds.
     pub fn fit(vectors: ArrayView2<f32>, target: &Target, seed: u64) -> Result<Self, Error> {
-        Error::unless_one_a_node("vectors", vectors.nrows(), target.cells.len())?;
+        Error::unless_one_a_node("vectors", vectors.nrows(), target.rows())?;
         Self::check(target)?;
-        let (mut known, kind) = (stratified(&Known::of(target, &Unit::of(target)), seed), target.kind);
+        let (mut known, kind) = (stratified(&Known::of(target, &Unit::of(target)), seed), target.kind());
         check_finite(vectors)?;
         let rows = unit_rows(rows_of(vectors, &known.nodes));
         known.nodes = (0..known.len() as u32).collect();
         let scored = known.select(&thinned(&known.nodes, MOST_SCORED));
         let folds = FOLDS.min(scored.len());
         let trial = |fold: usize| {
-            let (hidden, seen) = deal(scored.len(), folds, fold);
+            let Split { train: seen, test: hidden, .. } = Split::fold(scored.len(), folds, fold);
             let linear = Linear::fit(rows.view(), &scored.select(&seen))?;
             Ok((linear.guess(kind, rows_of(rows.view(), &scored.select(&hidden).nodes).view()), hidden))
         };

@@ -9,11 +9,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::features::{Features, Origin, Recipe};
-use crate::folds::Fold;
-use crate::known::Known;
-use crate::learners::{Boosting, Forest};
-use crate::matrix::{rows_of, thinned};
-use crate::watch::Watch;
+use nettention_learn::Fold;
+use nettention_learn::Known;
+use nettention_learn::Watch;
+use nettention_learn::matrix::{rows_of, thinned};
+use nettention_learn::{Boosting, Forest};
 
 /// The most labels, over all folds, on which a fall is measured.
 const MOST_LABELS: usize = 6000;
@@ -150,8 +150,8 @@ pub(crate) fn giveaways(
     let fold = Fold::new(&known.select(&thinned(&Vec::from_iter(0..known.len() as u32), MOST_LABELS)), 3, 0);
     let nearby = features.nearby();
     let seen = features.tree_rows(&fold.seen.nodes, nearby.of_known(&fold.seen)?);
-    let hidden = features.tree_rows(&fold.hidden.nodes, nearby.of_others(&fold.seen, &fold.hidden.nodes)?);
-    let (commonest, mut found) = (fold.hidden.score(fold.hidden.commonest().view()), Vec::new());
+    let hidden = features.tree_rows(&fold.test.nodes, nearby.of_others(&fold.seen, &fold.test.nodes)?);
+    let (commonest, mut found) = (fold.test.score(fold.test.commonest().view()), Vec::new());
     for origin in origins(features) {
         let Origin::Own(column) = origin else { continue };
         let columns = features.weighted_columns(|other| other == origin);
@@ -162,7 +162,7 @@ pub(crate) fn giveaways(
             &fold,
             watch,
         )?;
-        let score = fold.hidden.score(forest.guess(known.kind, hidden.view()).view());
+        let score = fold.test.score(forest.guess(known.kind, hidden.view()).view());
         if score > commonest && score - commonest >= GIVEAWAY * (1.0 - commonest) {
             found.push((recipe.column_name(column).into(), score));
         }

@@ -10,11 +10,11 @@ use ndarray::{Array2, ArrayView2, s};
 use nettention_graph::{Direction, Ids, Sparse};
 
 use crate::features::{GROUPS, OwnValues, SAMPLED, Surroundings, lots};
-use crate::known::Known;
-use crate::matrix::{put_rows, rows_of, side_by_side, sparse};
 use crate::predictor::groups;
-use crate::watch::Watch;
 use crate::{Data, Error, Guesses, Predictor, Target};
+use nettention_learn::Known;
+use nettention_learn::Watch;
+use nettention_learn::matrix::{put_rows, rows_of, side_by_side, sparse};
 
 /// Why a shard has stopped.
 #[derive(Debug)]

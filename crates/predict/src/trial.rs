@@ -2,16 +2,17 @@
 
 use ndarray::{Array2, ArrayView2};
 
-use crate::blend::Blend;
-use crate::features::{Features, Neighbours, Origin};
-use crate::folds::Fold;
-use crate::intervals::Intervals;
-use crate::known::Known;
-use crate::learners::{Boosting, Learners, Linear, Network, Shape};
-use crate::matrix::{put_rows, rows_of};
+use crate::features::{Features, Neighbours, Origin, is_large};
+use crate::learners::{Learners, choose_linear, network_guesses};
 use crate::reasons::Shuffles;
-use crate::watch::Watch;
 use crate::{Error, TargetKind};
+use nettention_learn::Blend;
+use nettention_learn::Fold;
+use nettention_learn::Intervals;
+use nettention_learn::Known;
+use nettention_learn::Watch;
+use nettention_learn::matrix::{put_rows, rows_of};
+use nettention_learn::{Boosting, Linear, Network, NetworkInputs, Shape};
 
 /// The steps that a trial reports.
 pub(crate) const STEPS: usize = 4;
@@ -59,15 +60,15 @@ impl Plan<'_> {
             seed: self.boosting.seed.wrapping_mul(31).wrapping_add(number as u64),
             ..self.boosting
         };
-        let (taught, checked) = (fold.seen.select(&fold.taught), fold.seen.select(&fold.checked));
-        let (nearby, hidden) = (features.nearby(), &fold.hidden.nodes);
+        let (train, validation) = (fold.seen.select(&fold.train), fold.seen.select(&fold.validation));
+        let (nearby, hidden) = (features.nearby(), &fold.test.nodes);
         let hidden_nearby = nearby.of_others(&fold.seen, hidden)?;
         let rows = Rows {
             seen: features.tree_rows(&fold.seen.nodes, nearby.of_known(&fold.seen)?),
             hidden: features.tree_rows(hidden, hidden_nearby.clone()),
         };
-        let (linear, on_checked) = Linear::choose(features, fold, self.network.is_some())?;
-        let mut on_checked = vec![on_checked];
+        let (linear, on_validation) = choose_linear(features, fold, self.network.is_some())?;
+        let mut on_validation = vec![on_validation];
         watch.step()?;
 
         let forest = boosting.fit(
@@ -77,7 +78,7 @@ impl Plan<'_> {
             fold,
             watch,
         )?;
-        on_checked.push(forest.guess(kind, rows_of(rows.seen.view(), &fold.checked).view()));
+        on_validation.push(forest.guess(kind, rows_of(rows.seen.view(), &fold.validation).view()));
         let shuffles = Shuffles::of(&forest, features, rows.hidden.view(), fold, self.folds, boosting.seed);
         watch.step()?;
 
@@ -85,13 +86,18 @@ impl Plan<'_> {
         drop(rows);
         watch.step()?;
 
+        let (relations, is_sampled) = (self.neighbours.relations(), is_large(self.neighbours.graph));
+        let inputs = NetworkInputs { values: features.inputs.view(), relations, is_sampled };
         let network = self
             .network
             .as_ref()
-            .map(|shape| Network::fit(shape, features, self.neighbours, fold, boosting.seed, watch))
+            .map(|shape| Network::fit(shape, inputs, fold, boosting.seed, watch))
             .transpose()?;
-        on_checked.extend(
-            network.as_ref().map(|network| network.guess(features, &taught, &checked.nodes)).transpose()?,
+        on_validation.extend(
+            network
+                .as_ref()
+                .map(|network| network_guesses(network, features, &train, &validation.nodes))
+                .transpose()?,
         );
         let learners = Learners { linear, forest, network };
         let each = learners.guess(features, &fold.seen, hidden, hidden_nearby.view())?;
@@ -99,16 +105,16 @@ impl Plan<'_> {
         let blind = learners.guess(features, &nothing, hidden, nearby.of_others(&nothing, hidden)?.view())?;
         watch.step()?;
 
-        let blend = Blend::fit(&on_checked, &checked, &fold.seen.prior());
+        let blend = Blend::fit(&on_validation, &validation, &fold.seen.prior());
         let (blended, mut covered) = (blend.apply(kind, each.clone()), 0);
         if kind == TargetKind::Number {
             let intervals =
-                Intervals::fit(blend.apply(kind, on_checked).into_iter().zip(checked.truth).collect());
+                Intervals::fit(blend.apply(kind, on_validation).into_iter().zip(validation.truth).collect());
             let holds = |&(&guess, truth): &(&f32, &f32)| {
                 let [low, high] = intervals.around(guess);
                 (low..=high).contains(truth)
             };
-            covered = blended.iter().zip(&fold.hidden.truth).filter(holds).count();
+            covered = blended.iter().zip(&fold.test.truth).filter(holds).count();
         }
         Ok(Trial {
             learners,
@@ -136,21 +142,19 @@ impl Plan<'_> {
         let columns = self.features.weighted_columns(|origin| matches!(origin, Origin::Own(_)));
         let boosting = Boosting { rate: boosting.rate.max(0.1), ..boosting };
         let forest = boosting.fit(rows.seen.view(), &columns, self.boosted, fold, self.watch)?;
-        let (taught, checked) = (fold.seen.select(&fold.taught), fold.seen.select(&fold.checked));
-        let on_checked = [
-            linear_guesses(own, &taught, &checked.nodes)?,
-            forest.guess(kind, rows_of(rows.seen.view(), &fold.checked).view()),
+        let (train, validation) = (fold.seen.select(&fold.train), fold.seen.select(&fold.validation));
+        let on_validation = [
+            linear_guesses(own, &train, &validation.nodes)?,
+            forest.guess(kind, rows_of(rows.seen.view(), &fold.validation).view()),
         ];
-        let on_hidden = vec![
-            linear_guesses(own, &fold.seen, &fold.hidden.nodes)?,
-            forest.guess(kind, rows.hidden.view()),
-        ];
-        Ok(Some(Blend::fit(&on_checked, &checked, &fold.seen.prior()).apply(kind, on_hidden)))
+        let on_hidden =
+            vec![linear_guesses(own, &fold.seen, &fold.test.nodes)?, forest.guess(kind, rows.hidden.view())];
+        Ok(Some(Blend::fit(&on_validation, &validation, &fold.seen.prior()).apply(kind, on_hidden)))
     }
 }
 
-fn linear_guesses(inputs: ArrayView2<f32>, taught: &Known, nodes: &[u32]) -> Result<Array2<f32>, Error> {
-    Ok(Linear::fit(inputs, taught)?.guess_for(taught.kind, inputs, nodes))
+fn linear_guesses(inputs: ArrayView2<f32>, train: &Known, nodes: &[u32]) -> Result<Array2<f32>, Error> {
+    Ok(Linear::fit(inputs, train)?.guess_for(train.kind, inputs, nodes))
 }
 
 /// One part of every trial, as a row for each of all the labels.

@@ -8,8 +8,8 @@ use nettention_tensor::kernel::sparse_product;
 use nettention_tensor::linalg::truncated_svd;
 use serde::{Deserialize, Serialize};
 
-use crate::matrix::{Scaling, Weights, entries, sparse, thinned};
 use crate::{Data, Error};
+use nettention_learn::matrix::{Scaling, Weights, entries, sparse, thinned};
 
 const QUANTILES: usize = 256;
 const MOST_CATEGORIES: usize = 32;

@@ -20,9 +20,9 @@ use serde::{Deserialize, Serialize};
 pub(crate) use surroundings::Surroundings;
 pub(crate) use ties::Ties;
 
-use crate::known::Known;
-use crate::matrix::{Scaling, Weights, column_means, rows_of, side_by_side};
 use crate::{Data, Error};
+use nettention_learn::Known;
+use nettention_learn::matrix::{Scaling, Weights, column_means, rows_of, side_by_side};
 
 /// Past either size, the network trains on sampled batches and fewer columns are kept.
 const MANY_NODES: usize = 60_000;

@@ -8,10 +8,10 @@ use nettention_graph::Sparse;
 use nettention_tensor::kernel::sparse_product;
 
 use super::{Surroundings, Ties};
-use crate::folds::deal;
-use crate::known::Known;
-use crate::matrix::{entries, put_rows, rows_of, side_by_side};
 use crate::{Error, TargetKind};
+use nettention_learn::Known;
+use nettention_learn::matrix::{entries, put_rows, rows_of, side_by_side};
+use nettention_split::Split;
 
 /// Labelled nodes are hidden in this many groups, each of which sees the others.
 pub(crate) const GROUPS: usize = 7;
@@ -60,7 +60,7 @@ impl Nearby<'_> {
     pub fn of_known(&self, known: &Known) -> Result<Array2<f32>, Error> {
         let mut rows = Array2::zeros((known.len(), self.width()));
         for group in 0..GROUPS {
-            let (hidden, visible) = deal(known.len(), GROUPS, group);
+            let Split { train: visible, test: hidden, .. } = Split::fold(known.len(), GROUPS, group);
             let found = self.of_others(&known.select(&visible), &known.select(&hidden).nodes)?;
             put_rows(&mut rows, &hidden, found.view());
         }

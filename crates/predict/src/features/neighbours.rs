@@ -10,7 +10,7 @@ use rand::RngCore;
 use super::surroundings::Surroundings;
 use super::ties::Ties;
 use crate::Error;
-use crate::matrix::entries;
+use nettention_learn::matrix::entries;
 
 /// Clustering is measured among this many of a node's neighbours: those with the lowest [`lots`].
 pub(crate) const SAMPLED: usize = 16;

@@ -4,7 +4,7 @@ use ndarray::{Array2, ArrayView2, s};
 
 use super::surroundings::Surroundings;
 use crate::Error;
-use crate::matrix::side_by_side;
+use nettention_learn::matrix::side_by_side;
 
 const DAMPING: f32 = 0.85;
 const PAGE_RANK_ROUNDS: usize = 12;

@@ -16,24 +16,27 @@ pub enum Progress {
     Step { done: usize },
 }
 
-pub(crate) type Listener<'a> = &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync);
+type Listener<'a> = &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync);
 
 /// Counts the steps that several threads end.
-pub(crate) struct Watch<'a> {
+pub struct Watch<'a> {
     listener: Listener<'a>,
     done: AtomicUsize,
 }
 
 impl<'a> Watch<'a> {
+    /// Tells `listener`.
     pub fn new(listener: Listener<'a>) -> Self {
         Self { listener, done: AtomicUsize::new(0) }
     }
 
+    /// Begins a stage.
     pub fn stage(&self, name: &'static str, steps: usize) -> Result<(), Error> {
         self.done.store(0, Ordering::Relaxed);
         self.tell(Progress::Stage { name, steps })
     }
 
+    /// Ends a step.
     pub fn step(&self) -> Result<(), Error> {
         self.done.fetch_add(1, Ordering::Relaxed);
         self.go_on()

@@ -8,11 +8,13 @@ use serde::{Deserialize, Serialize};
 
 use super::batch::Batch;
 use crate::Error;
-use crate::features::Features;
 
+/// The size of a network.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Shape {
+pub struct Shape {
+    /// Of a node's state.
     pub width: usize,
+    /// Its depth.
     pub rounds: usize,
     /// What the means over neighbours are multiplied by.
     pub neighbour_gain: f32,
@@ -28,13 +30,13 @@ pub(super) struct Layers {
 }
 
 impl Layers {
-    pub fn new(shape: &Shape, features: &Features, outputs: usize, seed: u64) -> (Self, Params) {
+    pub fn new(shape: &Shape, inputs: usize, relations: usize, outputs: usize, seed: u64) -> (Self, Params) {
         let (mut params, mut rng, &Shape { width, .. }) = (Params::new(), stream(seed, "network", 0), shape);
         let group = params.group();
         let init = &mut Init::new(&mut params, group, &mut rng);
-        let first = Linear::new(init, "first", features.inputs.ncols(), width);
+        let first = Linear::new(init, "first", inputs, width);
         let labels = init.uniform("labels", (outputs + 1, width), (outputs as f64 + 1.0).powf(-0.5));
-        let parts = 1 + features.ties.distinct();
+        let parts = 1 + relations;
         let round = |round| Linear::new(init, &format!("round.{round}.mix"), parts * width, width);
         let rounds = (0..shape.rounds).map(round).collect();
         let last = Linear::new(init, "last", width, outputs);

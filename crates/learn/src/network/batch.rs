@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use ndarray::{CowArray, Ix2};
-use nettention_graph::Sparse;
 use nettention_random::Stream;
+use nettention_tensor::Sparse;
 use nettention_tensor::SparseOperand;
 
-use crate::features::{Features, Neighbours};
+use super::NetworkInputs;
 use crate::known::Known;
 use crate::matrix::{entries, rows_of, sparse};
 
@@ -23,24 +23,18 @@ pub(super) struct Batch<'a> {
 }
 
 impl<'a> Batch<'a> {
-    pub fn whole(features: &'a Features, neighbours: &'a Neighbours) -> Self {
-        Self { inputs: features.inputs.view().into(), means: neighbours.relations().into(), nodes: None }
+    pub fn whole(inputs: NetworkInputs<'a>) -> Self {
+        Self { inputs: inputs.values.into(), means: inputs.relations.into(), nodes: None }
     }
 
     /// The distinct `centres` in the first rows, then some of their neighbours up to `rounds` edges away.
-    pub fn around(
-        features: &Features,
-        neighbours: &Neighbours,
-        centres: &[u32],
-        rounds: usize,
-        rng: &mut Stream,
-    ) -> Self {
-        let relations = neighbours.relations();
-        let (mut nodes, kept) = (centres.to_vec(), (FAN_OUT / relations.len()).max(3));
+    pub fn around(inputs: NetworkInputs, centres: &[u32], rounds: usize, rng: &mut Stream) -> Self {
+        let relations = inputs.relations;
+        let (mut nodes, kept) = (centres.to_vec(), (FAN_OUT / relations.len().max(1)).max(3));
         let mut rows: HashMap<u32, u32> = nodes.iter().copied().zip(0..).collect();
         let mut lists: Vec<Vec<Vec<(u32, f32)>>> = vec![Vec::new(); relations.len()];
         for _ in 0..rounds {
-            for at in lists[0].len()..nodes.len() {
+            for at in lists.first().map_or(nodes.len(), Vec::len)..nodes.len() {
                 for (relation, lists) in relations.iter().zip(&mut lists) {
                     let (others, weights) = entries(relation.matrix(), nodes[at] as usize);
                     let drawn = rand::seq::index::sample(rng, others.len(), kept.min(others.len()));
@@ -63,7 +57,7 @@ impl<'a> Batch<'a> {
             SparseOperand::new(sparse(nodes.len(), lists.into_iter()))
         };
         let means = lists.into_iter().map(mean).collect();
-        Self { inputs: rows_of(features.inputs.view(), &nodes).into(), means, nodes: Some(nodes) }
+        Self { inputs: rows_of(inputs.values, &nodes).into(), means, nodes: Some(nodes) }
     }
 
     /// The rows of the nodes that the batch was made for.

@@ -15,7 +15,6 @@ const MOST_PROBABILITIES: usize = 1 << 28;
 /// What a column holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum TargetKind {
     /// One of several classes, or a yes or no.
     Class,
@@ -87,6 +86,11 @@ impl Target {
         &self.names
     }
 
+    /// The number of cells, known or blank.
+    pub fn rows(&self) -> usize {
+        self.cells.len()
+    }
+
     /// Whether a node's cell is filled.
     pub fn is_known(&self, node: usize) -> bool {
         self.cells.get(node).is_some_and(Option::is_some)
@@ -102,13 +106,14 @@ impl Target {
         if let Some(Cell::Number(number)) = self.cells.get(node)? { Some(*number) } else { None }
     }
 
-    /// Refuses a column that [`fit`](crate::fit) would refuse whatever the data.
+    /// Refuses a column that nothing could be learned from, whatever the data.
     pub fn check(&self) -> Result<(), Error> {
         self.check_learnable(FEWEST_LABELS)?;
         self.check_size()
     }
 
-    pub(crate) fn check_learnable(&self, least: usize) -> Result<(), Error> {
+    /// The same for a learner that needs `least` labels.
+    pub fn check_learnable(&self, least: usize) -> Result<(), Error> {
         let known: Vec<&Cell> = self.cells.iter().flatten().collect();
         if known.len() < least {
             return Err(Error::TooFewLabels { found: known.len(), least });
@@ -128,7 +133,8 @@ impl Target {
         }
     }
 
-    pub(crate) fn check_size(&self) -> Result<(), Error> {
+    /// Refuses more probabilities than fit in memory.
+    pub fn check_size(&self) -> Result<(), Error> {
         let (nodes, labels) = (self.cells.len(), self.names.len());
         if nodes * labels > MOST_PROBABILITIES {
             return Err(Error::TooManyProbabilities { nodes, labels, limit: MOST_PROBABILITIES });

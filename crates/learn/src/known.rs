@@ -7,18 +7,20 @@ use crate::matrix::{column_means, largest, rows_of};
 use crate::target::{Cell, Target, TargetKind};
 
 /// The least probability that a loss believes.
-pub(crate) const TINY: f32 = 1e-7;
+const TINY: f32 = 1e-7;
 
 /// How numbers become outputs of mean 0 and variance 1, and come back.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Unit {
+pub struct Unit {
     mean: f64,
+    /// The standard deviation.
     pub spread: f64,
     least: f64,
     most: f64,
 }
 
 impl Unit {
+    /// That of the known numbers.
     pub fn of(target: &Target) -> Self {
         let numbers: Vec<f64> = (0..target.cells.len()).filter_map(|node| target.number_of(node)).collect();
         let (least, most) = numbers.iter().fold((f64::MAX, f64::MIN), |(a, b), &x| (a.min(x), b.max(x)));
@@ -29,7 +31,8 @@ impl Unit {
         Self { mean: mean * size, spread: (variance.sqrt() * size).max(f64::MIN_POSITIVE), least, most }
     }
 
-    fn output(&self, number: f64) -> f32 {
+    /// The output that stands for a number.
+    pub fn output(&self, number: f64) -> f32 {
         (number / self.spread - self.mean / self.spread).clamp(-1e4, 1e4) as f32
     }
 
@@ -41,14 +44,17 @@ impl Unit {
 
 /// Some labelled nodes.
 #[derive(Clone, Debug)]
-pub(crate) struct Known {
+pub struct Known {
+    /// What the labels are.
     pub kind: TargetKind,
+    /// Their rows among the inputs.
     pub nodes: Vec<u32>,
     /// `[nodes, outputs]`: 1 for each class or tag that a node has, or its number in its [`Unit`].
     pub truth: Array2<f32>,
 }
 
 impl Known {
+    /// The filled cells of a column.
     pub fn of(target: &Target, unit: &Unit) -> Self {
         let nodes: Vec<u32> =
             (0..).zip(&target.cells).filter(|(_, cell)| cell.is_some()).map(|pair| pair.0).collect();
@@ -62,14 +68,22 @@ impl Known {
         Self { kind: target.kind, nodes, truth }
     }
 
+    /// The number of labels.
     pub fn len(&self) -> usize {
         self.nodes.len()
     }
 
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.nodes.is_empty()
+    }
+
+    /// The number of classes or tags; 1 for a number.
     pub fn outputs(&self) -> usize {
         self.truth.ncols()
     }
 
+    /// Whether there are two classes.
     pub fn is_binary(&self) -> bool {
         self.kind == TargetKind::Class && self.outputs() == 2
     }
@@ -108,7 +122,7 @@ impl Known {
 
 impl TargetKind {
     /// Turns a row of raw outputs into probabilities, or leaves a number as it is.
-    pub(crate) fn link(self, mut row: ArrayViewMut1<f32>) {
+    pub fn link(self, mut row: ArrayViewMut1<f32>) {
         match self {
             Self::Class => {
                 let top = row[largest(row.view())];
@@ -120,13 +134,14 @@ impl TargetKind {
         }
     }
 
-    pub(crate) fn linked(self, mut outputs: Array2<f32>) -> Array2<f32> {
+    /// [`Self::link`] for each row.
+    pub fn linked(self, mut outputs: Array2<f32>) -> Array2<f32> {
         outputs.rows_mut().into_iter().for_each(|row| self.link(row));
         outputs
     }
 
     /// Undoes [`Self::link`] for one value.
-    pub(crate) fn unlink(self, guess: f32) -> f32 {
+    pub fn unlink(self, guess: f32) -> f32 {
         match self {
             Self::Class => guess.max(TINY).ln(),
             Self::Tags => (guess.max(TINY) / (1.0 - guess).max(TINY)).ln(),

@@ -18,7 +18,7 @@ const SLOPE_SPREAD: f64 = 0.7;
 
 /// Stretches guesses away from the prior, or shrinks them to it, on the scale of the raw outputs.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Calibration {
+pub struct Calibration {
     centre: Vec<f32>,
     slope: f32,
 }
@@ -44,6 +44,7 @@ impl Calibration {
         with(power)
     }
 
+    /// The calibrated guesses.
     pub fn apply(&self, kind: TargetKind, mut guesses: Array2<f32>) -> Array2<f32> {
         for mut row in guesses.rows_mut() {
             for (guess, centre) in row.iter_mut().zip(&self.centre) {
@@ -57,8 +58,9 @@ impl Calibration {
 
 /// A weighted mean of calibrated guesses, calibrated again.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Blend {
+pub struct Blend {
     learners: Vec<Calibration>,
+    /// Each learner's share.
     pub weights: Vec<f32>,
     last: Calibration,
 }
@@ -91,12 +93,14 @@ impl Blend {
         Self { learners, weights, last }
     }
 
+    /// One guess from each learner's.
     pub fn apply(&self, kind: TargetKind, guesses: Vec<Array2<f32>>) -> Array2<f32> {
         let calibrated =
             guesses.into_iter().zip(&self.learners).map(|(guesses, learner)| learner.apply(kind, guesses));
         self.last.apply(kind, mixed(&calibrated.collect::<Vec<_>>(), &self.weights))
     }
 
+    /// Whether a stored blend is of so many learners.
     pub fn fits(&self, learners: usize) -> bool {
         self.learners.len() == learners && self.weights.len() == learners
     }

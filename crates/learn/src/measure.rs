@@ -37,6 +37,7 @@ impl std::fmt::Display for Measure {
 }
 
 impl Known {
+    /// The measure that suits these labels.
     pub fn measure(&self) -> Measure {
         match self.kind {
             TargetKind::Class if self.is_binary() => Measure::Auc,
@@ -46,6 +47,7 @@ impl Known {
         }
     }
 
+    /// The guesses, a row for each label, by [`Self::measure`].
     pub fn score(&self, guesses: ArrayView2<f32>) -> f64 {
         match self.measure() {
             Measure::Auc => self.ranking(guesses).map_or(0.5, |ranking| ranking.auc),

@@ -1,4 +1,4 @@
-/// Why a column cannot be learned or guessed.
+/// Why labels cannot be learned or guessed.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs)]
@@ -24,7 +24,7 @@ pub enum Error {
     /// The probabilities alone would not fit in memory.
     #[error("{nodes} nodes with {labels} different labels need more than the limit of {limit} probabilities")]
     TooManyProbabilities { nodes: usize, labels: usize, limit: usize },
-    /// A [`Probe`](crate::Probe) was given a number to learn.
+    /// A linear probe was given a number to learn.
     #[error("the linear probe learns classes or tags, not numbers")]
     NumberForProbe,
     /// A saved predictor was given other inputs than it learned from.
@@ -45,7 +45,8 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) fn unless_one_a_node(what: &'static str, rows: usize, nodes: usize) -> Result<(), Self> {
+    /// Checks that an input has a row for each node.
+    pub fn unless_one_a_node(what: &'static str, rows: usize, nodes: usize) -> Result<(), Self> {
         if rows == nodes { Ok(()) } else { Err(Self::Rows { what, rows, nodes }) }
     }
 }

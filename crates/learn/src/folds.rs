@@ -2,18 +2,19 @@
 
 use ndarray::Array1;
 use nettention_random::stream;
+use nettention_split::Split;
 use rand::seq::SliceRandom;
 
 use crate::TargetKind;
 use crate::known::Known;
 use crate::matrix::{column_means, largest};
 
-/// One in so many of a fold's labels checks the learners, and does not teach them.
-const CHECK_EVERY: usize = 6;
+/// One in so many of a fold's labels validates the learners, and does not train them.
+const VALIDATE_EVERY: usize = 6;
 
-/// The labels shuffled, then ordered by class, rarest tag or number. Every part of them that [`deal`] makes keeps
+/// The labels shuffled, then ordered by class, rarest tag or number. Every [`Fold`] of them keeps
 /// that order.
-pub(crate) fn stratified(known: &Known, seed: u64) -> Known {
+pub fn stratified(known: &Known, seed: u64) -> Known {
     let rarity = 2.0 - Array1::from(column_means(known.truth.view()));
     let stratum = |row: u32| {
         let row = known.truth.row(row as usize);
@@ -28,27 +29,27 @@ pub(crate) fn stratified(known: &Known, seed: u64) -> Known {
     known.select(&rows.into_iter().map(|pair| pair.1).collect::<Vec<_>>())
 }
 
-/// The positions below `count` that are in hand number `hand` of `hands`, and the others.
-pub(crate) fn deal(count: usize, hands: usize, hand: usize) -> (Vec<u32>, Vec<u32>) {
-    (0..count as u32).partition(|&row| row as usize % hands == hand)
-}
-
 /// The labels that one set of learners may see, and those that score it.
-pub(crate) struct Fold {
+pub struct Fold {
+    /// The labels that train or validate.
     pub seen: Known,
-    /// The positions in `seen` that teach.
-    pub taught: Vec<u32>,
+    /// The positions in `seen` that train.
+    pub train: Vec<u32>,
     /// The positions in `seen` that stop the training and set this fold's blend.
-    pub checked: Vec<u32>,
-    pub hidden: Known,
-    /// Where `hidden` stands among all the labels.
+    pub validation: Vec<u32>,
+    /// The labels that are scored.
+    pub test: Known,
+    /// Where `test` stands among all the labels.
     pub places: Vec<u32>,
 }
 
 impl Fold {
+    /// Fold number `fold` of `folds`, of labels that are [`stratified`].
     pub fn new(known: &Known, folds: usize, fold: usize) -> Self {
-        let (places, seen) = deal(known.len(), folds, fold);
-        let (checked, taught) = deal(seen.len(), CHECK_EVERY, fold % CHECK_EVERY);
-        Self { seen: known.select(&seen), taught, checked, hidden: known.select(&places), places }
+        let outer = Split::fold(known.len(), folds, fold);
+        let Split { train, test: validation, .. } =
+            Split::fold(outer.train.len(), VALIDATE_EVERY, fold % VALIDATE_EVERY);
+        let (seen, test) = (known.select(&outer.train), known.select(&outer.test));
+        Self { seen, train, validation, test, places: outer.test }
     }
 }

@@ -1,4 +1,4 @@
-//! Each step hides some of the labels that teach, shows the others, and learns to guess the hidden ones
+//! Each step hides some of the labels that train, shows the others, and learns to guess the hidden ones
 //! (Shi et al., 2021).
 
 use ndarray::ArrayView2;
@@ -9,9 +9,9 @@ use nettention_train::{Descent, Optimiser};
 use rand::Rng;
 use rand::seq::SliceRandom;
 
+use super::NetworkInputs;
 use super::batch::{Batch, Shown};
 use super::layers::{Layers, Shape};
-use crate::features::{Features, Neighbours, is_large};
 use crate::folds::Fold;
 use crate::known::Known;
 use crate::matrix::{sparse, thinned};
@@ -28,45 +28,43 @@ const HIDDEN_SHARE: f32 = 0.3;
 const MEMORY: f32 = 0.85;
 /// The most labels that one sampled batch learns, and that check it.
 const MOST_CENTRES: usize = 384;
-const MOST_CHECKED: usize = 2000;
+const MOST_VALIDATED: usize = 2000;
 
-/// The weights that guessed the fold's checked labels best.
+/// The weights that guessed the fold's validation labels best.
 pub(super) fn train(
     shape: &Shape,
-    features: &Features,
-    neighbours: &Neighbours,
+    inputs: NetworkInputs,
     fold: &Fold,
     seed: u64,
     watch: &Watch,
 ) -> Result<Params, Error> {
-    let (layers, mut params) = Layers::new(shape, features, fold.seen.outputs(), seed);
-    let (shown, mut rng) = (Shown::new(&fold.seen, neighbours.graph.node_count()), stream(seed, "steps", 0));
-    let whole = (!is_large(neighbours.graph)).then(|| Batch::whole(features, neighbours));
+    let (layers, mut params) =
+        Layers::new(shape, inputs.values.ncols(), inputs.relations.len(), fold.seen.outputs(), seed);
+    let (shown, mut rng) = (Shown::new(&fold.seen, inputs.values.nrows()), stream(seed, "steps", 0));
+    let whole = (!inputs.is_sampled).then(|| Batch::whole(inputs));
     let (most_steps, check_every, patience) = if whole.is_some() { (250, 5, 25) } else { (600, 40, 120) };
-    let checked =
-        fold.seen.select(&thinned(&fold.checked, if whole.is_some() { usize::MAX } else { MOST_CHECKED }));
-    let sample =
-        whole.is_none().then(|| Batch::around(features, neighbours, &checked.nodes, shape.rounds, &mut rng));
+    let validation = fold
+        .seen
+        .select(&thinned(&fold.validation, if whole.is_some() { usize::MAX } else { MOST_VALIDATED }));
+    let sample = whole.is_none().then(|| Batch::around(inputs, &validation.nodes, shape.rounds, &mut rng));
     let check_batch = whole.as_ref().or(sample.as_ref()).expect("one of the two");
     let check_shown =
-        shown.for_nodes(check_batch.nodes(), |place| fold.checked.binary_search(&(place as u32)).is_err());
+        shown.for_nodes(check_batch.nodes(), |place| fold.validation.binary_search(&(place as u32)).is_err());
 
     let mut optimiser = Optimiser::adam(layers.group, RATE).with_clipping(1.0).with_weight_decay(DECAY);
-    let (mut mean, mut taught) = (params.clone(), fold.taught.clone());
+    let (mut mean, mut train) = (params.clone(), fold.train.clone());
     let [mut masks, mut input_masks] =
         [DROPOUT, INPUT_DROPOUT].map(|dropout| Masks { dropout, run: Vec::new() });
     let mut best = (f64::INFINITY, 0, params.clone());
     for step in 1..=most_steps {
         watch.go_on()?;
-        let count = (HIDDEN_SHARE * taught.len() as f32).ceil() as usize;
+        let count = (HIDDEN_SHARE * train.len() as f32).ceil() as usize;
         let hidden =
-            taught.partial_shuffle(&mut rng, if whole.is_some() { count } else { count.min(MOST_CENTRES) }).0;
+            train.partial_shuffle(&mut rng, if whole.is_some() { count } else { count.min(MOST_CENTRES) }).0;
         let mut is_hidden = vec![false; fold.seen.len()];
         hidden.iter().for_each(|&place| is_hidden[place as usize] = true);
         let hidden = fold.seen.select(hidden);
-        let sample = whole
-            .is_none()
-            .then(|| Batch::around(features, neighbours, &hidden.nodes, shape.rounds, &mut rng));
+        let sample = whole.is_none().then(|| Batch::around(inputs, &hidden.nodes, shape.rounds, &mut rng));
         let batch = whole.as_ref().or(sample.as_ref()).expect("one of the two");
         let state = (batch.inputs.nrows(), shape.width);
         masks.prepare(state, &mut rng);
@@ -92,12 +90,12 @@ pub(super) fn train(
                 .zip_mut_with(&params.get(weight), |mean, now| *mean = memory * *mean + (1.0 - memory) * now);
         }
         if step % check_every == 0 {
-            let (inputs, rows) = (check_batch.inputs.view(), check_batch.rows_of(&checked.nodes));
+            let (inputs, rows) = (check_batch.inputs.view(), check_batch.rows_of(&validation.nodes));
             let means = |sent: ArrayView2<f32>| {
                 Ok(check_batch.means.iter().map(|mean| sparse_product(mean.matrix(), sent)).collect())
             };
             let outputs = layers.outputs(&mean, inputs, check_shown.clone(), &rows, means)?;
-            match checked.loss(checked.kind.linked(outputs).view()) {
+            match validation.loss(validation.kind.linked(outputs).view()) {
                 loss if loss < best.0 => best = (loss, step, mean.clone()),
                 _ if step >= best.1 + patience => break,
                 _ => {}

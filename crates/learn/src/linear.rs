@@ -6,49 +6,31 @@ use nettention_tensor::kernel::product;
 use nettention_tensor::linalg::eigen;
 use serde::{Deserialize, Serialize};
 
-use crate::features::Features;
-use crate::folds::Fold;
 use crate::known::{Known, sigmoid};
 use crate::matrix::{Weights, column_means, rows_of, thinned};
 use crate::{Error, TargetKind};
 
 /// The inverse penalty of the papers' protocol, for rows of about unit length.
 const C: f64 = 10.0;
-/// For all of a node's inputs, which are longer.
-const WIDE_C: f64 = 1.0;
-/// The log-likelihood that those must gain on the checked labels over the vectors alone.
-const WIDE_MARGIN: f64 = 2.0;
 const MOST_ROWS: usize = 50_000;
 
+/// A weight for each input and output.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Linear {
+pub struct Linear {
     /// `[inputs, outputs]`.
     pub weights: Weights,
+    /// One for each output.
     pub intercepts: Vec<f32>,
 }
 
 impl Linear {
-    /// Learns from the vectors, or if it `may_widen` and that is clearly better, from all inputs. Also returns the
-    /// guesses for the fold's checked labels, made without those.
-    pub fn choose(features: &Features, fold: &Fold, may_widen: bool) -> Result<(Self, Array2<f32>), Error> {
-        let (taught, checked) = (fold.seen.select(&fold.taught), fold.seen.select(&fold.checked));
-        let tried = |inputs, c| {
-            Ok::<_, Error>(Self::with(inputs, &taught, c)?.guess_for(taught.kind, inputs, &checked.nodes))
-        };
-        let narrow = tried(features.vectors(), C)?;
-        let wide = may_widen.then(|| tried(features.inputs.view(), WIDE_C)).transpose()?;
-        Ok(match wide.filter(|wide| checked.loss(wide.view()) + WIDE_MARGIN < checked.loss(narrow.view())) {
-            Some(wide) => (Self::with(features.inputs.view(), &fold.seen, WIDE_C)?, wide),
-            None => (Self::fit(features.vectors(), &fold.seen)?, narrow),
-        })
-    }
-
     /// `inputs` has a row for every node.
     pub fn fit(inputs: ArrayView2<f32>, known: &Known) -> Result<Self, Error> {
         Self::with(inputs, known, C)
     }
 
-    fn with(inputs: ArrayView2<f32>, known: &Known, c: f64) -> Result<Self, Error> {
+    /// The same with `c` as the inverse penalty of a logistic regression.
+    pub fn with(inputs: ArrayView2<f32>, known: &Known, c: f64) -> Result<Self, Error> {
         let known = known.select(&thinned(&Vec::from_iter(0..known.len() as u32), MOST_ROWS));
         let rows = rows_of(inputs, &known.nodes);
         if known.kind == TargetKind::Number { ridge(rows, &known) } else { logistic(rows.view(), &known, c) }
@@ -59,6 +41,7 @@ impl Linear {
         self.guess(kind, rows_of(inputs.slice(s![.., inputs.ncols() - self.weights.nrows()..]), nodes).view())
     }
 
+    /// Probabilities, or one number, for each row.
     pub fn guess(&self, kind: TargetKind, rows: ArrayView2<f32>) -> Array2<f32> {
         let mut guesses = product(rows, self.weights.view()) + aview1(&self.intercepts);
         if kind != TargetKind::Number {

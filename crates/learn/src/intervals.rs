@@ -10,7 +10,6 @@ const MOST_BANDS: usize = 10;
 
 /// A guessed number, with an interval that should hold four true values in five.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Estimate {
     /// The guess.
     pub value: f64,
@@ -22,7 +21,7 @@ pub struct Estimate {
 
 /// For the middle guess of each band, how far below and above it the interval reaches.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Intervals(Vec<(f32, [f32; 2])>);
+pub struct Intervals(Vec<(f32, [f32; 2])>);
 
 impl Intervals {
     /// Split conformal prediction within each band, from pairs of a guess and its truth.

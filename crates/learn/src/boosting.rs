@@ -20,7 +20,7 @@ use crate::watch::Watch;
 use crate::{Error, TargetKind};
 
 const MOST_ROWS: usize = 100_000;
-const MOST_CHECKED: usize = 10_000;
+const MOST_VALIDATED: usize = 10_000;
 /// The shares of the rows and of the columns that each tree sees.
 const ROW_SHARE: f32 = 0.7;
 const COLUMN_SHARE: f32 = 0.16;
@@ -34,9 +34,12 @@ const PATIENCE: f32 = 1.2;
 
 /// How much work goes into a forest.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Boosting {
+pub struct Boosting {
+    /// The share of its correction that each tree makes.
     pub rate: f32,
+    /// Over all outputs.
     pub most_trees: usize,
+    /// Draws the rows and columns.
     pub seed: u64,
 }
 
@@ -52,17 +55,17 @@ impl Boosting {
         watch: &Watch,
     ) -> Result<Forest, Error> {
         let part = |places: Vec<u32>| (rows_of(rows, &places), fold.seen.select(&places));
-        let (taught_rows, taught) = part(thinned(&fold.taught, MOST_ROWS));
-        let (checked_rows, checked) = part(thinned(&fold.checked, MOST_CHECKED));
-        let (bins, kind) = (Bins::of(taught_rows.view(), columns), taught.kind);
-        let depth = (taught.len().ilog2() as usize).div_ceil(3).clamp(3, DEEPEST);
-        let start = taught.prior().into_iter().map(|prior| kind.unlink(prior)).collect();
+        let (train_rows, train) = part(thinned(&fold.train, MOST_ROWS));
+        let (validation_rows, validation) = part(thinned(&fold.validation, MOST_VALIDATED));
+        let (bins, kind) = (Bins::of(train_rows.view(), columns), train.kind);
+        let depth = (train.len().ilog2() as usize).div_ceil(3).clamp(3, DEEPEST);
+        let start = train.prior().into_iter().map(|prior| kind.unlink(prior)).collect();
         let mut trees = Array2::zeros((0, tree_width(depth)));
         let forest = Forest { start, boosted: boosted.to_vec(), trees: trees.clone().into() };
-        let (mut outputs, mut checked_outputs) =
-            (forest.starting(taught.len()), forest.starting(checked.len()));
-        let loss = |outputs: &Array2<f32>| checked.loss(kind.linked(outputs.clone()).view());
-        let (mut best, patience) = ((loss(&checked_outputs), 0), (PATIENCE / self.rate) as usize);
+        let (mut outputs, mut validation_outputs) =
+            (forest.starting(train.len()), forest.starting(validation.len()));
+        let loss = |outputs: &Array2<f32>| validation.loss(kind.linked(outputs.clone()).view());
+        let (mut best, patience) = ((loss(&validation_outputs), 0), (PATIENCE / self.rate) as usize);
         // With many outputs there are few rounds, each of which must go further.
         let rounds =
             if bins.columns.is_empty() { 0 } else { (self.most_trees / boosted.len()).clamp(12, 600) };
@@ -72,15 +75,15 @@ impl Boosting {
             let guesses = kind.linked(outputs.clone());
             let grow = |(at, &output): (usize, &usize)| {
                 let index = (round * boosted.len() + at) as u64;
-                Grower { bins: &bins, taught: &taught, depth, rate }.grow(&guesses, output, self.seed, index)
+                Grower { bins: &bins, train: &train, depth, rate }.grow(&guesses, output, self.seed, index)
             };
             let grown: Vec<f32> = boosted.par_iter().enumerate().flat_map_iter(grow).collect();
             let grown = Array2::from_shape_vec((boosted.len(), trees.ncols()), grown).expect("one tree each");
-            add_trees(grown.view(), boosted, taught_rows.view(), outputs.view_mut());
-            add_trees(grown.view(), boosted, checked_rows.view(), checked_outputs.view_mut());
+            add_trees(grown.view(), boosted, train_rows.view(), outputs.view_mut());
+            add_trees(grown.view(), boosted, validation_rows.view(), validation_outputs.view_mut());
             trees.append(Axis(0), grown.view()).expect("trees are equally wide");
-            match loss(&checked_outputs) {
-                loss if loss < best.0 - 1e-5 * checked.len() as f64 => best = (loss, round + 1),
+            match loss(&validation_outputs) {
+                loss if loss < best.0 - 1e-5 * validation.len() as f64 => best = (loss, round + 1),
                 _ if round >= best.1 + patience => break,
                 _ => {}
             }
@@ -132,7 +135,7 @@ fn cuts(mut values: Vec<f32>, count: usize) -> Vec<f64> {
 
 struct Grower<'a> {
     bins: &'a Bins,
-    taught: &'a Known,
+    train: &'a Known,
     depth: usize,
     rate: f32,
 }
@@ -141,8 +144,8 @@ impl Grower<'_> {
     /// One tree that mends the `guesses` of one output, as a row of a [`Forest`].
     fn grow(&self, guesses: &Array2<f32>, output: usize, seed: u64, index: u64) -> Vec<f32> {
         let (truth, guesses, count) =
-            (self.taught.truth.column(output), guesses.column(output), self.taught.len());
-        let is_number = self.taught.kind == TargetKind::Number;
+            (self.train.truth.column(output), guesses.column(output), self.train.len());
+        let is_number = self.train.kind == TargetKind::Number;
         let curvature = |share: f32| if is_number { 1.0 } else { (share * (1.0 - share)).max(1e-4) };
         let slopes: Vec<f32> = guesses.iter().zip(truth).map(|(guess, truth)| guess - truth).collect();
         let curvatures: Vec<f32> = guesses.iter().copied().map(curvature).collect();

@@ -13,7 +13,7 @@ pub(super) const DEEPEST: usize = 6;
 
 /// Full binary trees of one depth, which take turns among the boosted outputs.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Forest {
+pub struct Forest {
     /// The raw outputs before the first tree.
     pub(super) start: Vec<f32>,
     pub(super) boosted: Vec<usize>,
@@ -23,6 +23,7 @@ pub(crate) struct Forest {
 }
 
 impl Forest {
+    /// Probabilities, or one number, for each row.
     pub fn guess(&self, kind: TargetKind, rows: ArrayView2<f32>) -> Array2<f32> {
         let mut outputs = self.starting(rows.nrows());
         add_trees(self.trees.view(), &self.boosted, rows, outputs.view_mut());

@@ -1,0 +1,79 @@
+//! A graph network that is trained on the labels.
+
+mod batch;
+mod layers;
+mod training;
+
+use batch::Shown;
+use layers::Layers;
+pub use layers::Shape;
+use ndarray::{Array2, ArrayView2};
+use nettention_tensor::SparseOperand;
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+use crate::folds::Fold;
+use crate::known::Known;
+use crate::matrix::Weights;
+use crate::watch::Watch;
+
+/// What a network learns from.
+#[derive(Clone, Copy)]
+pub struct NetworkInputs<'a> {
+    /// A row for each node.
+    pub values: ArrayView2<'a, f32>,
+    /// For each relation, the matrix that gives means over a node's neighbours. Without any it is a residual MLP.
+    pub relations: &'a [SparseOperand],
+    /// Whether each step reads a sample of the nodes, and not all.
+    pub is_sampled: bool,
+}
+
+/// Residual rounds over each relation's neighbours, with known labels among the inputs.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Network {
+    shape: Shape,
+    /// Those of its layers, in order.
+    pub weights: Vec<Weights>,
+}
+
+impl Network {
+    /// The weights that guess the fold's validation labels best.
+    pub fn fit(
+        shape: &Shape,
+        inputs: NetworkInputs,
+        fold: &Fold,
+        seed: u64,
+        watch: &Watch,
+    ) -> Result<Self, Error> {
+        let params = training::train(shape, inputs, fold, seed, watch)?;
+        let weights = params.handles().map(|weight| params.get(weight).to_owned().into()).collect();
+        Ok(Self { shape: *shape, weights })
+    }
+
+    /// The guesses for `nodes`, none of which is among the `visible`, from all their neighbours. `means` gives a
+    /// matrix's means over the neighbours in each of so many `relations`.
+    pub fn guess(
+        &self,
+        inputs: ArrayView2<f32>,
+        relations: usize,
+        visible: &Known,
+        nodes: &[u32],
+        means: impl Fn(ArrayView2<f32>) -> Result<Vec<Array2<f32>>, Error>,
+    ) -> Result<Array2<f32>, Error> {
+        let (layers, mut params) = Layers::new(&self.shape, inputs.ncols(), relations, visible.outputs(), 0);
+        if !params
+            .handles()
+            .map(|weight| params.get(weight).dim())
+            .eq(self.weights.iter().map(|stored| stored.dim()))
+        {
+            return Err(Error::Damaged);
+        }
+        params
+            .handles()
+            .zip(&self.weights)
+            .for_each(|(weight, stored)| params.get_mut(weight).assign(&stored.values));
+        let count = inputs.nrows();
+        let shown = Shown::new(visible, count).for_nodes(0..count, |_| true);
+        Ok(visible.kind.linked(layers.outputs(&params, inputs, shown, nodes, means)?))
+    }
+}
