@@ -4,11 +4,11 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use nettention_encoding::fold;
+use nettention_table_formats::{extension, limits};
 
 use crate::error::{listed, refusal};
-use crate::input::extension;
 use crate::words::{self, TYPES, Words};
-use crate::{Error, ReadOptions, Result, limits};
+use crate::{Error, ReadOptions, Result};
 
 const MOST_FILES: usize = 100_000;
 /// They tell the pieces of one list apart, and name no relation.

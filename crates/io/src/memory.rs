@@ -2,9 +2,9 @@
 
 use nettention_encoding::Table;
 use nettention_graph::Ids;
+use nettention_table_formats::StatedTable;
 
 use crate::formats::StatedGraph;
-use crate::named_table::NamedTable;
 use crate::read::Reader;
 use crate::{Loaded, ReadOptions, Result};
 
@@ -59,7 +59,7 @@ impl GraphInMemory {
             node_tables: self
                 .node_tables
                 .into_iter()
-                .map(|(name, table)| NamedTable::new(name, table))
+                .map(|(name, table)| StatedTable { name: Some(name), ..StatedTable::new(table) })
                 .collect(),
             ..StatedGraph::default()
         })?;

@@ -1,29 +1,12 @@
 //! A table that knows where it came from.
 
-use std::collections::HashSet;
-
 use nettention_encoding::notes::Note;
 use nettention_encoding::{Table, find_name};
+pub(crate) use nettention_graph_formats::ATTRIBUTES;
+use nettention_table_formats::StatedTable;
+pub(crate) use nettention_table_formats::{Key, SAMPLE, unused_name};
 
 use crate::{Error, Place};
-
-/// The rows that guesses are made on.
-pub(crate) const SAMPLE: usize = 2000;
-/// The name of a graph's own attribute matrix.
-pub(crate) const ATTRIBUTES: &str = "attributes";
-
-/// How the rows of a table belong to nodes.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Key {
-    /// By a column that is yet to be found.
-    Unknown,
-    /// By the first column.
-    First,
-    /// Row `i` is node `i`.
-    Position,
-    /// The same, and later nodes have no row.
-    Leading,
-}
 
 pub(crate) struct NamedTable {
     pub name: String,
@@ -40,17 +23,19 @@ pub(crate) struct NamedTable {
 
 impl NamedTable {
     pub fn new(name: impl Into<String>, table: Table) -> Self {
-        let key = if table.columns().iter().any(|column| column.is_scalar()) {
-            Key::Unknown
-        } else {
-            Key::Position
-        };
+        Self::of(name, StatedTable::new(table))
+    }
+
+    pub fn of(
+        file: impl Into<String>,
+        StatedTable { name, table, key, lines, notes, .. }: StatedTable,
+    ) -> Self {
         Self {
-            name: name.into(),
+            name: name.unwrap_or_else(|| file.into()),
             table,
             key,
-            lines: Vec::new(),
-            notes: Vec::new(),
+            lines,
+            notes,
             key_name: String::new(),
             more_labels: Vec::new(),
         }
@@ -93,13 +78,4 @@ pub(crate) fn find_column(table: &Table, wanted: &str) -> Option<usize> {
     let by_position =
         || wanted.parse::<usize>().ok()?.checked_sub(1).filter(|&at| at < table.columns().len());
     find_name(names(table), wanted).or_else(by_position)
-}
-
-/// `name`, or `name (2)` if that is taken.
-pub(crate) fn unused_name(name: &str, taken: &mut HashSet<String>) -> String {
-    // Past a few tries, the number of names taken is a quick way to a free one.
-    let numbers = (2..10).chain(taken.len()..);
-    let mut tries =
-        std::iter::once(name.to_owned()).chain(numbers.map(|number| format!("{name} ({number})")));
-    tries.find(|name| taken.insert(name.clone())).expect("there are more numbers than names")
 }

@@ -1,6 +1,7 @@
 //! What the words in a header say about their columns.
 
 use nettention_encoding::fold;
+pub(crate) use nettention_table_formats::{is_index_name, is_total};
 
 /// How databases write a blank.
 pub(crate) const NULL: &str = "\\N";
@@ -94,20 +95,6 @@ pub(crate) fn is_column_word(name: &str) -> bool {
             .contains(&stem)
         || name.len() > 2 && WEIGHT_NAMES.contains(&stem)
         || END_NAMES.iter().any(|&(first, second)| stem == first || stem == second)
-}
-
-/// The name of a column of row numbers, as pandas and R write it.
-pub(crate) fn is_index_name(name: &str) -> bool {
-    let name = fold(name);
-    name.starts_with("unnamed: ")
-        || ["", "#", "index", "row", "level_0", "__index_level_0__"].contains(&&*name)
-}
-
-/// The word that starts a spreadsheet's row of sums.
-pub(crate) fn is_total(cell: &str) -> bool {
-    const WORDS: [&str; 9] =
-        ["total", "totals", "grand total", "sum", "summe", "gesamt", "totale", "合計", "合计"];
-    WORDS.contains(&fold(cell).trim_end_matches(':'))
 }
 
 /// A cell that says yes or no.

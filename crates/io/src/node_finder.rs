@@ -1,26 +1,11 @@
 //! Finding a node by an id that may be spelled another way.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 
 use nettention_encoding::Column;
 use nettention_graph::Ids;
+pub(crate) use nettention_table_formats::whole_number;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
-
-/// `7.0` or `7.000e+00` as `7`, which is what it was before it passed through a column of floats.
-pub(crate) fn whole_number(cell: &str) -> Cow<'_, str> {
-    match cell.split_once('.') {
-        Some((whole, zeros)) if !zeros.is_empty() && zeros.bytes().all(|byte| byte == b'0') => {
-            if whole.parse::<i64>().is_ok() { whole } else { cell }.into()
-        }
-        Some((_, rest)) if rest.len() > 12 && rest.contains("e+") => cell
-            .parse::<f64>()
-            .ok()
-            .filter(|value| value.fract() == 0.0)
-            .map_or(cell.into(), |value| value.to_string().into()),
-        _ => cell.into(),
-    }
-}
 
 /// The nodes of a graph, found by id.
 pub(crate) struct NodeFinder<'a> {

@@ -145,7 +145,7 @@ pub struct ReadOptions {
 
 impl ReadOptions {
     /// The [`separator`](Self::separator) that stands for `::`. It is ASCII's unit separator.
-    pub const DOUBLE_COLON: u8 = 0x1f;
+    pub const DOUBLE_COLON: u8 = nettention_table_formats::Options::DOUBLE_COLON;
 
     /// Whether the graph is for a saved file that holds no decisions.
     pub(crate) fn wants_plain_view(&self) -> bool {

@@ -8,10 +8,11 @@ use std::path::{Path, PathBuf};
 use nettention_encoding::Table;
 use nettention_encoding::notes::Note;
 use nettention_graph::Ids;
+use nettention_table_formats::Input;
+use nettention_table_formats::text::{self, SAMPLE_BYTES, TextTable};
 
 use crate::error::refuse;
-use crate::formats::text::{self, Purpose, SAMPLE_BYTES, TextTable};
-use crate::input::Input;
+use crate::formats::{self, Purpose};
 use crate::named_table::NamedTable;
 use crate::read::Reader;
 use crate::roles::{Circumstances, TextLayout, text_layout};
@@ -65,8 +66,12 @@ impl Part {
         let mut reader = Reader::new("edge list", &self.path.display().to_string(), &of_edges)?;
 
         self.read(Purpose::Edges, options, |text| {
-            if text_layout(text, &crate::input::extension(&self.path), &reader.options, &mut Vec::new())?
-                != TextLayout::Edges
+            if text_layout(
+                text,
+                &nettention_table_formats::extension(&self.path),
+                &reader.options,
+                &mut Vec::new(),
+            )? != TextLayout::Edges
             {
                 refuse!("only a list with one edge a row can be read in parts");
             }
@@ -78,7 +83,7 @@ impl Part {
     /// The rows as a table, its separator and its notes. Some `ids` of the graph help to tell a header from data.
     pub fn read_table(&self, ids: &Ids, options: &ReadOptions) -> Result<(Table, char, Vec<Note>)> {
         self.read(Purpose::Nodes(ids), options, |text| {
-            let input = text.named_table("")?;
+            let input = text.table()?;
             let notes = input.notes.into_iter().map(|note| note.about(self.path.display())).collect();
             Ok((input.table, text.separator.into(), notes))
         })
@@ -111,9 +116,9 @@ impl Part {
         let attempt = || {
             let Some((bytes, line)) = &self.span else {
                 let input = Input::open(&self.path)?;
-                let whole = input.text(options)?;
-                let has_colons = text::has_double_colons(&whole, is_edge_list, options);
-                return read(&TextTable::of(
+                let whole = input.text(&options.of_tables())?;
+                let has_colons = text::has_double_colons(&whole, is_edge_list, &options.of_tables());
+                return read(&formats::text_table(
                     &text::without_double_colons(whole, has_colons),
                     purpose,
                     options,
@@ -126,12 +131,12 @@ impl Part {
                 start.bytes.to_mut().truncate(last);
             }
             let (start, own) = (
-                start.text(options)?,
-                own.text(options).map_err(|error| error.after_line(line.saturating_sub(1)))?,
+                start.text(&options.of_tables())?,
+                own.text(&options.of_tables()).map_err(|error| error.after_line(line.saturating_sub(1)))?,
             );
-            let has_colons = text::has_double_colons(&start, is_edge_list, options);
+            let has_colons = text::has_double_colons(&start, is_edge_list, &options.of_tables());
             let [start, own] = [start, own].map(|text| text::without_double_colons(text, has_colons));
-            let mut shape = TextTable::of(&start, purpose, options)?;
+            let mut shape = formats::text_table(&start, purpose, options)?;
             let mut body = shape.body.over(&own, *line);
             while body.position().1 < shape.body.position().1 && body.next_line().is_some() {}
             shape.body = body;

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use nettention_encoding::notes::{Choice, Note};
 use nettention_encoding::{Column, Table};
 use nettention_graph::Ids;
+use nettention_graph_formats::{Grid, adjacency_list, linqs_files, read_linqs, two_rows};
+use nettention_table_formats::{Input, text};
 
 use crate::assemble::{self, Assembly, EdgeRowsBuilder};
 use crate::error::{listed, refusal, refuse};
 use crate::files::{self, File};
-use crate::formats::text::{self, Grid, Purpose, TextTable};
-use crate::formats::{self, Content, Naming, StatedGraph, linqs};
-use crate::input::Input;
+use crate::formats::{self, Content, Naming, Purpose, StatedGraph};
 use crate::named_table::{NamedTable, names};
 use crate::roles::{Circumstances, TextLayout, text_layout};
 use crate::{Layout, Loaded, ReadOptions, Result};
@@ -26,9 +26,9 @@ pub fn read(path: &Path, options: &ReadOptions) -> Result<Loaded> {
 pub fn read_all(paths: &[PathBuf], options: &ReadOptions) -> Result<Loaded> {
     let Some(first) = paths.first() else { refuse!("no graph is named") };
     let mut reader = Reader::new("LINQS", &first.display().to_string(), options)?;
-    match if paths.len() == 1 { linqs::files(first)? } else { None } {
+    match if paths.len() == 1 { linqs_files(first)? } else { None } {
         Some(files) => {
-            let graph = linqs::read(&reader.assembly.name, &files, &reader.options)?;
+            let graph = read_linqs(&files, &reader.options.of_graphs())?;
             reader.add_graph(graph)?;
             reader.assembly.files.extend(files);
         }
@@ -52,6 +52,12 @@ pub fn read_bytes(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Loa
 /// header from data.
 pub fn read_table(path: &Path, ids: &Ids, options: &ReadOptions) -> Result<Table> {
     Ok(node_table(path, ids, options)?.table)
+}
+
+/// Like [`read_table`] without ids, and with the notes on what was guessed or left out.
+pub fn read_table_with_notes(path: &Path, options: &ReadOptions) -> Result<(Table, Vec<Note>)> {
+    let NamedTable { table, notes, name, .. } = node_table(path, &Ids::new(), options)?;
+    Ok((table, notes.into_iter().map(|note| note.about(&name)).collect()))
 }
 
 /// Adds inputs to an assembly.
@@ -118,7 +124,7 @@ impl Reader {
                         separator: separator.or(self.options.separator),
                         ..self.options.clone()
                     };
-                    let has_colons = text::has_double_colons(&text, true, options);
+                    let has_colons = text::has_double_colons(&text, true, &options.of_tables());
                     self.add_text(&text::without_double_colons(text, has_colons), &input.extension, options)
                 }
                 Content::Table(mut edges) => {
@@ -133,7 +139,7 @@ impl Reader {
     }
 
     fn add_text(&mut self, text: &str, extension: &str, options: &ReadOptions) -> Result<()> {
-        let (mut text, mut notes) = (TextTable::of(text, Purpose::Edges, options)?, Vec::new());
+        let (mut text, mut notes) = (formats::text_table(text, Purpose::Edges, options)?, Vec::new());
         if options.skip_rows.is_none() && options.header.is_none() {
             text.skip_counts();
         }
@@ -148,13 +154,13 @@ impl Reader {
             TextLayout::AdjacencyList => {
                 (self.assembly.format, self.assembly.layout) =
                     ("adjacency list", Some(Layout::AdjacencyList));
-                text.adjacency_list()?
+                adjacency_list(&text)?
             }
             TextLayout::Matrix => {
                 self.assembly.format = "matrix in text";
-                Grid::of(&text).graph(options)?
+                Grid::of(&text).graph(&options.of_graphs())?
             }
-            TextLayout::TwoRows => text.two_rows(),
+            TextLayout::TwoRows => two_rows(&text),
         };
         self.add_graph(graph)
     }

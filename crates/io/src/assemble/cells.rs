@@ -1,8 +1,8 @@
 //! Cells of node tables that are not the text which they seem to be.
 
 use nettention_encoding::{Column, fold};
+use nettention_table_formats::Lists;
 
-use crate::formats::lists::Lists;
 use crate::named_table::NamedTable;
 use crate::names::NULL;
 use crate::{ReadOptions, Result};

@@ -4,12 +4,12 @@ use std::borrow::Cow;
 
 use nettention_encoding::notes::Note;
 use nettention_encoding::{Cells, Table};
+use nettention_table_formats::text::leading_number;
 
 use super::assembly::Assembly;
 use super::damaged_ids::{check_digits, check_floats, check_last_digits};
 use super::values::{ValueReader, Values, first_cells};
 use crate::error::{counted, refuse};
-use crate::formats::text::leading_number;
 use crate::named_table::SAMPLE;
 use crate::names::{BLANK, NULL};
 use crate::node_finder::whole_number;

@@ -68,8 +68,9 @@ pub(crate) fn add_graph(
     assembly.state_direction(if columns.is_directed { Some(true) } else { graph.directed });
     assembly.column_names.get_or_insert((columns.names(&graph.edge_columns, true), true));
     assembly.remember(&columns);
-    assembly.tables.extend(graph.node_tables);
-    assembly.labels = assembly.labels.take().or(graph.labels);
+    assembly.tables.extend(graph.node_tables.into_iter().map(|table| NamedTable::of(&assembly.name, table)));
+    assembly.labels =
+        assembly.labels.take().or(graph.labels.map(|(name, lists)| crate::Labels::from_lists(name, &lists)));
     Ok(())
 }
 

@@ -1,10 +1,10 @@
 //! The edges of delimited text, which go into the graph row by row.
 
 use nettention_encoding::notes::Note;
+use nettention_table_formats::text::{Record, Rows, TextTable, too_many_cells};
 
 use super::assembly::Assembly;
 use super::edges::EdgeReader;
-use crate::formats::text::{Record, Rows, TextTable, too_many_cells};
 use crate::roles::{Circumstances, EndKinds};
 use crate::{ReadOptions, Result};
 

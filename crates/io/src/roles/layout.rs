@@ -4,9 +4,10 @@ use std::collections::HashSet;
 
 use nettention_encoding::notes::{Choice, Note};
 use nettention_encoding::{Number, is_missing};
+use nettention_graph_formats::Grid;
+use nettention_table_formats::text::{Record, TextTable};
 
 use crate::error::refusal;
-use crate::formats::text::{Grid, Record, TextTable};
 use crate::names::{is_column_word, named_ends};
 use crate::words::{self, Sense};
 use crate::{Layout, ReadOptions, Result};

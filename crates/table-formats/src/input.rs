@@ -1,0 +1,113 @@
+//! The bytes of an input, and the text that they spell.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8};
+use flate2::read::MultiGzDecoder;
+use nettention_events::notes::Choice;
+use nettention_events::{refusal, shown};
+
+use crate::{Error, Options, Result, limits};
+
+const GZIP: [u8; 2] = [0x1f, 0x8b];
+
+/// The unpacked bytes of a file.
+pub struct Input<'a> {
+    /// For messages.
+    pub name: String,
+    /// In lower case, and without `.gz`.
+    pub extension: String,
+    /// What it holds.
+    pub bytes: Cow<'a, [u8]>,
+}
+
+impl<'a> Input<'a> {
+    /// Reads a file or a pipe.
+    pub fn open(path: &Path) -> Result<Self> {
+        let (name, system) = (path.display().to_string(), |reason| Error::system(path, reason));
+        let check =
+            |size: u64| limits::check_memory(size.saturating_mul(2)).map_err(|error| error.within(&name));
+        let mut file = File::open(path).map_err(system)?;
+        let size = file.metadata().map_err(system)?.len();
+        check(size)?;
+        // A pipe does not know its size.
+        let (mut bytes, step) = (Vec::with_capacity(size as usize + 1), (size + 1).max(64 << 20));
+        while file.by_ref().take(step).read_to_end(&mut bytes).map_err(system)? as u64 == step {
+            check(2 * bytes.len() as u64)?;
+        }
+        Self::new(&name, bytes.into())
+    }
+
+    /// The content of a file called `name`.
+    pub fn new(name: &str, mut bytes: Cow<'a, [u8]>) -> Result<Self> {
+        if bytes.starts_with(&GZIP) {
+            let unpacked = limits::unpack(MultiGzDecoder::new(&*bytes), bytes.len());
+            bytes = unpacked.map_err(|error| error.within(name))?.into();
+        }
+        Ok(Self { name: name.into(), extension: extension(Path::new(name)), bytes })
+    }
+
+    /// The text in which a format must show itself, after its comments.
+    pub fn start(&self) -> Cow<'_, str> {
+        UTF_8.decode(&self.bytes[..self.bytes.len().min(1 << 16)]).0
+    }
+
+    /// Whether it is a zip archive with `name` in the name of a member.
+    pub fn is_zip_with(&self, name: &str) -> bool {
+        self.bytes.starts_with(b"PK\x03\x04") && memchr::memmem::rfind(&self.bytes, name.as_bytes()).is_some()
+    }
+
+    /// Whether it starts like UTF-8 text.
+    pub fn is_text(&self) -> bool {
+        !self.bytes.is_empty() && !self.bytes.iter().take(512).any(|&byte| byte < 9)
+    }
+
+    /// UTF-8, or what a byte-order mark or the options say.
+    pub fn text(&self, options: &Options) -> Result<Cow<'_, str>> {
+        self.decoded(text_encoding(options)?)
+    }
+
+    /// The text in `encoding`, or in what a byte-order mark says.
+    pub fn decoded(&self, encoding: &'static Encoding) -> Result<Cow<'_, str>> {
+        let (text, encoding, malformed) = encoding.decode(&self.bytes);
+        let odd = if malformed { text.find('\u{fffd}') } else { memchr::memchr(0, text.as_bytes()) };
+        match odd {
+            None => Ok(text),
+            Some(at) => Err(refusal!("this is not {} text", encoding.name())
+                .advise([Choice::Any("encoding")], "names another encoding, such as windows-1252 or utf-16le")
+                .at(line_at(&text, at))),
+        }
+    }
+}
+
+/// Also by Python's spellings, such as `latin_1`.
+pub fn encoding_called(label: &str) -> Option<&'static Encoding> {
+    let spellings = [label.into(), label.replace('_', "-"), label.replace(['-', '_'], "")];
+    spellings.iter().find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()))
+}
+
+fn text_encoding(options: &Options) -> Result<&'static Encoding> {
+    let Some(label) = &options.encoding else { return Ok(UTF_8) };
+    match encoding_called(label) {
+        Some(encoding) => Ok(encoding),
+        None => Err(refusal!("the encoding {} is unknown", shown(label)).advise(
+            [Choice::Any("encoding")],
+            "takes utf-8, utf-16le, windows-1252, shift_jis and the like",
+        )),
+    }
+}
+
+/// The line, from 1, that holds the byte `at`.
+pub fn line_at(text: &str, at: usize) -> usize {
+    let before = &text.as_bytes()[..at.min(text.len())];
+    1 + memchr::memchr_iter(b'\n', before).count().max(memchr::memchr_iter(b'\r', before).count())
+}
+
+/// In lower case, and without `.gz`.
+pub fn extension(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    name.strip_suffix(".gz").unwrap_or(&name).rsplit_once('.').map_or("", |parts| parts.1).into()
+}
