@@ -5,7 +5,7 @@
 pub enum Error {
     /// The vectors do not match the nodes, or hold a value that is not finite.
     #[error(transparent)]
-    Vectors(#[from] nettention_analysis::Error),
+    Vectors(#[from] nettention_nearest::Error),
     /// The number of clusters is zero, or more than the nodes or than [`MOST_CLUSTERS`](crate::MOST_CLUSTERS).
     #[error("{count} clusters were asked for, and here there can be from 1 to {most}")]
     Count { count: usize, most: usize },

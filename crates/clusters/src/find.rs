@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use ndarray::ArrayView2;
-use nettention_analysis::Error::{NotFinite, Rows};
-use nettention_analysis::approximate_nearest;
 use nettention_eval::KMeans;
 use nettention_graph::Graph;
+use nettention_nearest::Error::{NotFinite, Rows};
+use nettention_nearest::approximate_nearest;
 use nettention_random::stream;
 use rayon::prelude::*;
 

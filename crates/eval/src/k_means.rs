@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use ndarray::{Array1, Array2, ArrayView2, Axis, s};
 use nettention_random::stream;
-use nettention_tensor::kernel::{Packed, add_scaled, dot, normalise_rows, vectorised};
+use nettention_tensor::kernel::{Packed, add_scaled, dot, vectorised};
 use rand::Rng;
 use rand::distributions::{Distribution, WeightedIndex};
 use rayon::prelude::*;
@@ -32,8 +32,8 @@ pub struct KMeans {
 pub struct Centres {
     values: Array2<f32>,
     transposed: Packed,
-    /// Half of each centre's squared length; none where rows are compared by direction alone.
-    half_squares: Option<Vec<f32>>,
+    /// Half of each centre's squared length.
+    half_squares: Vec<f32>,
 }
 
 impl KMeans {
@@ -77,20 +77,8 @@ impl KMeans {
 }
 
 impl Centres {
-    /// Centres of unit length, a few `rounds` away from the first `count` rows: compact, but not optimal.
-    pub fn rough(rows: ArrayView2<f32>, count: usize, rounds: usize) -> Self {
-        let rows = rows.as_standard_layout();
-        let directions = |owners: &[usize]| {
-            let mut values = sums(rows.view(), owners, count);
-            normalise_rows(&mut values);
-            Self { transposed: Packed::new(values.t()), values, half_squares: None }
-        };
-        let first = directions(&(0..count.min(rows.nrows())).collect::<Vec<_>>());
-        (0..rounds).fold(first, |centres, _| directions(&centres.owners(rows.view())))
-    }
-
     fn new(values: Array2<f32>) -> Self {
-        let half_squares = Some(values.rows().into_iter().map(|centre| centre.dot(&centre) / 2.0).collect());
+        let half_squares = values.rows().into_iter().map(|centre| centre.dot(&centre) / 2.0).collect();
         Self { transposed: Packed::new(values.t()), values, half_squares }
     }
 
@@ -113,14 +101,13 @@ impl Centres {
     }
 
     fn owner(&self, point: &[f32], products: &mut [f32]) -> usize {
-        products.iter_mut().zip(self.half_squares.iter().flatten()).for_each(|(value, half)| *value -= half);
+        products.iter_mut().zip(&self.half_squares).for_each(|(value, half)| *value -= half);
         let highest = products.iter().copied().fold(f32::NEG_INFINITY, f32::max);
-        let margin = if self.half_squares.is_some() { ROUNDING } else { 0.0 };
-        let mut close = (0..products.len()).filter(|&centre| products[centre] >= highest - margin);
+        let mut close = (0..products.len()).filter(|&centre| products[centre] >= highest - ROUNDING);
         let first = close.next().unwrap_or(0);
         let distance = |centre| squared_distance(row(&self.values.view(), centre), point);
         let nearer = |best, other| if distance(other) < distance(best) { other } else { best };
-        if margin > 0.0 { close.fold(first, nearer) } else { first }
+        close.fold(first, nearer)
     }
 
     /// The old centre counts as one more member, so that a cluster without any stays where it is.
@@ -191,6 +178,7 @@ mod tests {
     use linfa::DatasetBase;
     use linfa::traits::{Fit, Predict};
     use nettention_tensor::check::random;
+    use nettention_tensor::kernel::normalise_rows;
 
     use super::*;
 

@@ -1,4 +1,4 @@
-/// Why a graph could not be built or split.
+/// Why a graph could not be built or split, or a node not be found.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs)]
@@ -9,6 +9,12 @@ pub enum Error {
     /// An edge names an index that no node has.
     #[error("node index {index} is outside a graph of {nodes} nodes")]
     NodeIndex { index: u32, nodes: usize },
+    /// No node has this id. `close` holds the likeliest ids that were meant.
+    #[error("no node has the id {id:?}{}", hint(.close))]
+    UnknownId { id: String, close: Vec<String> },
+    /// Nodes of several kinds have this id.
+    #[error("several kinds of node have the id {id:?}; write {}", .meanings.join(" or "))]
+    AmbiguousId { id: String, meanings: Vec<String> },
     /// Two nodes share an id.
     #[error("the id {0:?} appears twice")]
     RepeatedId(String),
@@ -48,4 +54,9 @@ impl From<Error> for nettention_events::InputError {
     fn from(error: Error) -> Self {
         Self::new(error)
     }
+}
+
+fn hint(close: &[String]) -> String {
+    let quoted: Vec<String> = close.iter().map(|id| format!("{id:?}")).collect();
+    if close.is_empty() { String::new() } else { format!("; did you mean {}?", quoted.join(" or ")) }
 }

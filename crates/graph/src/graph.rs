@@ -78,11 +78,21 @@ impl Graph {
         self.kinds.as_deref()
     }
 
+    /// A node's kind, as a position in [`NodeKinds::names`]; 0 in a graph of one kind.
+    #[inline]
+    pub fn kind(&self, node: u32) -> usize {
+        self.kinds().map_or(0, |kinds| kinds.of_nodes()[node as usize].into())
+    }
+
+    /// The name of a node's kind, if there are several.
+    pub fn kind_name(&self, node: u32) -> Option<&str> {
+        Some(&self.kinds()?.names()[self.kind(node)])
+    }
+
     /// A node's id as it was given, without the `KIND:` that tells it from a node of another kind.
     pub fn given_id(&self, node: u32) -> &str {
         let id = self.ids.name(node);
-        let kinds = self.kinds().filter(|kinds| kinds.is_prefixed());
-        let kind = kinds.map(|kinds| kinds.names()[usize::from(kinds.of_nodes()[node as usize])].as_str());
+        let kind = self.kind_name(node).filter(|_| self.kinds().is_some_and(NodeKinds::is_prefixed));
         kind.and_then(|kind| id.strip_prefix(kind)?.strip_prefix(':')).unwrap_or(id)
     }
 
@@ -121,8 +131,7 @@ impl Graph {
         let kept = |edge: &Edge| self.withheld.binary_search(&ordered((edge.source, edge.target))).is_err();
         let plain = self.table.is_none().then(|| self.weighted_edges()).into_iter().flatten();
         let given = self.table().into_iter().flat_map(EdgeTable::rows).filter(kept);
-        let kind = |node: u32| self.kinds().map(|kinds| kinds.of_nodes()[node as usize]);
-        let edge = move |a, b| if kind(a) <= kind(b) { Edge::new(a, b) } else { Edge::new(b, a) };
+        let edge = move |a, b| if self.kind(a) <= self.kind(b) { Edge::new(a, b) } else { Edge::new(b, a) };
         given.chain(plain.map(move |(a, b, weight)| edge(a, b).weighing(weight)))
     }
 

@@ -63,7 +63,7 @@ impl Ids {
     /// Past 2^32 ids.
     pub fn insert(&mut self, id: &str) -> u32 {
         let key = self.key(id);
-        self.find(&key, id).unwrap_or_else(|| self.add(key, id))
+        self.look_up(&key, id).unwrap_or_else(|| self.add(key, id))
     }
 
     /// Looks all ids up before it adds any, so that their cache misses overlap.
@@ -81,7 +81,7 @@ impl Ids {
 
     /// The index of `id`, if it is known.
     pub fn index(&self, id: &str) -> Option<u32> {
-        self.find(&self.key(id), id)
+        self.look_up(&self.key(id), id)
     }
 
     #[inline]
@@ -96,7 +96,7 @@ impl Ids {
     }
 
     #[inline]
-    fn find(&self, key: &Key, id: &str) -> Option<u32> {
+    fn look_up(&self, key: &Key, id: &str) -> Option<u32> {
         let holds = |slot: &Slot| slot.key == *key && (id.len() <= SHORT || self.name(slot.node) == id);
         self.table.find(hash(&self.hasher, key), holds).map(|slot| slot.node)
     }

@@ -6,6 +6,7 @@ mod builder;
 mod convert;
 mod edge_table;
 mod error;
+mod find;
 pub mod generate;
 mod graph;
 mod ids;

@@ -1,37 +1,45 @@
-//! The views that a method may ask of a graph's edges: one type, one sign, one direction.
+//! The views that a method may ask of a graph's edges: some types, one sign, one direction.
 
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::{Graph, Sparse};
 
 /// Which of a node's edges lead to its neighbours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Direction {
-    /// All of them.
-    Both,
     /// Those that leave it.
     Out,
     /// Those that reach it.
     In,
+    /// All of them.
+    Both,
 }
 
-/// The edges of one type and sign, followed in one direction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
+/// The edges of some types and one sign, followed in one direction. Saved files hold its serde form.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Relation {
-    /// A position in [`Graph::edge_types`], or `None` for edges of any type.
-    pub edge_type: Option<u16>,
+    /// By name, since another graph may number them otherwise. `None` for edges of any type.
+    pub types: Option<Vec<String>>,
     /// Whether it holds the negative edges, and not the positive ones.
     pub negative: bool,
     /// The way in which edges are followed.
+    #[serde(rename = "way")]
     pub direction: Direction,
 }
 
 impl Relation {
     /// The edges of `edge_type` (any for `None`) and of this sign, followed in `direction`.
-    pub fn new(edge_type: Option<u16>, negative: bool, direction: Direction) -> Self {
-        Self { edge_type, negative, direction }
+    pub fn new(edge_type: Option<&str>, negative: bool, direction: Direction) -> Self {
+        Self { types: edge_type.map(|name| vec![name.into()]), negative, direction }
+    }
+}
+
+impl Direction {
+    /// The ways in which edges can be followed, with or without direction.
+    pub fn all(directed: bool) -> &'static [Self] {
+        if directed { &[Self::Out, Self::In] } else { &[Self::Both] }
     }
 }
 
@@ -44,30 +52,43 @@ impl Graph {
             .for_each(|edge| rows[2 * usize::from(edge.edge_type) + usize::from(edge.weight < 0.0)] += 1);
         let mut used: Vec<usize> = (0..rows.len()).filter(|&slot| rows[slot] > 0).collect();
         used.sort_by_key(|&slot| std::cmp::Reverse(rows[slot]));
-        let directions: &[_] =
-            if self.is_directed() { &[Direction::Out, Direction::In] } else { &[Direction::Both] };
-        let typed = !self.edge_types().is_empty();
-        let relation = |slot: usize, direction| {
-            Relation::new(typed.then_some((slot / 2) as u16), slot % 2 == 1, direction)
-        };
+        let (names, directions) = (self.edge_types(), Direction::all(self.is_directed()));
+        let relation =
+            |slot: usize, direction| Relation::new(names.get(slot / 2).copied(), slot % 2 == 1, direction);
         used.into_iter().flat_map(|slot| directions.iter().map(move |&way| relation(slot, way))).collect()
     }
 
     /// `[nodes, nodes]`: row `a` holds the neighbours of `a` in `relation`, with positive weights whatever the sign.
     /// Repeated rows are merged as [`Self::repeats`] says. An undirected graph has only [`Direction::Both`].
-    pub fn relation_matrix(&self, relation: Relation) -> Sparse {
-        let Relation { edge_type, negative, direction } = relation;
+    ///
+    /// ```
+    /// use nettention_graph::{Direction, Edge, GraphBuilder, Ids, Relation};
+    ///
+    /// let mut builder = GraphBuilder::with_ids(Ids::numbered(2));
+    /// builder.set_directed(true);
+    /// let pays = builder.edge_type("pays")?;
+    /// builder.add(Edge::new(0, 1).of_type(pays).weighing(5.0))?;
+    /// let payers = builder.build().0.relation_matrix(&Relation::new(Some("pays"), false, Direction::In));
+    /// assert_eq!((payers.nnz(), payers.get(1, 0)), (1, Some(&5.0)));
+    /// # Ok::<(), nettention_graph::Error>(())
+    /// ```
+    pub fn relation_matrix(&self, relation: &Relation) -> Sparse {
+        let &Relation { ref types, negative, direction } = relation;
         let Some(table) = self.table() else {
-            return if negative {
-                Sparse::zero((self.node_count(), self.node_count()))
-            } else {
+            let is_all = !negative && types.is_none();
+            return if is_all {
                 self.adjacency()
+            } else {
+                Sparse::zero((self.node_count(), self.node_count()))
             };
         };
+        let mut wanted = vec![types.is_none(); table.type_names.len().max(1)];
+        let named = types.iter().flatten().filter_map(|name| table.type_names.index(name));
+        named.for_each(|edge_type| wanted[edge_type as usize] = true);
         let direction = if table.directed { direction } else { Direction::Both };
         let mut arcs = Vec::new();
         for edge in self.rows() {
-            if (edge.weight < 0.0) == negative && edge_type.is_none_or(|wanted| wanted == edge.edge_type) {
+            if (edge.weight < 0.0) == negative && wanted[usize::from(edge.edge_type)] {
                 let share = table.repeats.share(edge.weight);
                 arcs.extend((direction != Direction::In).then_some((edge.source, edge.target, share)));
                 arcs.extend((direction != Direction::Out).then_some((edge.target, edge.source, share)));

@@ -18,7 +18,7 @@ fn payments(repeats: Repeats) -> Graph {
     builder.build().0
 }
 
-fn cells(graph: &Graph, relation: Relation) -> Vec<(u32, u32, f32)> {
+fn cells(graph: &Graph, relation: &Relation) -> Vec<(u32, u32, f32)> {
     graph.relation_matrix(relation).iter().map(|(&weight, (a, b))| (a, b, weight)).collect()
 }
 
@@ -34,10 +34,11 @@ fn each_relation_has_its_own_edges() {
     let graph = payments(Repeats::Sum);
     let relations = graph.relations();
     assert_eq!(relations.len(), 6);
-    assert_eq!(cells(&graph, relations[0]), [(0, 1, 12.0), (1, 0, 2.0)]);
-    assert_eq!(cells(&graph, relations[1]), [(0, 1, 2.0), (1, 0, 12.0)]);
-    assert_eq!(cells(&graph, Relation::new(None, true, Direction::Out)), [(3, 0, 4.0)]);
-    assert_eq!(graph.relation_matrix(Relation::new(None, false, Direction::Both)), graph.adjacency());
+    assert_eq!(cells(&graph, &relations[0]), [(0, 1, 12.0), (1, 0, 2.0)]);
+    assert_eq!(cells(&graph, &relations[1]), [(0, 1, 2.0), (1, 0, 12.0)]);
+    assert_eq!(cells(&graph, &Relation::new(None, true, Direction::Out)), [(3, 0, 4.0)]);
+    assert_eq!(cells(&graph, &Relation::new(Some("hugs"), false, Direction::Out)), []);
+    assert_eq!(graph.relation_matrix(&Relation::new(None, false, Direction::Both)), graph.adjacency());
 }
 
 #[test]
@@ -45,7 +46,7 @@ fn a_held_out_pair_is_gone_from_every_view_until_it_is_restored() {
     let graph = payments(Repeats::Max);
     let without = graph.without_edges(&[(0, 1)]);
     assert_eq!(Vec::from_iter(without.rows().map(|edge| edge.target)), [2, 0]);
-    assert_eq!(cells(&without, Relation::new(Some(0), false, Direction::In)), []);
+    assert_eq!(cells(&without, &Relation::new(Some("pays"), false, Direction::In)), []);
     assert!(without.with_edges_restored(&[(0, 1, 7.0)]).rows().eq(graph.rows()));
 }
 

@@ -220,7 +220,7 @@ fn kind_summaries(graph: &Graph) -> Vec<KindSummary> {
 
 fn negative_edges(graph: &Graph) -> usize {
     let arcs = if graph.is_signed() {
-        graph.relation_matrix(Relation::new(None, true, Direction::Out)).nnz()
+        graph.relation_matrix(&Relation::new(None, true, Direction::Out)).nnz()
     } else {
         0
     };

@@ -1,9 +1,8 @@
 //! Filling in the blanks of a label column with the linear learner alone.
 
 use ndarray::{Array2, ArrayView2, Axis};
-use nettention_analysis::{CrossValidation, LabelFiller};
 use nettention_models::{Event, Observer};
-use nettention_predict::{Probe, Target, TargetKind};
+use nettention_predict::{Probe, ProbeScore, Target, TargetKind};
 
 use crate::target::{certainty, joined, settle, target_of};
 use crate::training::tell;
@@ -24,7 +23,7 @@ pub struct Classification {
     /// `[nodes, names]`, where each row sums to 1 unless there are `several`. A known label has the probability 1.
     pub probabilities: Array2<f32>,
     /// How well the known labels were guessed when they were hidden.
-    pub score: CrossValidation,
+    pub score: ProbeScore,
 }
 
 impl Classification {
@@ -74,10 +73,6 @@ pub fn classify_vectors(
 fn known_labels(network: &Network) -> Result<Target, Error> {
     let labels = network.labels().ok_or(Error::NoLabels)?;
     let kind = if labels.several.is_some() { TargetKind::Tags } else { TargetKind::Class };
-    if kind == TargetKind::Class {
-        // Programs may match on its errors.
-        LabelFiller::check(&Vec::from_iter(labels.classes.iter().map(|class| class.map(|at| at as usize))))?;
-    }
     let target = target_of(labels, kind, &[], None)?;
     Probe::check(&target)?;
     Ok(target)
@@ -100,6 +95,6 @@ fn fill(
         guessed: (0..several.len()).map(|node| target.labels_of(node).is_none()).collect(),
         several: (target.kind() == TargetKind::Tags).then_some(several),
         probabilities,
-        score: probe.score().into(),
+        score: probe.score(),
     })
 }

@@ -24,9 +24,12 @@ pub enum Error {
     /// Vectors could not be scored.
     #[error(transparent)]
     Eval(#[from] nettention_eval::Error),
-    /// A question about vectors has no answer.
+    /// Vectors could not be compared.
     #[error(transparent)]
-    Analysis(#[from] nettention_analysis::Error),
+    Nearest(#[from] nettention_nearest::Error),
+    /// No links could be suggested.
+    #[error(transparent)]
+    Links(#[from] nettention_links::Error),
     /// The nodes could not be clustered.
     #[error(transparent)]
     Clusters(#[from] nettention_clusters::Error),
@@ -54,9 +57,6 @@ pub enum Error {
         known => format!("the kinds are {}", known.join(", ")),
     })]
     NoKind { name: String, known: Vec<String> },
-    /// Nodes of several kinds have this id.
-    #[error("several kinds of node have the id {id:?}; write {}", .meanings.join(" or "))]
-    AmbiguousId { id: String, meanings: Vec<String> },
     /// A table of questions cannot be answered.
     #[error("{0}")]
     Questions(String),

@@ -46,10 +46,10 @@ pub use similar::{similar, similar_to_all, similar_to_vector};
 pub use text::with_text_model;
 pub use training::{LossCurve, Training};
 
-pub use nettention_analysis::{CrossValidation, Link, LinkRequest, Precision, Suggestions};
 pub use nettention_clusters::Clusters;
 pub use nettention_graph::{FieldKind, Graph, Vectors};
 pub use nettention_io::{Labels, ReadOptions, Summary, read_vectors, write_vectors};
+pub use nettention_links::{Link, LinkRequest, Precision, Suggestions};
 pub use nettention_models::{Event, MethodInfo, Observer, Settings, methods};
 pub use nettention_predict::TargetKind;
 pub use nettention_store::FormatError;

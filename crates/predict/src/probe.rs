@@ -21,15 +21,15 @@ const FEWEST_TO_CALIBRATE: usize = 50;
 const BLOCK: usize = 1 << 14;
 
 /// How well known labels were guessed, each by a model that had not seen it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct ProbeScore {
     /// The number of folds: five, or one a node if there are fewer.
     pub folds: usize,
     /// The labelled nodes that took part.
     pub nodes: usize,
-    /// Micro-F1, which for classes is the accuracy.
-    pub micro_f1: f64,
+    /// The share guessed right; Micro-F1 where nodes have several labels.
+    pub accuracy: f64,
     /// The mean of the labels' F1.
     pub macro_f1: f64,
     /// The Micro-F1 of always guessing the commonest label.
@@ -74,13 +74,13 @@ impl Probe {
         for (guesses, hidden) in (0..folds).into_par_iter().map(trial).collect::<Result<Vec<_>, Error>>()? {
             put_rows(&mut unseen, &hidden, guesses.view());
         }
-        let ((micro_f1, macro_f1), commonest) =
+        let ((accuracy, macro_f1), commonest) =
             (scored.f1(unseen.view()), scored.f1(scored.commonest().view()).0);
         // Around even odds, so that it changes no guess that was scored.
         let even = vec![0.5; known.outputs()];
         let calibration =
             (scored.len() >= FEWEST_TO_CALIBRATE).then(|| Calibration::fit(unseen.view(), &scored, &even));
-        let score = ProbeScore { folds, nodes: scored.len(), micro_f1, macro_f1, commonest };
+        let score = ProbeScore { folds, nodes: scored.len(), accuracy, macro_f1, commonest };
         Ok(Self { kind, linear: Linear::fit(rows.view(), &known)?, calibration, score })
     }
 

@@ -7,7 +7,7 @@ use std::ops::{ControlFlow, Range};
 use std::sync::Mutex;
 
 use ndarray::{Array2, ArrayView2, s};
-use nettention_graph::{Direction, Ids, Sparse};
+use nettention_graph::{Ids, Relation, Sparse};
 
 use crate::features::{GROUPS, OwnValues, SAMPLED, Surroundings, lots};
 use crate::predictor::groups;
@@ -57,8 +57,8 @@ impl<'a> Steps<'a> {
         lots(ids)
     }
 
-    /// Each one's type, whether it is negative, and its direction. One more follows, with all edges.
-    pub fn relations(self) -> impl Iterator<Item = (Option<&'a str>, bool, Direction)> {
+    /// Its relations. One more follows, with all edges.
+    pub fn relations(self) -> impl Iterator<Item = Relation> {
         self.0.recipe.ties.relations()
     }
 

@@ -3,13 +3,12 @@
 use std::sync::Arc;
 
 use nettention::PredictorSteps as Outer;
-use nettention::graph::{Direction, Ids};
+use nettention::graph::Ids;
 use nettention::predicting::shards::{SoFar, Steps, Turn};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyDict, PyType};
-use serde_json::json;
 
 use crate::error::{exception, invalid};
 use crate::graph::LoadedGraph;
@@ -50,15 +49,7 @@ impl PredictorSteps {
 
     /// As JSON, in the form of a model's relations.
     fn relations(&self) -> String {
-        let relation = |(name, negative, direction): (Option<&str>, bool, Direction)| {
-            let way = match direction {
-                Direction::Out => "out",
-                Direction::In => "in",
-                _ => "both",
-            };
-            json!({"types": name.map(|name| [name]), "negative": negative, "way": way})
-        };
-        json(&Vec::from_iter(Outer(&self.0).core().relations().map(relation)))
+        json(&Vec::from_iter(Outer(&self.0).core().relations()))
     }
 
     /// Also returns what its labels tell the other shards, as JSON.

@@ -4,7 +4,7 @@
 pub enum Error {
     /// The vectors do not match the nodes, or hold a value that is not finite.
     #[error(transparent)]
-    Vectors(#[from] nettention_analysis::Error),
+    Vectors(#[from] nettention_nearest::Error),
     /// The layout could not be started.
     #[error("cannot lay out the map: {0}")]
     Layout(String),

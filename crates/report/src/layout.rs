@@ -2,7 +2,7 @@
 
 use bhtsne::{Neighbor, tSNE};
 use ndarray::{Array2, ArrayView2, Axis};
-use nettention_analysis::Near;
+use nettention_nearest::Near;
 use nettention_random::stream;
 use nettention_tensor::kernel::{normalise_rows, product};
 use nettention_tensor::linalg::leading_eigen;

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use ndarray::{Array2, ArrayView2, Axis};
-use nettention_analysis::approximate_nearest;
 use nettention_clusters::{Cluster, Clusters};
 use nettention_graph::Graph;
+use nettention_nearest::approximate_nearest;
 use nettention_random::stream;
 use serde::Serialize;
 
@@ -78,7 +78,7 @@ impl Map {
     ) -> Result<Self, Error> {
         let total = graph.node_count();
         if vectors.nrows() != total {
-            return Err(nettention_analysis::Error::Rows { rows: vectors.nrows(), nodes: total }.into());
+            return Err(nettention_nearest::Error::Rows { rows: vectors.nrows(), nodes: total }.into());
         }
         progress(0, EPOCHS);
         let rows = sample(total, nodes, seed);

@@ -1,11 +1,11 @@
 //! The bounded set of nodes that each node attends to: those with the most similar attributes.
 
-use ndarray::{Array2, Axis};
+use ndarray::Axis;
 use nettention_graph::Attributes;
-use nettention_tensor::kernel::product;
+use nettention_nearest::Pool;
 use rayon::prelude::*;
 
-use crate::dense::{pick, sample};
+use crate::dense::sample;
 use crate::projection::Projection;
 use crate::{Error, Run};
 
@@ -22,22 +22,18 @@ pub(super) fn similar_nodes(attributes: &Attributes, count: usize, run: &Run) ->
     run.stage("finding similar nodes", nodes.div_ceil(BLOCK))?;
     let projection = Projection::fit(attributes, false, RANK, run.seed)?;
     let codes = projection.apply(&projection.weighting.apply(attributes));
-    let candidates = sample(nodes, CANDIDATES, run.seed, "keys");
-    let among = pick(codes.view(), &candidates);
+    let pool = Pool::new(codes.view(), sample(nodes, CANDIDATES, run.seed, "keys"));
     let mut keys = vec![0; nodes * count];
     let blocks = keys.chunks_mut(BLOCK * count).zip(codes.axis_chunks_iter(Axis(0), BLOCK));
     for (block, (keys, codes)) in blocks.enumerate() {
-        let cosines: Array2<f32> = product(codes, among.t());
+        let cosines = pool.products(codes);
         keys.par_chunks_mut(count).enumerate().for_each(|(row, keys)| {
             let node = (block * BLOCK + row) as u32;
-            let others = cosines.row(row).into_iter().copied().zip(candidates.iter().copied());
-            let mut others: Vec<_> =
-                others.filter(|&(cosine, other)| cosine > 0.0 && other != node).collect();
-            if others.len() > count {
-                others.select_nth_unstable_by(count, |a, b| b.0.total_cmp(&a.0));
-            }
+            let others =
+                pool.best(cosines.row(row).to_slice().expect("row-major"), count, |other| other != node);
+            let alike = others.into_iter().filter(|near| near.similarity > 0.0);
             keys.fill(node);
-            keys.iter_mut().zip(others).for_each(|(key, (_, other))| *key = other);
+            keys.iter_mut().zip(alike).for_each(|(key, near)| *key = near.node);
         });
         run.step(block + 1, &[])?;
     }

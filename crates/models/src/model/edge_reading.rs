@@ -13,27 +13,10 @@ const KNEE: f32 = 10.0;
 /// Rare edge types share a relation, so that there are never more.
 const MOST_RELATIONS: usize = 16;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Way {
-    Both,
-    Out,
-    In,
-}
-
-/// The edges of some types and one sign, followed one way.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct NamedRelation {
-    /// By name, since another graph may number them otherwise. `None` for edges of any type.
-    types: Option<Vec<String>>,
-    negative: bool,
-    way: Way,
-}
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct EdgeReading {
     knee: Option<f32>,
-    relations: Vec<NamedRelation>,
+    relations: Vec<Relation>,
 }
 
 impl EdgeReading {
@@ -55,16 +38,13 @@ impl EdgeReading {
 
     /// The same with a relation for each direction, sign and type of `graph`.
     pub fn with_relations(self, graph: &Graph) -> Self {
-        let ways: &[Way] = if graph.is_directed() { &[Way::Out, Way::In] } else { &[Way::Both] };
+        let ways = Direction::all(graph.is_directed());
         let signs: &[bool] = if graph.is_signed() { &[false, true] } else { &[false] };
         let mut relations = Vec::new();
         for &negative in signs {
             for types in type_groups(graph, negative, MOST_RELATIONS / (ways.len() * signs.len())) {
-                relations.extend(ways.iter().map(|&way| NamedRelation {
-                    types: types.clone(),
-                    negative,
-                    way,
-                }));
+                let relation = |&direction| Relation { types: types.clone(), negative, direction };
+                relations.extend(ways.iter().map(relation));
             }
         }
         Self { relations, ..self }
@@ -109,32 +89,23 @@ impl EdgeReading {
         self.relations.iter().map(|relation| self.along(relation, graph)).collect()
     }
 
-    fn along(&self, NamedRelation { types, negative, way }: &NamedRelation, graph: &Graph) -> Along {
-        let direction = match way {
-            Way::Out if graph.is_directed() => Direction::Out,
-            Way::In if graph.is_directed() => Direction::In,
-            _ => Direction::Both,
-        };
-        let relation = Relation::new(None, *negative, direction);
-        let mut matrix = match types {
-            None if !negative && direction == Direction::Both => return Along::View,
-            None => graph.relation_matrix(relation),
-            Some(names) => {
-                let names: HashSet<&str> = names.iter().map(String::as_str).collect();
-                let wanted: Vec<bool> = graph.edge_types().iter().map(|name| names.contains(name)).collect();
-                if !wanted.contains(&true) {
-                    return Along::Nothing;
-                }
-                graph.keeping_rows(|_, edge| wanted[usize::from(edge.edge_type)]).relation_matrix(relation)
-            }
-        };
+    fn along(&self, relation: &Relation, graph: &Graph) -> Along {
+        let is_either_way = relation.direction == Direction::Both || !graph.is_directed();
+        if relation.types.is_none() && !relation.negative && is_either_way {
+            return Along::View;
+        }
+        let mut matrix = graph.relation_matrix(relation);
+        if relation.types.is_some() && matrix.nnz() == 0 {
+            return Along::Nothing;
+        }
         matrix.map_inplace(|&weight| self.damped(weight));
         Along::Matrix(matrix)
     }
 
     /// Notes what `graph` lacks or adds, since either moves its vectors.
     pub fn note_differences(&self, graph: &Graph, run: &Run) -> Result<(), Error> {
-        if !graph.is_directed() && self.relations.iter().any(|relation| relation.way != Way::Both) {
+        if !graph.is_directed() && self.relations.iter().any(|relation| relation.direction != Direction::Both)
+        {
             run.note(
                 "the model was fitted on directed edges, and this graph's are taken in both directions",
             )?;

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::label_columns::{header, probability_cells, probability_names};
 use super::{Console, GraphArgs, TrainArgs, extension, table};
-use crate::{Classification, CrossValidation, Network};
+use crate::{Classification, Network};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -73,7 +73,7 @@ fn write(path: &Path, network: &Network, found: &Classification) -> anyhow::Resu
 }
 
 fn describe(found: &Classification) -> String {
-    let CrossValidation { folds, nodes, accuracy, macro_f1, commonest, .. } = found.score;
+    let nettention_predict::ProbeScore { folds, nodes, accuracy, macro_f1, commonest, .. } = found.score;
     let measure = if found.several.is_some() { "Micro-F1" } else { "accuracy" };
     let baseline = format!("{measure} of the commonest label");
     let scores = [(measure, accuracy), ("Macro-F1", macro_f1), (&baseline, commonest)];

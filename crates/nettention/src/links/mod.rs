@@ -5,12 +5,12 @@ mod ranker;
 mod sides;
 mod vectors;
 
-use nettention_analysis::{GraphShape, LinkRequest, Suggestions, Teaching, VectorOrigin, rank_links};
+use nettention_links::{GraphShape, LinkRequest, Suggestions, Teaching, VectorOrigin, rank_links};
 use nettention_models::{Event, Observer};
 
 use crate::training::tell;
 use crate::{Embedder, Error, Model, Network, Vectors, with_threads};
-pub use nettention_analysis::{Question, Ranking, RankingRecall, Reason, Recall, Split};
+pub use nettention_links::{Question, Ranking, RankingRecall, Reason, Recall, Split};
 pub use questions::Questions;
 pub use ranker::{Ranker, Saved};
 pub use sides::LinkIds;

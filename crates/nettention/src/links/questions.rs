@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use nettention_analysis::Question;
 use nettention_graph::Ids;
 use nettention_io::notes::Note;
 use nettention_io::{Column, ReadOptions, Table};
+use nettention_links::Question;
 
-use super::sides::{EndFinder, Miss};
+use super::sides::EndFinder;
 use crate::{Error, Network};
 
 /// Ids that a note names.
@@ -67,10 +67,8 @@ impl Questions {
                 found.is_none().then(|| unknown_types.insert(&name));
                 found.map(|found| found as u16)
             });
-            let mut known = |id: &str, found| match found {
-                Ok(node) => Ok(Some(node)),
-                Err(Miss::Ambiguous(nodes)) => Err(finder.ambiguous(id, &nodes)),
-                Err(Miss::Unknown) => Ok(Some(unknown_ids.insert(id)).and(None)),
+            let mut known = |id: &str, found: Result<Option<u32>, Error>| {
+                found.inspect(|node| _ = node.is_none().then(|| unknown_ids.insert(id)))
             };
             let of_type = edge_type.flatten();
             let source = source.map(|id| known(&id, finder.source(&id, of_type))).transpose()?.flatten();

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use nettention_analysis::{LinkRanker, VectorOrigin};
 use nettention_graph::{Graph, Ids};
 use nettention_io::{ReadOptions, Reading};
+use nettention_links::{LinkRanker, VectorOrigin};
 use nettention_models::{Observer, Stored};
 use nettention_store::{self as store, Format};
 use serde::{Deserialize, Serialize};

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use nettention_analysis::Link;
 use nettention_graph::Graph;
+use nettention_links::Link;
 
 use crate::{Error, Network};
 
@@ -12,12 +12,6 @@ pub struct EndFinder<'a> {
     graph: &'a Graph,
     /// The type, the source's kind and the target's of every row, if ids need a kind.
     joined: BTreeSet<(u16, u8, u8)>,
-}
-
-/// Why an id names no one node.
-pub enum Miss {
-    Unknown,
-    Ambiguous(Vec<u32>),
 }
 
 impl<'a> EndFinder<'a> {
@@ -31,19 +25,24 @@ impl<'a> EndFinder<'a> {
         Self { graph, joined }
     }
 
-    pub fn source(&self, id: &str, edge_type: Option<u16>) -> Result<u32, Miss> {
+    pub fn source(&self, id: &str, edge_type: Option<u16>) -> Result<Option<u32>, Error> {
         self.find(id, self.of_type(edge_type).map(|(source, _)| source))
     }
 
     /// Without a `source`, any kind that edges reach.
-    pub fn target(&self, id: &str, source: Option<u32>, edge_type: Option<u16>) -> Result<u32, Miss> {
+    pub fn target(
+        &self,
+        id: &str,
+        source: Option<u32>,
+        edge_type: Option<u16>,
+    ) -> Result<Option<u32>, Error> {
         let own = self.graph.kinds().zip(source).map(|(kinds, source)| kinds.of_nodes()[source as usize]);
         let backwards = self.of_type(edge_type).filter(|_| own.is_some() && !self.graph.is_directed());
         let ways = self.of_type(edge_type).chain(backwards.map(|(source, target)| (target, source)));
         let reached = ways.filter(|&(from, _)| own.is_none_or(|own| own == from)).map(|(_, to)| to);
         // A source of a kind that no edge leaves still has its pair scored, as impossible.
         let any = self.of_type(None).map(|(_, target)| target);
-        self.find(id, reached).or_else(|miss| self.find(id, any).map_err(|_| miss))
+        Ok(self.find(id, reached)?.or_else(|| self.find(id, any).ok()?))
     }
 
     fn of_type(&self, wanted: Option<u16>) -> impl Iterator<Item = (u8, u8)> {
@@ -51,29 +50,11 @@ impl<'a> EndFinder<'a> {
         joined.map(|&(_, source, target)| (source, target))
     }
 
-    fn find(&self, id: &str, kinds: impl Iterator<Item = u8>) -> Result<u32, Miss> {
-        // One blank in a column makes pandas write 7 as 7.0.
-        let index =
-            |id: &str| self.graph.ids().index(id).or_else(|| self.graph.ids().index(id.strip_suffix(".0")?));
-        if let Some(node) = index(id) {
-            return Ok(node);
-        }
+    fn find(&self, id: &str, kinds: impl Iterator<Item = u8>) -> Result<Option<u32>, Error> {
         let names = self.graph.kinds().map_or(&[][..], |kinds| kinds.names());
-        let kinds: BTreeSet<u8> = kinds.collect();
-        let nodes: Vec<u32> =
-            kinds.iter().filter_map(|&kind| index(&format!("{}:{id}", names[usize::from(kind)]))).collect();
-        match nodes[..] {
-            [] => Err(Miss::Unknown),
-            [node] => Ok(node),
-            _ => Err(Miss::Ambiguous(nodes)),
-        }
-    }
-
-    pub fn ambiguous(&self, id: &str, nodes: &[u32]) -> Error {
-        Error::AmbiguousId {
-            id: id.into(),
-            meanings: nodes.iter().map(|&node| self.graph.ids().name(node).into()).collect(),
-        }
+        let kinds =
+            Vec::from_iter(BTreeSet::from_iter(kinds).into_iter().map(|kind| &names[usize::from(kind)]));
+        Ok(self.graph.ids().find_in(&kinds, id)?)
     }
 }
 
@@ -84,11 +65,7 @@ impl Network {
             return Ok(Vec::new());
         }
         let finder = EndFinder::new(self.graph());
-        let find = |id: &str| match finder.source(id, None) {
-            Ok(node) => Ok(node),
-            Err(Miss::Unknown) => self.node(id),
-            Err(Miss::Ambiguous(nodes)) => Err(finder.ambiguous(id, &nodes)),
-        };
+        let find = |id: &str| finder.source(id, None)?.map_or_else(|| self.node(id), Ok);
         ids.iter().map(|id| find(id.as_ref())).collect()
     }
 }

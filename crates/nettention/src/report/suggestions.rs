@@ -1,6 +1,6 @@
 //! The links that each mapped node may lack.
 
-use nettention_analysis::{LinkRequest, suggest_links};
+use nettention_links::{LinkRequest, suggest_links};
 use nettention_models::{Event, Observer};
 use nettention_report::Map;
 

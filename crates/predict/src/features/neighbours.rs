@@ -1,7 +1,7 @@
 //! The surroundings of every node of a graph that one process holds.
 
 use ndarray::{Array2, ArrayView2, Zip};
-use nettention_graph::{Direction, Graph, Ids, Relation, Sparse};
+use nettention_graph::{Graph, Ids, Sparse};
 use nettention_random::stream;
 use nettention_tensor::SparseOperand;
 use nettention_tensor::kernel::sparse_product;
@@ -30,14 +30,7 @@ pub(crate) struct Neighbours<'a> {
 impl<'a> Neighbours<'a> {
     /// `for_training` keeps the transposes that make derivatives quick.
     pub fn new(graph: &'a Graph, ties: Ties, for_training: bool) -> Self {
-        let (names, nodes) = (graph.edge_types(), graph.node_count());
-        let matrix = |(name, negative, direction): (Option<&str>, bool, Direction)| {
-            let position = name.map(|name| names.iter().position(|&known| known == name));
-            match position.map(|position| position.map(|position| position as u16)) {
-                Some(None) => Sparse::zero((nodes, nodes)),
-                found => graph.relation_matrix(Relation::new(found.flatten(), negative, direction)),
-            }
-        };
+        let matrix = |relation| graph.relation_matrix(&relation);
         let operand = if for_training { SparseOperand::reused } else { SparseOperand::new };
         let means =
             ties.relations().map(matrix).chain([graph.adjacency()]).map(row_means).map(operand).collect();

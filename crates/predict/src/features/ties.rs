@@ -20,9 +20,9 @@ pub(crate) struct Ties {
 
 impl Ties {
     pub fn of(graph: &Graph) -> Self {
-        let (relations, names) = (graph.relations(), graph.edge_types());
+        let relations = graph.relations();
         let is_plain = relations.len() <= 1 && !graph.is_signed();
-        let name = |relation: &Relation| relation.edge_type.map(|at| names[usize::from(at)].to_owned());
+        let name = |relation: &Relation| relation.types.iter().flatten().next().cloned();
         let kinds = (relations.iter().take(if is_plain { 0 } else { MOST_RELATIONS }))
             .filter(|relation| relation.direction != Direction::In)
             .map(|relation| (name(relation), relation.negative));
@@ -46,12 +46,11 @@ impl Ties {
         Err(Error::Unlike(learned_from.into()))
     }
 
-    /// The type, whether it is negative, and the direction of each relation before [`Self::all`].
-    pub fn relations(&self) -> impl Iterator<Item = (Option<&str>, bool, Direction)> {
-        let ways: &[_] = if self.directed { &[Direction::Out, Direction::In] } else { &[Direction::Both] };
-        self.kinds
-            .iter()
-            .flat_map(|(name, negative)| ways.iter().map(|&way| (name.as_deref(), *negative, way)))
+    /// The relations before [`Self::all`].
+    pub fn relations(&self) -> impl Iterator<Item = Relation> {
+        self.kinds.iter().flat_map(|(name, negative)| {
+            Direction::all(self.directed).iter().map(|&way| Relation::new(name.as_deref(), *negative, way))
+        })
     }
 
     /// The position of the last relation, which has all the edges without direction.

@@ -31,7 +31,8 @@ fn a_rule_about_the_neighbours_is_found_named_and_beyond_the_table() {
 #[test]
 fn types_and_directions_are_kept_apart() {
     let world = World::new(1000, &["pays", "calls"], 100);
-    let calls = world.graph.relation_matrix(Relation::new(Some(1), false, Direction::Out));
+    let calls =
+        world.graph.relation_matrix(&Relation::new(Some(world.graph.edge_types()[1]), false, Direction::Out));
     let sums: Vec<f64> = calls
         .outer_iterator()
         .map(|row| row.indices().iter().map(|&other| world.x[other as usize]).sum())

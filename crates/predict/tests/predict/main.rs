@@ -2,5 +2,6 @@
 
 mod honesty;
 mod learning;
+mod probe;
 mod stored;
 mod support;

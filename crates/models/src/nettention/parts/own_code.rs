@@ -2,7 +2,8 @@
 
 use ndarray::{Array2, ArrayView2, ArrayViewMut2};
 use nettention_graph::{Attributes, Sparse};
-use nettention_tensor::kernel::{Packed, add_scaled, for_each_row, normalise};
+use nettention_nearest::Pool;
+use nettention_tensor::kernel::{add_scaled, for_each_row, normalise};
 use serde::{Deserialize, Serialize};
 
 use super::part::{Frame, Nodes, Part, Restore, Widths};
@@ -32,7 +33,7 @@ pub(crate) struct AttributeCoder {
     pub projection: Projection,
     /// `[anchors, rank]`.
     anchors: Array2<f32>,
-    transposed: Packed,
+    pool: Pool,
     nearest: Nearest,
 }
 
@@ -46,7 +47,7 @@ impl AttributeCoder {
     }
 
     fn new(projection: Projection, anchors: Array2<f32>, nearest: Nearest) -> Self {
-        Self { projection, transposed: Packed::new(anchors.t()), anchors, nearest }
+        Self { projection, pool: Pool::whole(anchors.view()), anchors, nearest }
     }
 
     pub fn rank(&self) -> usize {
@@ -57,15 +58,16 @@ impl AttributeCoder {
     pub fn apply(&self, weighted: &Sparse) -> Array2<f32> {
         let mut codes = self.projection.apply(weighted);
         let count = usize::from(self.nearest.count);
-        let mut similarities = Array2::zeros((codes.nrows(), self.anchors.nrows()));
-        self.transposed.product_into(codes.view(), similarities.view_mut());
+        let similarities = self.pool.products(codes.view());
         for_each_row(
             &mut codes,
             #[inline(always)]
             |node, code| {
                 let similarities = similarities.row(node).to_slice().expect("row-major");
-                for (_, anchor) in nearest(similarities, count) {
-                    let anchor = self.anchors.row(anchor).to_slice().expect("row-major");
+                for near in
+                    self.pool.best(similarities, count, |_| true).iter().filter(|near| near.similarity > 0.0)
+                {
+                    let anchor = self.anchors.row(near.node as usize).to_slice().expect("row-major");
                     add_scaled(code, self.nearest.weight / count as f32, anchor);
                 }
                 normalise(code);
@@ -125,42 +127,5 @@ impl Part for OwnCode {
 impl Restore for OwnCode {
     fn restore(_stored: &mut Stored, frame: Frame) -> Result<Option<Self>, Error> {
         Ok(Some(Self { rank: frame.rank }))
-    }
-}
-
-/// The `count` largest positive values with their positions; the earlier wins a tie.
-#[inline(always)]
-fn nearest(similarities: &[f32], count: usize) -> Vec<(f32, usize)> {
-    const RUN: usize = 16;
-    let (mut best, mut floor) = (Vec::<(f32, usize)>::with_capacity(count + 1), 0.0);
-    for (run, values) in similarities.chunks(RUN).enumerate() {
-        // Without a branch, so that most runs are passed over by one vector comparison.
-        if count == 0 || !values.iter().fold(false, |any, &value| any | (value > floor)) {
-            continue;
-        }
-        for (offset, &value) in values.iter().enumerate() {
-            if value > floor {
-                best.insert(best.partition_point(|kept| kept.0 >= value), (value, run * RUN + offset));
-                best.truncate(count);
-                floor = if best.len() == count { best[count - 1].0 } else { 0.0 };
-            }
-        }
-    }
-    best
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_nearest_are_the_largest_positive_values() {
-        let mut values = vec![-1.0; 50];
-        [(3, 0.2), (17, 0.9), (18, 0.5), (40, 0.5), (49, 0.7)]
-            .iter()
-            .for_each(|&(at, value)| values[at] = value);
-        assert_eq!(nearest(&values, 3), [(0.9, 17), (0.7, 49), (0.5, 18)]);
-        assert_eq!(nearest(&values, 9).len(), 5);
-        assert_eq!(nearest(&values, 0), []);
     }
 }

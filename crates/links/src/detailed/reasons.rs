@@ -1,0 +1,67 @@
+//! The fact that speaks most for a candidate.
+
+use nettention_graph::Graph;
+
+use super::reach::{Path, Reached};
+use super::signals::{Signal, Signals};
+use super::snapshot::Snapshot;
+use super::spaces::Product;
+use crate::check::Ranking;
+use crate::link::{Link, Reason};
+
+/// A path or a likeness is worth telling if it is at least this strong; paths count against the question's best.
+const TELLING: f32 = 0.35;
+/// ComplEx is, if it gives the target at least a twentieth of its favourite's odds.
+const TELLING_FORM: f32 = -3.0;
+
+/// The signal of the ranking if that is a simple one; else an edge between the two, or the strongest path or likeness.
+pub fn reason(
+    graph: &Graph,
+    snapshot: &Snapshot,
+    ranking: Ranking,
+    link: &Link,
+    reached: &Reached,
+    row: &Signals,
+) -> Reason {
+    if let Some(step) = reached.before(snapshot, link.source) {
+        return Reason::Before { times: step.repeats };
+    }
+    let popular = || {
+        let sources = row[Signal::Popular].exp_m1().round() as u32;
+        (sources > 0).then_some(Reason::Popular { sources })
+    };
+    let common = || Reason::common(graph, link.source, link.target).filter(|_| !snapshot.one_way);
+    let goes_with = || (reached.lead.1 > 0.0).then_some(Reason::GoesWith { node: reached.lead.0 });
+    let form = || (row[Signal::FormTotal] > 0.0 && row[Product::Form] > TELLING_FORM).then_some(Reason::Form);
+    let strongest = |least: f32| {
+        let together = row[Path::Together].max(row[Path::RecentTogether]).max(row[Path::Near]);
+        let strengths = [
+            (together, goes_with()),
+            (0.5 * row[Path::Peers], Some(Reason::Peers)),
+            (0.8 * row[Product::Profile], Some(Reason::LikeTargets)),
+            (0.8 * row[Product::Likeness], Some(Reason::Alike)),
+            (0.8 * row[Product::Audience], Some(Reason::LikeSources)),
+        ];
+        let telling =
+            strengths.into_iter().filter(|(strength, reason)| *strength > least && reason.is_some());
+        telling.max_by(|a, b| a.0.total_cmp(&b.0))?.1
+    };
+    let of_ranking = match ranking {
+        Ranking::Popular | Ranking::RecentlyPopular => popular(),
+        Ranking::AdamicAdar => common(),
+        Ranking::ItemNeighbours => goes_with(),
+        Ranking::Complex => form(),
+        _ => None,
+    };
+    let back = reached.back(snapshot, link.source).map(|_| Reason::Back);
+    let other =
+        reached.other(snapshot, link.source).map(|step| Reason::OtherType { edge_type: step.edge_type });
+    (of_ranking.or(back).or(other))
+        .or_else(|| (row[Path::Common] > TELLING && snapshot.types() == 1).then(common).flatten())
+        .or_else(|| strongest(TELLING))
+        .or_else(form)
+        .or_else(popular)
+        .or_else(common)
+        .or_else(|| strongest(0.1))
+        .unwrap_or(Reason::Unrelated)
+}

@@ -1,0 +1,35 @@
+use crate::shape::GraphShape;
+
+/// Why no links can be suggested.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Error {
+    /// The vectors do not match the nodes, or hold a value that is not finite.
+    #[error(transparent)]
+    Vectors(#[from] nettention_nearest::Error),
+    /// An index is past the last node.
+    #[error("there is no node {node}, only {nodes} nodes")]
+    Node { node: u32, nodes: usize },
+    /// More pairs were asked for than are kept in memory.
+    #[error("{wanted} pairs were asked for, and the limit is {limit}")]
+    TooManyPairs { wanted: usize, limit: usize },
+    /// The scorer of links met a value that is not finite.
+    #[error(transparent)]
+    Diverged(#[from] nettention_train::Diverged),
+    /// An index is past the last edge type.
+    #[error("there is no edge type {edge_type}, only {types} types")]
+    EdgeType { edge_type: u16, types: usize },
+    /// A saved ranker was given another kind of graph.
+    #[error("the ranker learned on a graph with {learned}, and this one has {given}; read it the same way")]
+    OtherShape { learned: GraphShape, given: GraphShape },
+    /// A plain graph was to be ranked without vectors.
+    #[error("the pairs of a plain graph are ranked with vectors, and there are none")]
+    NoVectors,
+    /// The edges or attributes could not be factorised.
+    #[error(transparent)]
+    Factors(#[from] nettention_tensor::linalg::EigenError),
+    /// The caller's function returned an error.
+    #[error("stopped")]
+    Stopped,
+}
