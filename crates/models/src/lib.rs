@@ -1,29 +1,25 @@
 #![doc = include_str!("../README.md")]
 
 mod avgae;
-mod baselines;
-mod dense;
-mod edges;
-mod error;
+mod checkpoint;
+mod inputs;
 mod method;
 mod model;
 mod nettention;
-mod projection;
 mod registry;
-mod run;
-mod settings;
 mod smoothed;
-mod weighting;
-mod weights;
+mod training;
 
-#[doc(hidden)]
-pub use baselines::starred::append_attributes;
-pub use error::Error;
+pub use checkpoint::Checkpoint;
 pub use method::{Fitted, Method};
 pub use model::fitted::Model;
 #[doc(hidden)]
 pub use model::steps::Steps;
+#[doc(hidden)]
+pub use nettention_baselines::append_attributes;
+pub use nettention_events::{Event, Observer};
+pub use nettention_method::{Error, Preset, Run, Settings};
 pub use nettention_store::Stored;
+pub use nettention_train::Checkpoints;
 pub use registry::{MethodInfo, method, methods};
-pub use run::{Checkpoints, Event, Observer, Run};
-pub use settings::{Preset, Settings};
+pub use training::{LossCurve, Training, train};

@@ -1,13 +1,18 @@
 use std::fmt::Debug;
 
 use ndarray::Array2;
+use nettention_baselines::Transductive;
 use nettention_graph::Graph;
 
 use crate::{Error, Model, Run, Settings};
 
 /// A way to embed a graph, with its settings. [`method`](crate::method()) finds one by name.
 pub trait Method: Debug + Send + Sync {
-    /// Checks the settings and learns one vector per node. One seed gives the same bytes at any thread count.
+    /// Learns one vector per node. One seed gives the same bytes at any thread count.
+    ///
+    /// # Errors
+    /// [`Error::Unsuitable`] if the graph lacks the edges or attributes that the method needs, or is too large;
+    /// [`Error::Setting`] for a `dim` out of range; [`Error::Diverged`]; and those of the observer and the checkpoints.
     fn fit(&self, graph: &Graph, run: &Run) -> Result<Fitted, Error>;
 
     /// Every setting with its value, defaults included.
@@ -22,6 +27,20 @@ pub trait Method: Debug + Send + Sync {
     /// only under the revision that wrote it.
     fn revision(&self) -> u32 {
         1
+    }
+}
+
+impl<M: Transductive> Method for M {
+    fn fit(&self, graph: &Graph, run: &Run) -> Result<Fitted, Error> {
+        self.embed(graph, run).map(Fitted::new)
+    }
+
+    fn settings(&self) -> Settings {
+        self.to_settings()
+    }
+
+    fn revision(&self) -> u32 {
+        M::REVISION
     }
 }
 

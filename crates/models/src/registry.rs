@@ -1,9 +1,10 @@
+use nettention_baselines::{
+    Aane, Dane, DeepWalk, G2g, Gae, Node2vec, RawAttributes, Sage, Sdne, Starred, Tadw, Vgae,
+};
+use nettention_method::Configure;
+
 use crate::avgae::Avgae;
-use crate::baselines::{aane::Aane, attributes::RawAttributes, dane::Dane, deepwalk::DeepWalk, g2g::G2g};
-use crate::baselines::{gae::Gae, gae::Vgae, node2vec::Node2vec, sage::Sage, sdne::Sdne};
-use crate::baselines::{starred::Starred, tadw::Tadw};
 use crate::nettention::{Assembly, Nettention};
-use crate::settings::Configure;
 use crate::smoothed::{Smoothed, SmoothedMaps};
 use crate::{Error, Method, Model, Run, Settings, Stored};
 
@@ -50,6 +51,15 @@ pub fn methods() -> &'static [MethodInfo] {
 }
 
 /// The method called `name`, with `settings` laid over its defaults and checked.
+///
+/// ```
+/// let settings = nettention_models::Settings::from_iter([("q".into(), 2.into())]);
+/// assert_eq!(nettention_models::method("node2vec", &settings)?.settings()["window"], 10);
+/// # Ok::<(), nettention_models::Error>(())
+/// ```
+///
+/// # Errors
+/// [`Error::UnknownMethod`], [`Error::UnknownSetting`], or [`Error::Setting`] for a value that it does not take.
 pub fn method(name: &str, settings: &Settings) -> Result<Box<dyn Method>, Error> {
     let Some(info) = METHODS.iter().find(|info| info.name == name) else {
         let known: Vec<&str> = METHODS.iter().map(|info| info.name).collect();
@@ -60,6 +70,9 @@ pub fn method(name: &str, settings: &Settings) -> Result<Box<dyn Method>, Error>
 
 impl Model {
     /// Rebuilds a model, checking every shape.
+    ///
+    /// # Errors
+    /// [`Error::Damaged`], which names the part that is missing or unfit.
     pub fn from_stored(mut stored: Stored) -> Result<Self, Error> {
         let model = match stored.take_value::<String>("kind")?.as_str() {
             Assembly::KIND => Self::new(Assembly::restore(&mut stored)?),

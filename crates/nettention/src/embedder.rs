@@ -2,14 +2,10 @@
 
 use ndarray::Array2;
 use nettention_graph::{Graph, Vectors};
-use nettention_models::{Checkpoints, Fitted, Method, Observer, Run, Settings};
+use nettention_models::{Method, Observer, Run, Settings};
 
-use crate::checkpoint::Keeper;
 use crate::resources::{check_memory, with_threads};
-use crate::training::Recorder;
 use crate::{Checkpoint, Error, Model, Network, Training};
-
-const MOST_DIMENSIONS: usize = 4096;
 
 /// A method and everything that it is told. One seed gives the same bytes at any thread count.
 #[derive(Clone, Debug, PartialEq)]
@@ -89,32 +85,28 @@ impl Embedder {
         Err(Error::NoModel { method: format!("{}{settings}", self.method), able: able.join(", ") })
     }
 
-    /// Learns one vector per node. The network's labels take no part.
+    /// Learns one vector per node. The network's labels take no part. The crate's front page has an example.
+    ///
+    /// # Errors
+    /// [`Error::Method`] for a wrong name or setting, or a network that the method cannot work on; [`Error::Memory`].
     pub fn fit(&self, network: &Network) -> Result<Embedding, Error> {
         self.fit_with(network, None, None)
     }
 
     /// [`fit`](Self::fit) with an observer, which hears of progress and may stop it, and a checkpoint, from which
     /// a stopped fit resumes to the same bytes.
+    ///
+    /// # Errors
+    /// Also [`Error::Interrupted`], and [`Error::Method`] if the checkpoint's file is not this run's.
     pub fn fit_with(
         &self,
         network: &Network,
         observer: Option<&dyn Observer>,
         checkpoint: Option<&Checkpoint>,
     ) -> Result<Embedding, Error> {
-        let (graph, settings, recorder) =
-            (network.graph(), self.checked_settings()?, Recorder::new(observer));
-        let keeper =
-            checkpoint.map(|file| Keeper::open(file, self, &settings, graph, &recorder)).transpose()?;
-        let fitted = self.run(graph, Some(&recorder), keeper.as_ref().map(|keeper| keeper as _))?;
-        let training = Training {
-            method: self.method.clone(),
-            dim: self.dim,
-            seed: self.seed,
-            settings: settings.clone(),
-            choices: fitted.choices,
-            losses: recorder.curves(),
-        };
+        let (graph, run) = (network.graph(), self.run(network.graph(), observer)?);
+        let train = || nettention_models::train(&self.method, &self.settings, graph, &run, checkpoint);
+        let (fitted, training) = with_threads(self.threads, train)??;
         let model = fitted.model.map(|core| Model::new(core, network, training.clone()));
         Ok(Embedding { vectors: Vectors::new(graph.ids().clone(), fitted.vectors)?, model, training })
     }
@@ -125,24 +117,18 @@ impl Embedder {
         graph: &Graph,
         observer: Option<&dyn Observer>,
     ) -> Result<Array2<f32>, Error> {
-        Ok(self.run(graph, observer, None)?.vectors)
+        let (method, run) = (self.configured()?, self.run(graph, observer)?);
+        Ok(with_threads(self.threads, || method.fit(graph, &run))??.vectors)
     }
 
-    pub(crate) fn run(
-        &self,
-        graph: &Graph,
-        observer: Option<&dyn Observer>,
-        checkpoints: Option<&dyn Checkpoints>,
-    ) -> Result<Fitted, Error> {
-        let method = self.configured()?;
+    fn run<'a>(&self, graph: &Graph, observer: Option<&'a dyn Observer>) -> Result<Run<'a>, Error> {
+        self.configured()?;
         check_memory(graph.node_count(), self.dim)?;
-        let mut run = Run::new(self.dim, self.seed);
-        (run.observer, run.checkpoints) = (observer, checkpoints);
-        Ok(with_threads(self.threads, || method.fit(graph, &run))??)
+        Ok(Run::new(self.dim, self.seed).watched(observer))
     }
 
-    pub(crate) fn configured(&self) -> Result<Box<dyn Method>, Error> {
-        Error::unless_within("dim", self.dim, MOST_DIMENSIONS)?;
+    fn configured(&self) -> Result<Box<dyn Method>, Error> {
+        Run::new(self.dim, self.seed).check()?;
         Ok(nettention_models::method(&self.method, &self.settings)?)
     }
 }

@@ -63,18 +63,12 @@ pub enum Error {
     /// The name is neither a file nor a bundled data set.
     #[error("{}: no such file, and no such data set (those are {known})", .name.display())]
     UnknownGraph { name: PathBuf, known: String },
-    /// A model or checkpoint file could not be opened or deleted.
+    /// A saved or checkpoint file could not be opened or deleted.
     #[error("{}: {reason}", .path.display())]
     File { path: PathBuf, reason: std::io::Error },
     /// The bytes of a model are not usable; `path` is where they came from, if from a file.
     #[error("{}{reason}", .path.as_ref().map(|path| format!("{}: ", path.display())).unwrap_or_default())]
     Model { path: Option<PathBuf>, reason: FormatError },
-    /// A checkpoint is damaged, or belongs to another run.
-    #[error("{}: {reason}; delete it to start afresh", .path.display())]
-    Checkpoint { path: PathBuf, reason: String },
-    /// Some other file lies where the checkpoint would.
-    #[error("{}: this is no nettention checkpoint, so it is left as it is; give the checkpoint another path", .path.display())]
-    NotACheckpoint { path: PathBuf },
     /// A model was asked of a method that has none.
     #[error("{method} cannot place new nodes, so it has no model to save; by default these can: {able}")]
     NoModel { method: String, able: String },
@@ -158,6 +152,7 @@ impl From<nettention_models::Error> for Error {
     fn from(error: nettention_models::Error) -> Self {
         match error {
             nettention_models::Error::Interrupted => Self::Interrupted,
+            nettention_models::Error::File { path, reason } => Self::File { path, reason },
             error => Self::Method(error),
         }
     }

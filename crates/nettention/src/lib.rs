@@ -1,6 +1,5 @@
 #![doc = include_str!("../README.md")]
 
-mod checkpoint;
 mod classify;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -24,7 +23,6 @@ mod target;
 mod text;
 mod training;
 
-pub use checkpoint::Checkpoint;
 pub use classify::{Classification, classify, classify_vectors};
 pub use clusters::{ClusterOptions, clusters, clusters_vectors};
 pub use embedder::{Embedder, Embedding};
@@ -44,13 +42,14 @@ pub use scores::{Chance, ClassificationScore, LinkScore, Scores};
 pub use similar::{similar, similar_to_all, similar_to_vector};
 #[cfg(feature = "text")]
 pub use text::with_text_model;
-pub use training::{LossCurve, Training};
 
 pub use nettention_clusters::Clusters;
 pub use nettention_graph::{FieldKind, Graph, Vectors};
 pub use nettention_io::{Labels, ReadOptions, Summary, read_vectors, write_vectors};
 pub use nettention_links::{Link, LinkRequest, Precision, Suggestions};
-pub use nettention_models::{Event, MethodInfo, Observer, Settings, methods};
+pub use nettention_models::{
+    Checkpoint, Event, LossCurve, MethodInfo, Observer, Settings, Training, methods,
+};
 pub use nettention_predict::TargetKind;
 pub use nettention_store::FormatError;
 #[cfg(feature = "text")]

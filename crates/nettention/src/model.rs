@@ -13,8 +13,9 @@ use serde::{Deserialize, Serialize};
 use crate::resources::check_memory;
 use crate::{Embedder, Error, FormatError, Network, Training};
 
-/// Format 2 adds how the edges were read, a text model, and parts of a vector that format 1 lacks.
-const FORMAT: Format = Format { kind: "model", version: 2 };
+/// Format 2 added how the edges were read, a text model and the parts after the degree, and 3 the scale of extreme
+/// weights and the constants of `smoothed`.
+const FORMAT: Format = Format { kind: "model", version: 3 };
 
 /// What embeds a changed or different network without training: weights, settings and the attribute encoding.
 #[derive(Clone, Debug)]
@@ -48,11 +49,9 @@ impl Model {
         Ok(store::write(path.as_ref(), &self.to_bytes())?)
     }
 
-    /// The bytes of its file, in the oldest format that holds it.
+    /// The bytes of its file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let is_plain = self.description.reading.is_plain() && self.encoding().text_model().is_none();
-        let version = self.core.format().max(if is_plain { 1 } else { 2 });
-        Format { version, ..FORMAT }.encode(&self.description, &self.core.to_stored())
+        FORMAT.encode(&self.description, &self.core.to_stored())
     }
 
     /// A model from the bytes of its file.

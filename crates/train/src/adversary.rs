@@ -33,6 +33,9 @@ impl Adversary {
 
     /// The critic's turn. `samples` gives the real and the fake rows of each of its steps.
     /// Returns the last gap, which estimates the Wasserstein distance up to a factor.
+    ///
+    /// # Errors
+    /// If the gap or its gradient is not finite.
     pub fn train(
         &mut self,
         params: &mut Params,

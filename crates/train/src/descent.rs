@@ -28,6 +28,9 @@ pub struct Descent {
 
 impl Descent {
     /// Differentiates `loss`. `step` counts from 0; it and `phase` only name a failure.
+    ///
+    /// # Errors
+    /// If the loss is not finite.
     pub fn of(tape: Tape, loss: Var, phase: &'static str, step: usize) -> Result<Self, Diverged> {
         let value = tape.scalar(loss);
         if !value.is_finite() {
@@ -36,7 +39,10 @@ impl Descent {
         Ok(Self { loss: value, gradients: tape.backward(loss), phase, step })
     }
 
-    /// Lets each optimiser move its group, and returns the loss. If a gradient is not finite, none moves.
+    /// Lets each optimiser move its group, and returns the loss.
+    ///
+    /// # Errors
+    /// If a gradient is not finite; none then moves.
     pub fn apply<const N: usize>(
         self,
         params: &mut Params,

@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
 use ndarray::Array2;
+use nettention_store::{Damaged, Stored};
 use nettention_tensor::kernel::{dot, vectorised};
 use nettention_tensor::{Gradient, Gradients, Group, Param, Params};
 use rayon::prelude::*;
@@ -24,22 +25,13 @@ pub struct Optimiser {
 }
 
 /// Adam's memory of one parameter.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Moments {
+#[derive(Clone, Debug)]
+struct Moments {
     /// The updates so far.
-    pub steps: u32,
-    /// The running mean of the gradient.
-    pub first: Array2<f32>,
-    /// The running mean of its square.
-    pub second: Array2<f32>,
-}
-
-impl Moments {
-    /// Moments to resume from. Both matrices are row-major and shaped as the parameter.
-    pub fn new(steps: u32, first: Array2<f32>, second: Array2<f32>) -> Self {
-        Self { steps, first, second }
-    }
+    steps: u32,
+    /// The running means of the gradient and of its square.
+    first: Array2<f32>,
+    second: Array2<f32>,
 }
 
 impl Optimiser {
@@ -70,6 +62,11 @@ impl Optimiser {
         Self { weight_decay, ..self }
     }
 
+    /// The learning rate.
+    pub fn rate(&self) -> f32 {
+        self.rate
+    }
+
     /// Changes the learning rate.
     pub fn set_rate(&mut self, rate: f32) {
         self.rate = rate;
@@ -80,14 +77,30 @@ impl Optimiser {
         self.group
     }
 
-    /// All that it has learned, for a checkpoint.
-    pub fn moments(&self) -> impl Iterator<Item = (Param, &Moments)> {
-        self.moments.iter().map(|(&param, moments)| (param, moments))
+    /// Adds all that it has learned to a checkpoint, which optimisers of different groups may share.
+    pub fn store(&self, state: &mut Stored, params: &Params) {
+        for (&param, moments) in &self.moments {
+            let name = params.name(param);
+            state.put_value(&format!("adam.{name}.steps"), moments.steps);
+            state.put_tensor(&format!("adam.{name}.first"), moments.first.clone());
+            state.put_tensor(&format!("adam.{name}.second"), moments.second.clone());
+        }
     }
 
-    /// Restores one item of [`Self::moments`].
-    pub fn set_moments(&mut self, param: Param, moments: Moments) {
-        self.moments.insert(param, moments);
+    /// Undoes [`Self::store`].
+    ///
+    /// # Errors
+    /// If a parameter's moments are incomplete or of another shape.
+    pub fn restore(&mut self, state: &mut Stored, params: &Params) -> Result<(), Damaged> {
+        for param in params.handles().filter(|&param| params.group_of(param) == self.group) {
+            let (name, shape) = (params.name(param), <[usize; 2]>::from(params.get(param).dim()).map(Some));
+            if let Some(steps) = state.take_value_or(&format!("adam.{name}.steps"), None)? {
+                let first = state.take_tensor(&format!("adam.{name}.first"), shape)?;
+                let second = state.take_tensor(&format!("adam.{name}.second"), shape)?;
+                self.moments.insert(param, Moments { steps, first, second });
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn norm(&self, params: &Params, gradients: &Gradients) -> f32 {
@@ -117,7 +130,7 @@ impl Optimiser {
         let mut rule = Rule { clip, decay: self.weight_decay, rate: self.rate, unbias: 1.0 };
         let (mut first, mut second): (&mut [f32], &mut [f32]) = (&mut [], &mut []);
         if self.adaptive {
-            let fresh = || Moments::new(0, Array2::zeros(shape), Array2::zeros(shape));
+            let fresh = || Moments { steps: 0, first: Array2::zeros(shape), second: Array2::zeros(shape) };
             let moments = self.moments.entry(gradient.param()).or_insert_with(fresh);
             moments.steps = moments.steps.saturating_add(1);
             rule.rate /= 1.0 - BETAS.0.powf(moments.steps as f32);

@@ -1,17 +1,37 @@
-/// Smith's triangular schedule: the rate climbs from `low` to `high` in `rise` steps, falls back in as many, and so on.
-pub fn cyclic_rate(step: usize, low: f32, high: f32, rise: usize) -> f32 {
-    let rise = rise.max(1);
-    let from_peak = (step % (2 * rise)).abs_diff(rise);
-    low + (high - low) * (rise - from_peak) as f32 / rise as f32
+/// How the learning rate moves below its peak.
+///
+/// ```
+/// use nettention_train::Schedule;
+///
+/// assert_eq!([0, 1, 3].map(|step| Schedule::LinearDecay.rate(2.0, step, 4)), [2.0, 1.5, 0.5]);
+/// let cyclic = Schedule::Cyclic { lowest: 0.5, rise: 2 };
+/// assert_eq!([0, 1, 2, 3, 4, 5].map(|step| cyclic.rate(4.0, step, 100)), [2.0, 3.0, 4.0, 3.0, 2.0, 3.0]);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Schedule {
+    /// It stays there.
+    Constant,
+    /// It falls in a line towards zero after the last step.
+    LinearDecay,
+    /// Smith's triangles: it climbs to the peak, falls back as fast, and so on.
+    Cyclic {
+        /// The lowest rate as a share of the peak.
+        lowest: f32,
+        /// The steps from there to the peak.
+        rise: usize,
+    },
 }
 
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn rises_falls_and_repeats() {
-        assert_eq!(
-            [0, 1, 2, 3, 4, 5].map(|step| super::cyclic_rate(step, 1.0, 3.0, 2)),
-            [1.0, 2.0, 3.0, 2.0, 1.0, 2.0]
-        );
+impl Schedule {
+    /// The rate of `step` among `steps`, counted from 0.
+    pub fn rate(self, peak: f32, step: usize, steps: usize) -> f32 {
+        match self {
+            Self::Constant => peak,
+            Self::LinearDecay => peak * (1.0 - step as f32 / steps as f32),
+            Self::Cyclic { lowest, rise } => {
+                let (low, rise) = (lowest * peak, rise.max(1));
+                low + (peak - low) * (rise - (step % (2 * rise)).abs_diff(rise)) as f32 / rise as f32
+            }
+        }
     }
 }

@@ -3,10 +3,10 @@
 use ndarray::Axis;
 use nettention_graph::Attributes;
 use nettention_nearest::Pool;
+use nettention_projection::dense::sample;
 use rayon::prelude::*;
 
-use crate::dense::sample;
-use crate::projection::Projection;
+use crate::inputs::project;
 use crate::{Error, Run};
 
 /// Keys are sought among this many nodes, which keeps the cost linear.
@@ -20,7 +20,7 @@ const BLOCK: usize = 512;
 pub(super) fn similar_nodes(attributes: &Attributes, count: usize, run: &Run) -> Result<Vec<u32>, Error> {
     let nodes = attributes.matrix().rows();
     run.stage("finding similar nodes", nodes.div_ceil(BLOCK))?;
-    let projection = Projection::fit(attributes, false, RANK, run.seed)?;
+    let projection = project(attributes, false, RANK, run.seed)?;
     let codes = projection.apply(&projection.weighting.apply(attributes));
     let pool = Pool::new(codes.view(), sample(nodes, CANDIDATES, run.seed, "keys"));
     let mut keys = vec![0; nodes * count];
@@ -35,7 +35,7 @@ pub(super) fn similar_nodes(attributes: &Attributes, count: usize, run: &Run) ->
             keys.fill(node);
             keys.iter_mut().zip(alike).for_each(|(key, near)| *key = near.node);
         });
-        run.step(block + 1, &[])?;
+        run.step(block + 1)?;
     }
     Ok(keys)
 }

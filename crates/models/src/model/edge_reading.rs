@@ -12,16 +12,29 @@ use crate::{Error, Run};
 const KNEE: f32 = 10.0;
 /// Rare edge types share a relation, so that there are never more.
 const MOST_RELATIONS: usize = 16;
+/// Typical weights outside this range are rescaled, so that their sums and products stay within an `f32`.
+const ORDINARY: std::ops::RangeInclusive<f32> = 1e-18..=1e18;
+/// No edge weighs more after that. Beside an ordinary one, it would be all that counts anyway.
+const HEAVIEST: f32 = 1e30;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct EdgeReading {
     knee: Option<f32>,
+    /// The factor on every weight after damping, which formats 1 and 2 did not have.
+    scale: Option<f32>,
     relations: Vec<Relation>,
 }
 
 impl EdgeReading {
     /// That of format 1: weights as they are, and no relations.
-    pub const PLAIN: Self = Self { knee: None, relations: Vec::new() };
+    pub const PLAIN: Self = Self { knee: None, scale: None, relations: Vec::new() };
+
+    /// Weights as they are, for a graph with this `typical` one. Only their ratios count, and a power of four changes
+    /// no digit of those or of their roots.
+    pub fn in_units_of(typical: f32) -> Self {
+        let power = (-typical.log(4.0)).round().clamp(-63.0, 63.0) as i32;
+        Self { scale: (!ORDINARY.contains(&typical)).then(|| 4f32.powi(power)), ..Self::PLAIN }
+    }
 
     /// Without relations.
     pub fn fit(graph: &Graph) -> Self {
@@ -33,7 +46,7 @@ impl EdgeReading {
             0 => 1.0,
             count => *weights.select_nth_unstable_by((count - 1) / 2, f32::total_cmp).1,
         };
-        Self { knee: Some((KNEE * median).min(f32::MAX)), relations: Vec::new() }
+        Self { knee: Some((KNEE * median).min(f32::MAX)), ..Self::in_units_of(median) }
     }
 
     /// The same with a relation for each direction, sign and type of `graph`.
@@ -52,7 +65,9 @@ impl EdgeReading {
 
     /// Refuses stored values that no fit gives.
     pub fn checked(self) -> Result<Self, Error> {
-        if self.knee.is_some_and(|knee| !(knee > 0.0 && knee.is_finite())) || self.relations.len() > 256 {
+        if !self.knee.iter().chain(&self.scale).all(|&value| value > 0.0 && value.is_finite())
+            || self.relations.len() > 256
+        {
             return Err(Error::Damaged("its reading of edges is out of range".into()));
         }
         Ok(self)
@@ -63,10 +78,11 @@ impl EdgeReading {
     }
 
     pub fn damped(&self, weight: f32) -> f32 {
-        match self.knee {
+        let damped = match self.knee {
             Some(knee) if weight > knee => (knee * (1.0 + weight.ln() - knee.ln())).min(weight),
             _ => weight,
-        }
+        };
+        (damped * self.scale.unwrap_or(1.0)).min(HEAVIEST)
     }
 
     /// A graph whose undirected view has the damped weights. Read nothing else of its edges.

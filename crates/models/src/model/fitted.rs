@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use ndarray::Array2;
 use nettention_graph::{Attributes, Graph};
+use nettention_method::finite;
 
 use super::passes::{finish_rows, propagate};
 use super::row_maps::{Probes, RowMaps};
@@ -9,7 +10,7 @@ use crate::{Error, Observer, Run, Stored};
 
 /// A fitted map from any graph to vectors: row-wise maps around a fixed number of neighbour sums.
 ///
-/// A row's result never depends on the rows beside it.
+/// A row's result never depends on the rows beside it. The crate's front page has an example.
 #[derive(Clone, Debug)]
 pub struct Model {
     pub(super) maps: Arc<dyn RowMaps>,
@@ -25,15 +26,13 @@ impl Model {
         self.maps.layout(false).dim
     }
 
-    /// The version of the format that [`to_stored`](Self::to_stored) gives. A model keeps the one that it was read
-    /// in. One of format 1 knows no direction, type or sign of edges, and no kind of node.
-    pub fn format(&self) -> u32 {
-        self.maps.format()
-    }
-
     /// One vector per node of `graph`, whose attributes must have the training graph's columns.
+    ///
+    /// # Errors
+    /// [`Error::Unsuitable`] for other columns, or for a graph of other nodes if the model knows only edges; and
+    /// [`Error::Interrupted`].
     pub fn apply(&self, graph: &Graph, observer: Option<&dyn Observer>) -> Result<Array2<f32>, Error> {
-        let run = Run { observer, ..Run::new(self.dim(), 0) };
+        let run = Run::new(self.dim(), 0).watched(observer);
         let recognised = self.maps.probes().map(|probes| continues(graph, probes));
         self.check_input(graph, recognised == Some(true))?;
         if recognised == Some(false) {
@@ -43,10 +42,13 @@ impl Model {
         }
         self.maps.edge_reading().note_differences(graph, &run)?;
         let rows = propagate(&*self.maps, graph, recognised == Some(true), &run)?;
-        Ok(finish_rows(&*self.maps, rows.own.view(), rows.state.view()))
+        finite(finish_rows(&*self.maps, rows.own.view(), rows.state.view()))
     }
 
     /// The mean attention between fields over a sample of nodes, `[query field, key field]`, if it has any.
+    ///
+    /// # Errors
+    /// [`Error::Unsuitable`] if the columns are not the training graph's.
     pub fn attention(&self, attributes: &Attributes) -> Result<Option<Array2<f32>>, Error> {
         self.check_columns(attributes)?;
         Ok(self.maps.attention(attributes).filter(|map| map.nrows() == attributes.fields().len()))

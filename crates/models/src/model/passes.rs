@@ -2,10 +2,10 @@
 
 use ndarray::{Array2, ArrayView2, ArrayViewMut2, s};
 use nettention_graph::Graph;
+use nettention_projection::dense::nodes;
 
 use super::rounds::{Propagation, map_row_pairs, map_rows};
 use super::row_maps::{Layout, NodeBlock, RowMaps};
-use crate::dense::nodes;
 use crate::{Error, Run};
 
 /// The most values that a whole-graph pass keeps for its nodes to save arithmetic.
@@ -67,7 +67,7 @@ pub(crate) fn propagate_from(
     propagation.relations = &relations;
     for round in 0..layout.rounds {
         propagation.round(|block| maps.advance(block));
-        run.step(round + 1, &[])?;
+        run.step(round + 1)?;
     }
     let state = propagation.end();
     Ok(Rows { own, state })

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use ndarray::{Array2, ArrayView2, ArrayViewMut1, ArrayViewMut2, Axis, s};
 use nettention_graph::{Graph, Sparse};
+use nettention_projection::sparse::entries;
 use nettention_tensor::kernel::{vectorised, weighted_sums};
 use rayon::prelude::*;
 
-use crate::edges::strength;
+use crate::inputs::strength;
 
 /// Rows in a block of a round: its LSTM gates stay in the second-level cache.
 const ROUND_BLOCK: usize = 96;
@@ -146,11 +147,6 @@ impl Sums<'_> {
             }
         }
     }
-}
-
-fn entries(matrix: &Sparse, row: usize) -> (&[u32], &[f32]) {
-    let span = matrix.indptr().outer_inds_sz(row);
-    (&matrix.indices()[span.clone()], &matrix.data()[span])
 }
 
 fn divided(mut sums: Array2<f32>, strengths: &[f32]) -> Array2<f32> {

@@ -57,18 +57,11 @@ pub(crate) trait RowMaps: Debug + Send + Sync {
     fn advance(&self, block: Block);
     fn finish(&self, own: ArrayView2<f32>, state: ArrayView2<f32>, vectors: ArrayViewMut2<f32>);
     fn store(&self, stored: &mut Stored);
+    fn edge_reading(&self) -> &EdgeReading;
 
-    fn edge_reading(&self) -> &EdgeReading {
-        static PLAIN: EdgeReading = EdgeReading::PLAIN;
-        &PLAIN
-    }
     /// The columns of the states whose means `round` takes in each relation.
     fn apart(&self, _round: usize) -> Range<usize> {
         0..0
-    }
-    /// The oldest format that holds it.
-    fn format(&self) -> u32 {
-        1
     }
     /// Whether it can say nothing of a graph that does not continue the training graph.
     fn needs_known_nodes(&self) -> bool {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use ndarray::{Array2, ArrayView2};
 use nettention_graph::{Graph, Ids};
+use nettention_method::finite;
 
 use super::fitted::Model;
 use super::passes::{Rows, finish_rows, start_rows};
@@ -94,7 +95,7 @@ impl<'a> Steps<'a> {
     /// The vectors, from the states after the last round.
     pub fn finish(self, own: ArrayView2<f32>, state: ArrayView2<f32>) -> Result<Array2<f32>, Error> {
         self.check_rows(own, state)?;
-        Ok(finish_rows(&*self.0.maps, own.as_standard_layout().view(), state.as_standard_layout().view()))
+        finite(finish_rows(&*self.0.maps, own.as_standard_layout().view(), state.as_standard_layout().view()))
     }
 
     fn check_rows(self, own: ArrayView2<f32>, state: ArrayView2<f32>) -> Result<(), Error> {

@@ -8,24 +8,22 @@ use std::sync::Arc;
 
 use ndarray::{Array2, ArrayView2, ArrayViewMut2, CowArray, s};
 use nettention_graph::{Attributes, Graph, Ids};
+use nettention_projection::dense::{pick, rotation, sample};
+use nettention_projection::principal_axes;
 use nettention_tensor::kernel::{normalise_rows, product};
-use nettention_tensor::linalg::eigen;
 
 use super::parts::PARTS;
 use super::parts::own_code::AttributeCoder;
 use super::parts::part::{Finished, Frame, Nodes, Part};
 use super::settings::MAX_DEPTH;
-use crate::dense::{pick, rotation, sample};
 use crate::model::edge_reading::EdgeReading;
 use crate::model::passes::{Rows, propagate_from};
 use crate::model::rounds::{Block, map_rows};
 use crate::model::row_maps::{Layout, NodeBlock, Probes, RowMaps};
+use crate::nettention::constants::tuned::SAMPLE;
 use crate::{Error, Run, Stored};
 
-/// Format 2 added the reading of edges and the parts after the degree, and holds all that `apply` depends on.
-const FORMAT: u32 = 2;
-/// Nodes from which the last steps are learned.
-const SAMPLE: usize = 16_384;
+/// The most nodes over which attention is averaged.
 const ATTENTION_SAMPLE: usize = 1024;
 
 /// A part and its weight.
@@ -40,7 +38,6 @@ struct Columns {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Assembly {
-    format: u32,
     coder: Arc<AttributeCoder>,
     edge_reading: EdgeReading,
     /// In the order of [`PARTS`].
@@ -63,7 +60,7 @@ impl Assembly {
         run: &Run,
     ) -> Result<(Self, Rows), Error> {
         let projection = Array2::zeros((0, 0));
-        let mut assembly = Self { format: FORMAT, coder, edge_reading, parts, depth, projection };
+        let mut assembly = Self { coder, edge_reading, parts, depth, projection };
         let new = &assembly;
         let start = move |nodes: &NodeBlock, own: ArrayViewMut2<f32>, state: ArrayViewMut2<f32>| {
             let known = own_codes.as_ref().map(|all| all.slice(s![nodes.rows.clone(), ..]));
@@ -100,12 +97,6 @@ impl Assembly {
     }
 
     pub fn restore(stored: &mut Stored) -> Result<Self, Error> {
-        let format = stored.take_value_or("format", 1)?;
-        if !(1..=FORMAT).contains(&format) {
-            return Err(Error::Damaged(format!(
-                "its format is {format}, and this release reads up to {FORMAT}"
-            )));
-        }
         let coder = AttributeCoder::restore(stored)?;
         let edge_reading = stored.take_value_or("edges", EdgeReading::PLAIN)?.checked()?;
         let frame = Frame {
@@ -133,7 +124,7 @@ impl Assembly {
         let width =
             parts.iter().fold(0, |width: usize, (part, _)| width.saturating_add(part.widths(false).code));
         let projection = stored.take_tensor("projection", [Some(width), None])?;
-        Ok(Self { format, coder: Arc::new(coder), edge_reading, parts, depth, projection })
+        Ok(Self { coder: Arc::new(coder), edge_reading, parts, depth, projection })
     }
 
     fn start_from(
@@ -183,7 +174,7 @@ impl Assembly {
 
 /// The map to `dim` columns that best keeps the inner products of a sample of joined rows.
 fn fit_projection(joined: &Array2<f32>, dim: usize, seed: u64) -> Result<Array2<f32>, Error> {
-    let axes = eigen(product(joined.t(), joined.view()).view())?;
+    let axes = principal_axes(joined.view())?;
     let leading = axes.vectors.slice(s![.., ..dim.min(joined.ncols())]);
     if leading.ncols() == dim && axes.values[dim - 1] > 1e-6 * axes.values[0] {
         return Ok(leading.as_standard_layout().into_owned());
@@ -239,24 +230,17 @@ impl RowMaps for Assembly {
 
     fn store(&self, stored: &mut Stored) {
         stored.put_value("kind", Self::KIND);
-        stored.put_value("format", self.format);
         stored.put_value("edges", &self.edge_reading);
         self.coder.store(stored);
         self.parts.iter().for_each(|(part, _)| part.store(stored));
-        // Format 1 names the walk code's weight even without one.
         let weights = self.parts.iter().map(|(part, weight)| (part.name(), *weight));
-        stored.put_value("weights", BTreeMap::from_iter([("walk", 0.0)].into_iter().chain(weights)));
+        stored.put_value("weights", BTreeMap::from_iter(weights));
         stored.put_value("depth", self.depth);
-        stored.tensors.entry("walk_mean".into()).or_insert_with(|| Array2::zeros((1, 0)));
         stored.put_tensor("projection", self.projection.clone());
     }
 
     fn edge_reading(&self) -> &EdgeReading {
         &self.edge_reading
-    }
-
-    fn format(&self) -> u32 {
-        self.format
     }
 
     fn needs_known_nodes(&self) -> bool {

@@ -4,6 +4,7 @@
 //! `selection` chooses among them. One part comes from the paper's network, as `tied_network` changes it.
 
 mod assembly;
+mod constants;
 mod network;
 mod parts;
 mod selection;
@@ -16,21 +17,19 @@ use nettention_graph::Graph;
 pub(crate) use settings::Nettention;
 use settings::TableStart;
 
-use crate::settings::Configure;
 use crate::{Error, Fitted, Method, Preset, Run, Settings};
+use nettention_method::{Configure, finite};
 
 impl Method for Nettention {
     fn fit(&self, graph: &Graph, run: &Run) -> Result<Fitted, Error> {
-        self.check()?;
-        run.check()?;
         if graph.node_count() == 0 {
             return Err(Error::Unsuitable("the graph has no nodes".into()));
         }
-        // From inside the pool, each of the many small parallel loops starts without waking a thread.
-        rayon::scope(|_| match self.preset {
-            Preset::Tuned => tuned::fit(self, graph, run),
+        let fitted = run.start(|| match self.preset {
             Preset::Paper => network::paper::fit(self, graph, run),
-        })
+            Preset::Tuned => tuned::fit(self, graph, run),
+        })?;
+        Ok(Fitted { vectors: finite(fitted.vectors)?, ..fitted })
     }
 
     fn settings(&self) -> Settings {

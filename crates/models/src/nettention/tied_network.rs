@@ -4,23 +4,21 @@
 use ndarray::Array2;
 use nettention_graph::{Attributes, Graph};
 use nettention_nn::Mlp;
+use nettention_projection::dense::{nodes, pick};
 use nettention_random::{Stream, stream};
 use nettention_tensor::{Params, Tape, Var};
-use nettention_train::{Descent, Optimiser};
+use nettention_train::{Descent, Losses, Optimiser};
 use serde::{Deserialize, Serialize};
 
 use super::network::autoencoders::{Autoencoders, halves};
 use super::network::critic::Critic;
 use super::network::encoders::{Encoders, WalkReader};
-use super::network::trainer::{Losses, Trainer, losses};
+use super::network::trainer::{Trainer, losses};
 use super::network::walks::Sampler;
 use super::parts::metric::measure;
 use super::settings::Nettention;
 use crate::Error;
-use crate::dense::{nodes, pick};
-
-/// Of the contrastive locality loss.
-const TEMPERATURE: f32 = 0.2;
+use crate::nettention::constants::tuned::*;
 
 /// How an attribute code adds up, before it is brought to unit length.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -32,7 +30,7 @@ pub(super) struct Mix {
 }
 
 impl Mix {
-    pub const USUAL: Self = Self { projected: 1.0, learned: 0.03 };
+    pub const USUAL: Self = Self { projected: 1.0, learned: LEARNED_SHARE };
 }
 
 /// What the attribute codes are made from.
@@ -87,12 +85,12 @@ impl<'a> TiedNetwork<'a> {
         let rng = &mut stream(self.seed, "training step", step as u64);
         let (walk, locality, walk_codes) = self.train_walk_autoencoder(step, rng)?;
         let (attribute, attribute_codes) = self.train_attribute_autoencoder(step, rng)?;
-        let mut distance = 0.0;
+        let mut values = vec![walk, locality, attribute];
         if self.settings.adversarial_weight > 0.0 {
             let codes = |_: &Params| (walk_codes.clone(), attribute_codes.clone());
-            distance = self.trainer.critic.train(&mut self.trainer.params, step, codes)?;
+            values.push(self.trainer.critic.train(&mut self.trainer.params, step, codes)?);
         }
-        Ok(losses([walk, locality, attribute, distance]))
+        Ok(losses(&values))
     }
 
     /// Unit rows, `[nodes, width]`.

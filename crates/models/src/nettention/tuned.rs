@@ -6,13 +6,13 @@ use ndarray::Array2;
 use nettention_graph::{Attributes, Graph};
 
 use super::assembly::{Assembly, Weighted};
+use super::constants::tuned::WIDTHS;
 use super::parts::degree::Degree;
 use super::parts::filling::Filling;
 use super::parts::neighbours::Neighbours;
 use super::parts::own_code::{AttributeCoder, OwnCode};
 use super::parts::role::Role;
 use super::parts::structure::{Structure, coordinates};
-use super::parts::walk_code::WIDTHS;
 use super::selection::contrast::Contrast;
 use super::selection::placing::train_placement;
 use super::selection::plan::Plan;

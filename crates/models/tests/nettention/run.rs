@@ -4,10 +4,10 @@ use std::ops::ControlFlow;
 use std::sync::Mutex;
 
 use nettention_graph::GraphBuilder;
-use nettention_models::{Checkpoints, Error, Event, Run, Stored};
+use nettention_models::{Checkpoints, Error, Event, Fitted, Model, Run, Stored};
 use serde_json::json;
 
-use crate::{DIM, fit, planted, try_fit};
+use crate::{DIM, fit, largest_gap, planted, try_fit};
 
 #[test]
 fn threads_and_snapshots_change_no_byte() {
@@ -97,5 +97,34 @@ fn a_refusal_names_its_cause() {
         assert!(try_fit(name, &json!({}), &graph, &Run::new(0, 0)).unwrap_err().to_string().contains("dim"));
         let empty = GraphBuilder::new().build().0;
         assert!(matches!(try_fit(name, &json!({}), &empty, &Run::new(DIM, 0)), Err(Error::Unsuitable(_))));
+    }
+}
+
+#[test]
+fn the_unit_of_the_weights_changes_no_vector() {
+    let graph = planted().0;
+    let weighing = |weight: &dyn Fn(u32) -> f32| {
+        let mut builder = GraphBuilder::with_ids(graph.ids().clone());
+        graph.edges().for_each(|(a, b)| builder.edge(a, b, weight(a + b)).unwrap());
+        builder.build().0.with_attributes(graph.attributes().clone()).unwrap()
+    };
+    let in_unit = |unit: f32| weighing(&|sum| unit * (1 + sum % 3) as f32);
+    let ordinary = in_unit(1.0);
+    let lopsided = weighing(&|sum| [3e38, 1.0, 1.0, 1e-44][sum as usize % 4]);
+    for (name, settings) in [
+        ("smoothed", json!({})),
+        ("nettention", json!({"steps": 2, "role_weight": 0.5, "neighbour_weight": 0.5, "placement": "none"})),
+        ("nettention", json!({"preset": "paper", "steps": 2, "walk_length": 3})),
+    ] {
+        let fit = |graph| try_fit(name, &settings, graph, &Run::new(DIM, 0)).unwrap();
+        let expected = fit(&ordinary);
+        for graph in [in_unit(2f32.powi(126)), in_unit(2f32.powi(-120))] {
+            let Fitted { vectors, model, .. } = try_fit(name, &settings, &graph, &Run::new(DIM, 0)).unwrap();
+            assert!(largest_gap(&vectors, &expected.vectors) < 1e-3, "{name} {settings}");
+            let stored = model.map(|model| Model::from_stored(model.to_stored()).unwrap());
+            assert!(stored.is_none_or(|model| model.apply(&graph, None).unwrap() == vectors));
+        }
+        let applied = expected.model.map(|model| model.apply(&lopsided, None).unwrap());
+        assert!(fit(&lopsided).vectors.iter().chain(applied.iter().flatten()).all(|value| value.is_finite()));
     }
 }

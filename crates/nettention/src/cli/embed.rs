@@ -65,7 +65,7 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
         Err(Error::Interrupted) if checkpoint.path.exists() => {
             bail!("interrupted; the same command resumes from {}", checkpoint.path.display())
         }
-        Err(Error::Checkpoint { path, reason }) => {
+        Err(Error::Method(nettention_models::Error::OtherRun { path, reason })) => {
             bail!("{}: {reason}; delete it or add --restart to start afresh", path.display())
         }
         outcome => outcome?,

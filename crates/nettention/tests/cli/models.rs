@@ -54,7 +54,7 @@ fn a_damaged_newer_or_foreign_file_is_refused() {
         bytes[position] += 1;
         bytes
     };
-    let version = sound.windows(11).position(|window| window == br#"version\":2"#).unwrap() + 10;
+    let version = sound.windows(11).position(|window| window == br#"version\":3"#).unwrap() + 10;
     for (bytes, cause) in [
         (sound[..sound.len() / 2].to_vec(), "m.safetensors: the model is damaged"),
         (changed(sound.len() - 1), "checksum"),

@@ -89,7 +89,7 @@ fn a_file_that_is_no_checkpoint_is_never_discarded() {
         }
         assert!(matches!(
             Checkpoint::new(folder.path("notes.txt")).remove(),
-            Err(Error::NotACheckpoint { .. })
+            Err(nettention_models::Error::NotACheckpoint { .. })
         ));
         assert!(folder.bytes("notes.txt") == contents);
     }

@@ -4,28 +4,25 @@ use ndarray::{Array2, s};
 use nettention_graph::{Attributes, Graph};
 use nettention_nn::Init;
 use nettention_random::{Stream, stream};
+use nettention_store::Damaged;
 use nettention_tensor::{Param, Params, Tape, Var};
-use nettention_train::{Descent, Optimiser};
+use nettention_train::{Descent, Learner, Losses, Optimiser};
 
 use super::autoencoders::{Autoencoders, locality_loss};
 use super::critic::Critic;
 use super::encoders::Encoders;
-use super::trainer::{Losses, Trainer, losses};
+use super::paper::mean_walk_codes;
+use super::trainer::{Trainer, losses};
 use super::walks::{Sampler, Walks};
+use crate::nettention::constants::paper::*;
 use crate::nettention::settings::Nettention;
-use crate::{Error, Run};
-
-/// The paper names SGD for its LSTMs alone, so its other weights take Adam at these rates.
-const ATTRIBUTE_RATE: f32 = 1e-3;
-const TABLE_RATE: f32 = 0.02;
-/// The nodes outside a batch in the sampled softmax of Eq. 5.
-const SAMPLED_NODES: usize = 512;
+use crate::{Error, Run, Stored};
 
 /// The autoencoders with the paper's input: a lookup table X of one free row for each node.
 pub(super) struct PaperNetwork<'a> {
     autoencoders: Autoencoders<'a>,
     table: Param,
-    nodes: usize,
+    pub nodes: usize,
     pub sampler: Sampler<'a>,
 }
 
@@ -67,6 +64,36 @@ pub(super) struct Algorithm<'a> {
     pub trainer: Trainer<3>,
     settings: &'a Nettention,
     seed: u64,
+    dim: usize,
+}
+
+impl Learner for Algorithm<'_> {
+    type Error = Error;
+
+    /// One pass of the four blocks.
+    fn step(&mut self, step: usize) -> Result<Losses, Error> {
+        let rng = &mut stream(self.seed, "training step", step as u64);
+        let (walk, locality) = self.train_walk_autoencoder(step, rng)?;
+        let attribute = self.train_attribute_autoencoder(step, rng)?;
+        let mut distance = 0.0;
+        if self.settings.adversarial_weight > 0.0 {
+            distance = self.train_critic(step, rng)?;
+            self.train_against_critic(step, rng)?;
+        }
+        Ok(losses(&[walk, locality, attribute, distance]))
+    }
+
+    fn store(&self, state: &mut Stored) {
+        self.trainer.store(state);
+    }
+
+    fn restore(&mut self, state: &mut Stored) -> Result<(), Damaged> {
+        self.trainer.restore(state)
+    }
+
+    fn snapshot(&self, _done: usize) -> Result<Option<Array2<f32>>, Error> {
+        mean_walk_codes(self, &Run::new(self.dim, self.seed)).map(Some)
+    }
 }
 
 impl<'a> Algorithm<'a> {
@@ -95,20 +122,7 @@ impl<'a> Algorithm<'a> {
         let critic = Critic::new(&mut params, run.dim, settings.critic_steps, rng);
         let sampler = Sampler::new(graph, settings.walk_length, false);
         let network = PaperNetwork { autoencoders, table, nodes, sampler };
-        Self { network, trainer: Trainer::new(params, critic, optimisers), settings, seed }
-    }
-
-    /// One pass of the four blocks. `step` counts from 0.
-    pub fn step(&mut self, step: usize) -> Result<Losses, Error> {
-        let rng = &mut stream(self.seed, "training step", step as u64);
-        let (walk, locality) = self.train_walk_autoencoder(step, rng)?;
-        let attribute = self.train_attribute_autoencoder(step, rng)?;
-        let mut distance = 0.0;
-        if self.settings.adversarial_weight > 0.0 {
-            distance = self.train_critic(step, rng)?;
-            self.train_against_critic(step, rng)?;
-        }
-        Ok(losses([walk, locality, attribute, distance]))
+        Self { network, trainer: Trainer::new(params, critic, optimisers), settings, seed, dim: run.dim }
     }
 
     /// (1) Eq. 5 plus λ1 times Eq. 7, which moves φ and ψ by Eq. 18 and Eq. 19. Returns both losses.

@@ -1,13 +1,14 @@
 //! The two autoencoders of Figure 1 on one graph, and their losses.
 
+use nettention_baselines::network::centred;
 use nettention_graph::{Attributes, Sparse};
 use nettention_nn::{Activation, Init, Linear, Lstm, Mlp};
+use nettention_projection::dense::nodes;
 use nettention_random::Stream;
 use nettention_tensor::{Params, States, Tape, Var};
 
 use super::encoders::{Encoders, WalkEncoder};
 use super::walks::Walks;
-use crate::dense::nodes;
 
 pub(crate) struct Autoencoders<'a> {
     pub encoders: Encoders,
@@ -104,13 +105,6 @@ pub(crate) fn locality_loss(tape: &mut Tape, codes: Var) -> Var {
     let squares = tape.square(gaps);
     let distances = tape.row_sums(squares);
     tape.mean(distances)
-}
-
-/// Without the batch's mean row.
-pub(crate) fn centred(tape: &mut Tape, rows: Var) -> Var {
-    let mean = tape.column_means(rows);
-    let negated = tape.scale(mean, -1.0);
-    tape.add_row(rows, negated)
 }
 
 pub(crate) fn halves(tape: &mut Tape, rows: Var) -> [Var; 2] {

@@ -10,10 +10,7 @@ use nettention_tensor::{Group, Params, Tape, Var};
 use nettention_train::{Adversary, Optimiser};
 
 use crate::Error;
-
-const CLIP: f32 = 0.05;
-const RATE: f32 = 1e-4;
-const MAX_GRADIENT: f32 = 1.0;
+use crate::nettention::constants::network::*;
 
 pub(crate) struct Critic {
     scorer: Mlp,
@@ -26,8 +23,8 @@ impl Critic {
         let group: Group = params.group();
         let init = &mut Init::new(params, group, rng);
         let scorer = Mlp::new(init, "critic", &[width, width, width, 1], Activation::LeakyRelu);
-        let optimiser = Optimiser::adam(group, RATE).with_clipping(MAX_GRADIENT);
-        Self { scorer, adversary: Adversary::new(optimiser, steps, CLIP) }
+        let optimiser = Optimiser::adam(group, CRITIC_RATE).with_clipping(MAX_GRADIENT);
+        Self { scorer, adversary: Adversary::new(optimiser, steps, CRITIC_CLIP) }
     }
 
     /// Eq. 10, times λ2: the mean score of the walk codes less that of the attribute codes. The encoders lower it.

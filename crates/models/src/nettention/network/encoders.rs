@@ -4,16 +4,12 @@ use ndarray::Array2;
 use nettention_graph::{Attributes, Sparse};
 use nettention_nn::{Activation, FieldAttention, Init, Lstm, Mlp};
 use nettention_random::stream;
-use nettention_tensor::{Group, Params, SparseOperand, States, Tape, Var};
+use nettention_tensor::{Group, Param, Params, SparseOperand, States, Tape, Var};
+use nettention_train::copy_weights;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-
-/// Attention is quadratic in the fields, so adjacent ones are joined past this count.
-const MAX_FIELDS: usize = 64;
-const FIELD_WIDTH: usize = 16;
-const HEADS: usize = 4;
-const DECAY: f32 = 0.9;
+use crate::nettention::constants::network::*;
 
 /// What reads a walk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -103,7 +99,7 @@ pub(crate) struct Encoders {
     pub attribute_group: Group,
     /// φ and ψ of the paper.
     pub walk_group: Group,
-    weights: usize,
+    last_weight: Param,
 }
 
 impl Encoders {
@@ -121,18 +117,13 @@ impl Encoders {
                 WalkReader::Mlp(Mlp::new(init, "walk_encoder", &[width; 3], Activation::LeakyRelu))
             }
         };
-        let weights = params.handles().count();
-        (Self { shape, interaction, attribute_mlp, reader, attribute_group, walk_group, weights }, params)
+        let last_weight = params.handles().last().expect("the encoders have weights");
+        (Self { shape, interaction, attribute_mlp, reader, attribute_group, walk_group, last_weight }, params)
     }
 
     /// A copy of their weights, without those added later.
     pub fn weights_of(&self, params: &Params) -> Params {
-        let mut kept = Params::new();
-        let group = kept.group();
-        for param in params.handles().take(self.weights) {
-            kept.add(group, params.name(param), params.get(param).to_owned());
-        }
-        kept
+        copy_weights(params, |param| param <= self.last_weight)
     }
 
     pub fn copy_attribute_encoder(&self, from: &Params, to: &mut Params) {

@@ -1,19 +1,16 @@
 //! The weights and their updates. The tape takes the gradients of Eq. 16 to 20 from the losses.
 
+use nettention_store::Damaged;
 use nettention_tensor::{Params, Tape};
-use nettention_train::{Descent, Optimiser};
+use nettention_train::{Descent, Losses, Optimiser, restore_weights, store_weights};
 
 use super::critic::Critic;
-use crate::weights::Weights as _;
+use crate::nettention::constants::network::MAX_GRADIENT;
 use crate::{Error, Stored};
 
-const MAX_GRADIENT: f32 = 1.0;
-
-/// The losses of one pass of Algorithm 1.
-pub(crate) type Losses = [(&'static str, f32); 4];
-
-pub(crate) fn losses([walk, locality, attribute, critic]: [f32; 4]) -> Losses {
-    [("walk", walk), ("locality", locality), ("attribute", attribute), ("critic", critic)]
+/// The losses of one pass of Algorithm 1, in this order; the critic's may be left out.
+pub(crate) fn losses(values: &[f32]) -> Losses {
+    ["walk", "locality", "attribute", "critic"].into_iter().zip(values.iter().copied()).collect()
 }
 
 /// All that changes in training, and so all that a checkpoint holds.
@@ -39,22 +36,15 @@ impl<const GROUPS: usize> Trainer<GROUPS> {
         Ok(descent.apply(&mut self.params, self.optimisers.each_mut())?)
     }
 
-    pub fn checkpoint(&self, done: usize) -> Stored {
-        let mut stored = Stored::default();
-        stored.put_value("done", done);
-        stored.put_params("weights", &self.params);
-        for optimiser in self.optimisers.iter().chain([&self.critic.adversary.optimiser]) {
-            stored.put_moments(&self.params, optimiser);
-        }
-        stored
+    pub fn store(&self, state: &mut Stored) {
+        store_weights(state, "weights", &self.params);
+        let optimisers = self.optimisers.iter().chain([&self.critic.adversary.optimiser]);
+        optimisers.for_each(|optimiser| optimiser.store(state, &self.params));
     }
 
-    /// Returns the steps that were done.
-    pub fn resume(&mut self, stored: &mut Stored) -> Result<usize, Error> {
-        stored.take_params("weights", &mut self.params)?;
-        for optimiser in self.optimisers.iter_mut().chain([&mut self.critic.adversary.optimiser]) {
-            stored.take_moments(&self.params, optimiser)?;
-        }
-        Ok(stored.take_value("done")?)
+    pub fn restore(&mut self, state: &mut Stored) -> Result<(), Damaged> {
+        restore_weights(state, "weights", &mut self.params)?;
+        let mut optimisers = self.optimisers.iter_mut().chain([&mut self.critic.adversary.optimiser]);
+        optimisers.try_for_each(|optimiser| optimiser.restore(state, &self.params))
     }
 }

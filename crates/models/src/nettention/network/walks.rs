@@ -3,7 +3,7 @@
 use nettention_graph::Graph;
 use rand::Rng;
 
-use crate::edges::{mean_weight, strength};
+use crate::inputs::{mean_weight, strength};
 
 /// Walks that end at their roots, step by step: walk `b` is at `nodes[index[t * count + b]]` at step `t`.
 pub(crate) struct Walks {

@@ -5,8 +5,9 @@ use nettention_graph::Graph;
 use serde::{Deserialize, Serialize};
 
 use super::part::{Frame, Part, Restore, Widths};
-use crate::edges::mean_strength;
+use crate::inputs::mean_strength;
 use crate::model::rounds::Block;
+use crate::nettention::constants::surroundings::*;
 use crate::{Error, Stored};
 
 /// In multiples of the mean strength.
@@ -18,7 +19,6 @@ struct Ratios {
     prior: f32,
 }
 
-const RATIOS: Ratios = Ratios { most: 9.0, prior: 0.5 };
 /// Format 1 did not store them.
 const FORMAT_1: Ratios = Ratios { most: 9.0, prior: 0.5 };
 
@@ -30,7 +30,10 @@ pub(crate) struct Degree {
 
 impl Degree {
     pub fn fit(graph: &Graph) -> Self {
-        Self { mean_strength: mean_strength(graph), ratios: RATIOS }
+        Self {
+            mean_strength: mean_strength(graph),
+            ratios: Ratios { most: MOST_DEGREE, prior: PRIOR_DEGREE },
+        }
     }
 
     pub fn coordinate(&self, strength: f32) -> f32 {

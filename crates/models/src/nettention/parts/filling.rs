@@ -3,18 +3,15 @@
 
 use ndarray::{Array2, ArrayView2, ArrayViewMut2};
 use nettention_graph::Sparse;
+use nettention_projection::dense::{pick, sample};
+use nettention_projection::principal_axes;
 use nettention_tensor::kernel::{add_scaled, normalise, normalise_rows, product};
-use nettention_tensor::linalg::eigen;
 
 use super::guesser::blanks;
 use super::part::{Finished, Frame, Nodes, Part, Restore, Widths};
-use crate::dense::{pick, sample};
 use crate::model::rounds::cells;
+use crate::nettention::constants::filling::*;
 use crate::{Error, Stored};
-
-const SAMPLE: usize = 50_000;
-const RIDGE: f32 = 1.0;
-const WEIGHT: f32 = 0.3;
 
 #[derive(Debug)]
 pub(crate) struct Filling {
@@ -34,7 +31,7 @@ impl Filling {
         let (blank, mut known) = (blanks(weighted), sample(vectors.nrows(), SAMPLE, seed, "filling"));
         known.retain(|&node| !blank[node as usize]);
         let (inputs, targets) = (pick(coordinates, &known), pick(vectors.view(), &known));
-        let gram = eigen(product(inputs.t(), inputs.view()).view())?;
+        let gram = principal_axes(inputs.view())?;
         let inverse = product((&gram.vectors / &(gram.values + RIDGE)).view(), gram.vectors.t());
         let filling =
             Self { map: product(inverse.view(), product(inputs.t(), targets.view()).view()), weight: WEIGHT };

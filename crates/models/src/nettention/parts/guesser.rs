@@ -5,11 +5,11 @@ use nettention_graph::Sparse;
 use nettention_nn::{FieldAttention, Init, Linear};
 use nettention_random::stream;
 use nettention_tensor::{Group, Params, SparseOperand, Tape, Var};
+use nettention_train::{copy_weights, restore_weights, store_weights};
 use serde::{Deserialize, Serialize};
 
 use super::part::Frame;
 use crate::nettention::network::encoders::Shape;
-use crate::weights::Weights as _;
 use crate::{Error, Stored};
 
 /// All that fixes it but its weights' values.
@@ -54,12 +54,7 @@ impl Guesser {
 
     /// Without the weights that were added to `params` for training.
     pub fn trained(self) -> Self {
-        let mut params = Params::new();
-        let group = params.group();
-        for param in self.params.handles().filter(|&param| self.params.group_of(param) == self.group) {
-            params.add(group, self.params.name(param), self.params.get(param).to_owned());
-        }
-        Self { params, group, ..self }
+        Self { params: copy_weights(&self.params, |param| self.params.group_of(param) == self.group), ..self }
     }
 
     /// Unit rows, `[nodes, dim]`, from weighted attribute rows.
@@ -92,7 +87,7 @@ impl Guesser {
 
     pub fn store(&self, stored: &mut Stored) {
         stored.put_value("guesser.layers", &self.layers);
-        stored.put_params("guesser", &self.params);
+        store_weights(stored, "guesser", &self.params);
     }
 
     pub fn restore(stored: &mut Stored, frame: Frame) -> Result<Self, Error> {
@@ -106,7 +101,7 @@ impl Guesser {
             )));
         }
         let mut guesser = Self::new(layers, frame.columns, frame.dim, 0);
-        stored.take_params("guesser", &mut guesser.params)?;
+        restore_weights(stored, "guesser", &mut guesser.params)?;
         Ok(guesser)
     }
 }

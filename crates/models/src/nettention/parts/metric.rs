@@ -2,16 +2,14 @@
 
 use ndarray::{Array2, ArrayView2};
 use nettention_graph::Graph;
+use nettention_projection::dense::{pick, rotation, sample};
+use nettention_projection::principal_axes;
 use nettention_tensor::kernel::{for_each_row, normalise_rows, product, weighted_sum};
 use nettention_tensor::linalg::eigen;
 
 use crate::Error;
-use crate::dense::{pick, rotation, sample};
-use crate::edges::strength;
-
-const SAMPLE: usize = 50_000;
-/// The weight left to a direction that says nothing of the edges, as a share of the best one's.
-const FLOOR: f32 = 0.1;
+use crate::inputs::strength;
+use crate::nettention::constants::metric::*;
 
 /// Solves `Z'N v = w (Z'Z + r I) v`, with `N` the neighbours' mean of the codes `Z` and `r` the mean eigenvalue of
 /// `Z'Z`, and scales each `v` by the root of its `w`. The result is `[rank, width]`, rotated so that no column is
@@ -34,7 +32,7 @@ pub(crate) fn fit_metric(
             mean.iter_mut().for_each(|value| *value /= total);
         },
     );
-    let spread = eigen(product(own.t(), own.view()).view())?;
+    let spread = principal_axes(own.view())?;
     let ridge = spread.values.mean().unwrap_or_default().max(1e-6);
     let whitening = spread.vectors / spread.values.mapv(|value| (value.max(0.0) + ridge).sqrt());
     let agreement = product(product(own.t(), means.view()).view(), whitening.view());

@@ -6,15 +6,13 @@
 use std::ops::Range;
 
 use ndarray::{Array2, ArrayView2, ArrayViewMut2, s};
+use nettention_projection::dense::pick;
 
 use super::part::{Frame, Nodes, Part, Restore, Widths};
 use super::reduction::Reduction;
-use crate::dense::pick;
 use crate::model::rounds::Block;
+use crate::nettention::constants::surroundings::*;
 use crate::{Error, Stored};
-
-const RUN: usize = 32;
-const COLUMNS: usize = 32;
 
 #[derive(Debug)]
 pub(crate) struct Neighbours {
@@ -26,7 +24,7 @@ pub(crate) struct Neighbours {
 impl Neighbours {
     /// `None` without attributes.
     pub fn new(rank: usize, relations: usize) -> Option<Self> {
-        (rank > 0).then(|| Self { run: rank.min(RUN), relations, reduction: Reduction::empty() })
+        (rank > 0).then(|| Self { run: rank.min(NEIGHBOUR_RUN), relations, reduction: Reduction::empty() })
     }
 }
 
@@ -66,7 +64,7 @@ impl Part for Neighbours {
     }
 
     fn settle(&mut self, state: ArrayView2<f32>, sample: &[u32]) -> Result<(), Error> {
-        self.reduction = Reduction::fit(pick(state, sample), self.run, COLUMNS)?;
+        self.reduction = Reduction::fit(pick(state, sample), self.run, NEIGHBOUR_COLUMNS)?;
         Ok(())
     }
 

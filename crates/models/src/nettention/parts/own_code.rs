@@ -3,22 +3,18 @@
 use ndarray::{Array2, ArrayView2, ArrayViewMut2};
 use nettention_graph::{Attributes, Sparse};
 use nettention_nearest::Pool;
+use nettention_projection::Projection;
+use nettention_projection::dense::sample;
 use nettention_tensor::kernel::{add_scaled, for_each_row, normalise};
 use serde::{Deserialize, Serialize};
 
 use super::part::{Frame, Nodes, Part, Restore, Widths};
-use crate::dense::sample;
-use crate::projection::Projection;
+use crate::inputs::project;
+use crate::nettention::constants::own_code::*;
 use crate::{Error, Stored};
 
-/// Attribute neighbours are sought among this many training nodes, which keeps the cost linear.
-const ANCHORS: usize = 4096;
 /// An empty matrix may claim any height.
 const MOST_STORED_ANCHORS: usize = 1 << 16;
-const NEIGHBOURS: usize = 10;
-/// With fewer anchors for each neighbour, the nearest are not near.
-const ANCHORS_PER_NEIGHBOUR: usize = 100;
-const NEIGHBOURS_WEIGHT: f32 = 2.0;
 
 /// The anchors that join a node's code, and their weight together.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -39,7 +35,7 @@ pub(crate) struct AttributeCoder {
 
 impl AttributeCoder {
     pub fn fit(attributes: &Attributes, width: usize, seed: u64) -> Result<Self, Error> {
-        let projection = Projection::fit(attributes, true, width, seed)?;
+        let projection = project(attributes, true, width, seed)?;
         let anchors = attributes.select(&sample(attributes.matrix().rows(), ANCHORS, seed, "anchors"));
         let anchors = projection.apply(&projection.weighting.apply(&anchors));
         let count = NEIGHBOURS.min(anchors.nrows() / ANCHORS_PER_NEIGHBOUR) as u8;

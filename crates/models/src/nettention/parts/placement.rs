@@ -5,15 +5,16 @@
 
 use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis};
 use nettention_graph::{Attributes, Graph, Sparse};
+use nettention_projection::dense::{nodes, pick};
 use nettention_tensor::kernel::{Packed, add_scaled, for_each_row, normalise_rows, softmax};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::guesser::Guesser;
 use super::part::{Finished, Frame, Nodes, Part, Restore, Widths};
-use crate::dense::{nodes, pick};
-use crate::edges::{mean_weight, strength};
+use crate::inputs::{mean_weight, strength};
 use crate::model::rounds::{Block, cells};
+use crate::nettention::constants::placement::*;
 use crate::{Error, Stored};
 
 /// Nodes that are placed together.
@@ -30,9 +31,6 @@ struct Pull {
     fade: f32,
 }
 
-/// For edges of weight 1.
-const PULL: Pull = Pull { guess: 1.5, anchors: 0.7, temperature: 0.05, fade: 3.0 };
-
 #[derive(Debug)]
 pub(crate) struct Placement {
     guesser: Guesser,
@@ -46,7 +44,12 @@ pub(crate) struct Placement {
 impl Placement {
     /// `view` is the training graph with damped weights.
     pub fn new(guesser: Guesser, anchors: Array2<f32>, view: &Graph) -> Self {
-        Self::of(guesser, Pull { fade: PULL.fade * mean_weight(view), ..PULL }, anchors)
+        let fade = FADE * mean_weight(view);
+        Self::of(
+            guesser,
+            Pull { guess: GUESS_PULL, anchors: ANCHOR_PULL, temperature: TEMPERATURE, fade },
+            anchors,
+        )
     }
 
     fn of(guesser: Guesser, pull: Pull, anchors: Array2<f32>) -> Self {

@@ -1,18 +1,12 @@
 //! Brings many features of unlike scales to a few columns whose mean squared length is 1.
 
 use ndarray::{Array2, s};
+use nettention_projection::dense::mean_row;
 use nettention_tensor::kernel::product;
 use nettention_tensor::linalg::eigen;
 
-use crate::dense::mean_row;
+use crate::nettention::constants::surroundings::*;
 use crate::{Error, Stored};
-
-/// In standard deviations, so that a few extreme nodes do not take the leading columns.
-const CLIP: f32 = 3.0;
-/// A feature that varies less is not magnified.
-const LEAST_SPREAD: f32 = 0.02;
-/// A component's spread counts as this share of the first one's more, which keeps the faintest faint.
-const FLOOR: f32 = 0.05;
 
 /// Standardises and clips, and then takes principal components that are half whitened.
 #[derive(Debug)]

@@ -8,19 +8,16 @@
 
 use ndarray::{Array2, ArrayView1, ArrayView2, ArrayViewMut2, s};
 use nettention_graph::Graph;
+use nettention_projection::dense::pick;
 use serde::{Deserialize, Serialize};
 
 use super::part::{Frame, Nodes, Part, Restore, Widths};
 use super::reduction::Reduction;
-use crate::dense::pick;
-use crate::edges::{mean_weight, strength};
+use crate::inputs::{mean_weight, strength};
 use crate::model::rounds::Block;
+use crate::nettention::constants::surroundings::*;
 use crate::{Error, Stored};
 
-const COLUMNS: usize = 20;
-const BANDS: usize = 6;
-/// The commonest kinds of node each get a trait.
-const KINDS: usize = 8;
 /// The count of [`moments`].
 const MOMENTS: usize = 4;
 
@@ -169,7 +166,7 @@ impl Part for Role {
     }
 
     fn settle(&mut self, state: ArrayView2<f32>, sample: &[u32]) -> Result<(), Error> {
-        self.reduction = Reduction::fit(self.features(pick(state, sample).view()), 1, COLUMNS)?;
+        self.reduction = Reduction::fit(self.features(pick(state, sample).view()), 1, ROLE_COLUMNS)?;
         Ok(())
     }
 

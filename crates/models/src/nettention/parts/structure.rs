@@ -4,30 +4,16 @@ use std::sync::Arc;
 
 use ndarray::{Array2, ArrayView1, ArrayView2, ArrayViewMut2};
 use nettention_graph::{Graph, Ids};
+use nettention_projection::dense::{centre, mean_row, pick};
 use nettention_tensor::kernel::{add_scaled, for_each_row, normalise, normalise_rows, sparse_product};
 use nettention_tensor::linalg::leading_eigen;
 
 use super::part::{Frame, Nodes, Part, Restore, Widths};
-use crate::dense::{centre, mean_row, pick};
-use crate::edges::{mean_strength, mean_weight, some_edges, strength};
+use crate::inputs::{mean_strength, mean_weight, some_edges, strength};
 use crate::model::rounds::{Block, Propagation, cells};
 use crate::model::row_maps::Probes;
+use crate::nettention::constants::structure::*;
 use crate::{Error, Run, Stored};
-
-/// Coordinates beside useful attributes, and the most without them.
-pub(crate) const USUAL_COORDINATES: usize = 64;
-pub(crate) const MOST_COORDINATES: usize = 300;
-const ITERATIONS: usize = 6;
-/// Products between two orthogonalisations.
-const POWER: usize = 4;
-/// Lifts the spectrum, so that the largest eigenvalues are the positive ones.
-const SHIFT: f32 = 0.25;
-const SMOOTHING_ROUNDS: usize = 8;
-const RESTART: f32 = 0.1;
-/// The eigenvector at this rank weighs half as much as the first.
-const HALF_RANK: f32 = 48.0;
-const PROBES: usize = 1000;
-const ONE_PROBE_IN: u8 = 3;
 
 /// Up to `count` leading eigenvectors of the regularised adjacency (Qin and Rohe, 2013), smoothed over the edges,
 /// as centred unit rows. An isolated node's row is zero.

@@ -2,24 +2,19 @@
 //!
 //! That stands in for the mean code of all a node's walks, at the cost of one walk a node.
 
-use std::ops::RangeInclusive;
-
 use ndarray::{Array2, ArrayView2, ArrayViewMut2, s};
 use nettention_graph::Sparse;
+use nettention_projection::dense::{centre, mean_row, pick};
 use nettention_tensor::kernel::{Packed, lstm_cell, normalise_rows, vectorised};
 use nettention_tensor::{Params, Tape};
+use nettention_train::{restore_weights, store_weights};
 
 use super::metric::measure;
 use super::part::{Frame, Nodes, Part, Restore, Widths};
-use crate::dense::{centre, mean_row, pick};
 use crate::model::rounds::{Block, cells};
 use crate::nettention::network::encoders::{Encoders, Shape, WalkReader, read_means};
 use crate::nettention::tied_network::Mix;
-use crate::weights::Weights as _;
 use crate::{Error, Stored};
-
-/// The network is as wide as the vectors, within these bounds.
-pub(crate) const WIDTHS: RangeInclusive<usize> = 64..=512;
 
 #[derive(Debug)]
 pub(crate) struct WalkCode {
@@ -196,7 +191,7 @@ impl Part for WalkCode {
         stored.put_value("walker.stay", self.stay);
         stored.put_tensor("walker.metric", self.metric.clone());
         stored.put_tensor("walker.learned_mean", self.learned_mean.clone());
-        stored.put_params("walker", &self.params);
+        store_weights(stored, "walker", &self.params);
         stored.put_tensor("walk_mean", self.mean.clone());
     }
 
@@ -217,7 +212,7 @@ impl Restore for WalkCode {
         let mean = stored.take_tensor("walk_mean", [Some(1), Some(shape.width)])?;
         let (mix, stay) = (stored.take_value("walker.mix")?, stored.take_positive("walker.stay")?);
         let (encoders, mut params) = Encoders::new(shape, 0);
-        stored.take_params("walker", &mut params)?;
+        restore_weights(stored, "walker", &mut params)?;
         Ok(Some(Self { mean, ..Self::assemble(encoders, params, metric, mix, learned_mean, stay) }))
     }
 }

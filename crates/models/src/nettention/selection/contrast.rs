@@ -2,13 +2,8 @@
 //! linked nodes are.
 
 use super::search::Weights;
+use crate::nettention::constants::surroundings::*;
 use crate::nettention::settings::Nettention;
-
-/// A part's weight as a share of the other parts' length, at some affinities of linked nodes' own codes. It is
-/// linear between them.
-const BY_AFFINITY: [(f32, f32); 3] = [(0.03, 0.7), (0.06, 0.15), (0.25, 0.0)];
-const WITHOUT_ATTRIBUTES: f32 = 0.5;
-const AMONG_RANDOM_EDGES: f32 = 0.25;
 
 /// The weights of the two parts that do not assume linked nodes to be alike.
 #[derive(Clone, Copy, Debug)]

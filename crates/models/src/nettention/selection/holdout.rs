@@ -8,12 +8,7 @@ use nettention_tensor::kernel::dot;
 use rand::Rng;
 use rand::seq::SliceRandom;
 
-const SHARE: f64 = 0.1;
-const MAX_HELD_OUT: usize = 2000;
-/// With fewer edges, a tenth of them would decide by chance.
-const MIN_EDGES: usize = 200;
-/// Non-edges cost no training data, so more are drawn than edges.
-const NON_EDGES_PER_EDGE: usize = 2;
+use crate::nettention::constants::validation::*;
 
 pub(super) struct Holdout {
     /// The graph without the held-out edges.
@@ -65,7 +60,7 @@ impl Affinity {
 
     /// Whether it is large enough to matter, and three standard errors from chance.
     pub fn is_evident(self) -> bool {
-        self.value > (3.0 / (6.0 * self.edges as f32).sqrt()).max(0.03)
+        self.value > (3.0 / (6.0 * self.edges as f32).sqrt()).max(LEAST_AFFINITY)
     }
 }
 

@@ -1,38 +1,21 @@
-//! Trains the [`Placement`] on the linked nodes, for as long as held-out ones gain.
+//! Trains the [`Placement`] on the linked nodes, for as long as the validation nodes gain.
 
 use ndarray::Array2;
 use nettention_graph::{Attributes, FieldKind, Graph, Sparse};
+use nettention_projection::dense::{pick, sample};
 use nettention_random::{Stream, stream};
 use nettention_tensor::Tape;
-use nettention_train::{Descent, Optimiser};
+use nettention_train::{Descent, EarlyStopping, Learner, Loop, Losses, Optimiser};
 use rand::Rng;
 use rand::seq::SliceRandom;
 
-use crate::dense::{pick, sample};
+use crate::nettention::constants::placement::*;
 use crate::nettention::network::critic::Critic;
 use crate::nettention::network::encoders::Shape;
 use crate::nettention::parts::guesser::{Guesser, Layers, blanks};
 use crate::nettention::parts::placement::Placement;
 use crate::nettention::settings::{Nettention, PlacementMap};
 use crate::{Error, Run};
-
-const NODES: usize = 100_000;
-/// With fewer nodes to learn from, a guess would be noise.
-const FEWEST_NODES: usize = 200;
-const MOST_HELD_OUT: usize = 500;
-const ANCHORS: usize = 4096;
-const HIDDEN: usize = 128;
-/// The interaction layer is far wider than a row has cells, and would drown them at full weight.
-const INTERACTION_FACTOR: f32 = 0.3;
-const BATCH: usize = 256;
-const RATE: f32 = 3e-3;
-/// The share of a row's words that a step sees.
-const KEPT: f32 = 0.5;
-const CHECK_EVERY: usize = 25;
-const MAX_STEPS: usize = 600;
-/// It stops after so many steps without a gain of [`WORTHWHILE`] in the held-out nodes' mean cosine.
-const PATIENCE: usize = 150;
-const WORTHWHILE: f32 = 0.003;
 
 /// `None` if it is switched off, or too few nodes have both edges and attributes.
 pub(crate) fn train_placement(
@@ -49,43 +32,39 @@ pub(crate) fn train_placement(
         return Ok(None);
     }
     known.shuffle(&mut stream(run.seed, "held-out nodes", 0));
-    let (held_out, trained) = known.split_at(MOST_HELD_OUT.min(known.len() / 10));
-    let (held_rows, held_vectors) = (weighted.select(held_out), pick(vectors.view(), held_out));
-
-    run.stage("learning to place nodes by their attributes", 0)?;
-    let (mut lesson, mut gain) = (Lesson::new(settings, weighted, vectors, run), (0, f32::MIN));
-    for done in 1..=MAX_STEPS {
-        lesson.step(done - 1, trained)?;
-        run.step(done, &[])?;
-        if done.is_multiple_of(CHECK_EVERY) {
-            let cosine =
-                (lesson.guesser.guesses(held_rows.matrix()) * &held_vectors).sum() / held_out.len() as f32;
-            if cosine >= gain.1 + WORTHWHILE {
-                gain = (done, cosine);
-            } else if done >= gain.0 + PATIENCE {
-                break;
-            }
-        }
-    }
+    let mut training = Training::new(settings, weighted, vectors, &known, run);
+    Loop::up_to("learning to place nodes by their attributes", MAX_STEPS)
+        .watched(run.observer)
+        .run(&mut training)?;
     let anchors = pick(vectors.view(), &known[..known.len().min(ANCHORS)]);
-    Ok(Some(Placement::new(lesson.guesser.trained(), anchors, view)))
+    Ok(Some(Placement::new(training.guesser.trained(), anchors, view)))
 }
 
 /// A guesser in training.
-struct Lesson<'a> {
+struct Training<'a> {
     guesser: Guesser,
     optimiser: Optimiser,
     /// With its weight in the loss.
     critic: Option<(Critic, f64)>,
     weighted: &'a Attributes,
     vectors: &'a Array2<f32>,
+    train: &'a [u32],
+    validation: &'a [u32],
+    stopping: EarlyStopping,
     /// The columns of words and raw matrices. A table's other cells are too few to spare.
     droppable: Vec<bool>,
     rng: Stream,
 }
 
-impl<'a> Lesson<'a> {
-    fn new(settings: &Nettention, weighted: &'a Attributes, vectors: &'a Array2<f32>, run: &Run) -> Self {
+impl<'a> Training<'a> {
+    /// `known` are the nodes to learn from, in random order.
+    fn new(
+        settings: &Nettention,
+        weighted: &'a Attributes,
+        vectors: &'a Array2<f32>,
+        known: &'a [u32],
+        run: &Run,
+    ) -> Self {
         let interaction = (settings.placement == PlacementMap::Encoder)
             .then(|| (Shape { attention: true, ..settings.shape(weighted, HIDDEN) }, INTERACTION_FACTOR));
         let layers = Layers { hidden: HIDDEN, interaction };
@@ -101,29 +80,9 @@ impl<'a> Lesson<'a> {
             .flat_map(|field| std::iter::repeat_n(is_wide(field.kind), field.width))
             .collect();
         let (optimiser, rng) = (Optimiser::adam(guesser.group, RATE), stream(run.seed, "placing", 0));
-        Self { guesser, optimiser, critic, weighted, vectors, droppable, rng }
-    }
-
-    /// Raises the cosine between the guesses and the vectors of a batch of `nodes`.
-    fn step(&mut self, step: usize, nodes: &[u32]) -> Result<(), Error> {
-        let batch: Vec<u32> = nodes.choose_multiple(&mut self.rng, BATCH).copied().collect();
-        let (rows, targets) =
-            (self.thinned(self.weighted.select(&batch).matrix()), pick(self.vectors.view(), &batch));
-        let mut tape = Tape::new(&self.guesser.params, &[self.guesser.group]);
-        let (guesses, wanted) = (self.guesser.forward(&mut tape, &rows), tape.input(&targets));
-        let products = tape.mul(guesses, wanted);
-        let cosines = tape.sum(products);
-        let mut loss = tape.scale(cosines, -1.0 / batch.len() as f32);
-        if let Some((critic, weight)) = &self.critic {
-            let adversarial = critic.generator_loss(&mut tape, (wanted, guesses), *weight);
-            loss = tape.add(loss, adversarial);
-        }
-        let guesses = tape.value(guesses).to_owned();
-        Descent::of(tape, loss, "placement", step)?.apply(&mut self.guesser.params, [&mut self.optimiser])?;
-        if let Some((critic, _)) = &mut self.critic {
-            critic.train(&mut self.guesser.params, step, |_| (targets.clone(), guesses.clone()))?;
-        }
-        Ok(())
+        let (validation, train) = known.split_at(VALIDATION_NODES.min(known.len() / 10));
+        let stopping = EarlyStopping::new(PATIENCE, MIN_GAIN);
+        Self { guesser, optimiser, critic, weighted, vectors, train, validation, stopping, droppable, rng }
     }
 
     /// Dropout, which keeps the guesser from learning nodes by heart.
@@ -140,5 +99,41 @@ impl<'a> Lesson<'a> {
             starts.push(columns.len());
         }
         Sparse::new(rows.shape(), starts, columns, values)
+    }
+}
+
+impl Learner for Training<'_> {
+    type Error = Error;
+
+    /// Raises the cosine between the guesses and the vectors of a batch.
+    fn step(&mut self, step: usize) -> Result<Losses, Error> {
+        let batch: Vec<u32> = self.train.choose_multiple(&mut self.rng, BATCH).copied().collect();
+        let (rows, targets) =
+            (self.thinned(self.weighted.select(&batch).matrix()), pick(self.vectors.view(), &batch));
+        let mut tape = Tape::new(&self.guesser.params, &[self.guesser.group]);
+        let (guesses, wanted) = (self.guesser.forward(&mut tape, &rows), tape.input(&targets));
+        let products = tape.mul(guesses, wanted);
+        let cosines = tape.sum(products);
+        let mut loss = tape.scale(cosines, -1.0 / batch.len() as f32);
+        if let Some((critic, weight)) = &self.critic {
+            let adversarial = critic.generator_loss(&mut tape, (wanted, guesses), *weight);
+            loss = tape.add(loss, adversarial);
+        }
+        let guesses = tape.value(guesses).to_owned();
+        Descent::of(tape, loss, "placement", step)?.apply(&mut self.guesser.params, [&mut self.optimiser])?;
+        if let Some((critic, _)) = &mut self.critic {
+            critic.train(&mut self.guesser.params, step, |_| (targets.clone(), guesses.clone()))?;
+        }
+        if (step + 1).is_multiple_of(VALIDATE_EVERY) {
+            let guesses = self.guesser.guesses(self.weighted.select(self.validation).matrix());
+            let cosine =
+                (guesses * pick(self.vectors.view(), self.validation)).sum() / self.validation.len() as f32;
+            self.stopping.improves(step + 1, cosine.into());
+        }
+        Ok(Losses::new())
+    }
+
+    fn is_finished(&self, done: usize) -> bool {
+        done.is_multiple_of(VALIDATE_EVERY) && self.stopping.is_over(done)
     }
 }

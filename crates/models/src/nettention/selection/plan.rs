@@ -2,25 +2,24 @@
 
 use ndarray::Array2;
 use nettention_graph::Graph;
+use nettention_projection::dense::sample;
 use nettention_tensor::Params;
 
 use super::contrast::{Contrast, Likeness};
 use super::pretraining::{Pretrained, pretrain};
 use super::search::{Choice, Search, Weights};
-use super::stopping::{Trained, Training};
-use super::survey::{Evidence, Survey};
-use crate::dense::sample;
-use crate::edges::mean_weight;
+use super::stopping::{Trained, Validator};
+use super::survey::{Affinities, Survey};
+use crate::inputs::mean_weight;
+use crate::nettention::constants::search::{RANDOM_EDGES, UNRELATED_ATTRIBUTES};
+use crate::nettention::constants::structure::{MOST_COORDINATES, USUAL_COORDINATES};
+use crate::nettention::constants::tuned::TYPICAL_NODES;
 use crate::nettention::network::encoders::Encoders;
 use crate::nettention::parts::own_code::AttributeCoder;
-use crate::nettention::parts::structure::{MOST_COORDINATES, USUAL_COORDINATES};
 use crate::nettention::parts::walk_code::WalkCode;
 use crate::nettention::settings::Nettention;
 use crate::nettention::tied_network::{Inputs, Mix, TiedNetwork, start_as_smoothing};
 use crate::{Error, Run, Settings};
-
-/// Nodes whose mean centres the attribute encoder's output.
-const TYPICAL_NODES: usize = 2048;
 
 /// Why no network is trained.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,8 +44,8 @@ impl Untrained {
         let (attribute, structure) = match self {
             Self::NoAttributes => (0.0, 1.0),
             Self::NoEdges => (1.0, 0.0),
-            Self::UnrelatedAttributes => (0.25, 1.0),
-            Self::RandomEdges => (1.0, 0.2),
+            Self::UnrelatedAttributes => UNRELATED_ATTRIBUTES,
+            Self::RandomEdges => RANDOM_EDGES,
         };
         Weights { walk: 0.0, attribute, structure, degree: Choice::USUAL.weights.degree * structure }
     }
@@ -86,12 +85,14 @@ impl Plan {
             _ => {}
         }
         let survey = Survey::of(graph, coder, width, run)?;
-        let evidence = survey.evidence(run.seed);
+        let affinities = survey.affinities(run.seed);
         let likeness =
-            evidence.map_or(Likeness::Unknown, |evidence| Likeness::Measured(evidence.plain.value));
+            affinities.map_or(Likeness::Unknown, |affinities| Likeness::Measured(affinities.plain.value));
         let network = Encoders::new(settings.shape(&survey.weighted, width), run.seed);
-        let pretrained = pretrain_if_needed(settings, &survey, evidence, &network, run)?;
-        match evidence.filter(|_| pretrained.is_none()).and_then(|evidence| why_untrained(settings, evidence))
+        let pretrained = pretrain_if_needed(settings, &survey, affinities, &network, run)?;
+        match affinities
+            .filter(|_| pretrained.is_none())
+            .and_then(|affinities| why_untrained(settings, affinities))
         {
             Some(why @ Untrained::RandomEdges) => untrained(why, Likeness::RandomEdges),
             Some(why) => untrained(why, likeness),
@@ -102,7 +103,7 @@ impl Plan {
     fn untrained(settings: &Nettention, why: Untrained, likeness: Likeness, dim: usize) -> Self {
         let weights = why.weights();
         // Two rounds let a new node take the coordinates of nodes two edges away.
-        let choice = Choice { depth: 2, weights, merit: 0.0 }.overridden(settings);
+        let choice = Choice { depth: 2, weights, score: 0.0 }.overridden(settings);
         let most = if weights.structure > weights.attribute { MOST_COORDINATES } else { USUAL_COORDINATES };
         let coordinates = dim.clamp(USUAL_COORDINATES, most);
         let contrast = Contrast::choose(settings, likeness, choice.weights);
@@ -137,29 +138,30 @@ impl Plan {
 fn pretrain_if_needed(
     settings: &Nettention,
     survey: &Survey,
-    evidence: Option<Evidence>,
+    affinities: Option<Affinities>,
     (encoders, params): &(Encoders, Params),
     run: &Run,
 ) -> Result<Option<Pretrained>, Error> {
     let allowed = settings.pretraining && settings.steps != Some(0);
-    let Some(evidence) = evidence.filter(|evidence| allowed && evidence.leaves_edges_unexplained()) else {
+    let Some(affinities) = affinities.filter(|affinities| allowed && affinities.leaves_edges_unexplained())
+    else {
         return Ok(None);
     };
     pretrain(
         survey.train(),
         &survey.weighted,
         (encoders, params.clone()),
-        evidence.linear.value.max(0.0),
+        affinities.linear.value.max(0.0),
         run,
     )
 }
 
 /// `None` if the attributes bear on the edges, or steps are asked for.
-fn why_untrained(settings: &Nettention, evidence: Evidence) -> Option<Untrained> {
-    if evidence.relates_attributes_to_edges() || settings.steps.is_some_and(|steps| steps > 0) {
+fn why_untrained(settings: &Nettention, affinities: Affinities) -> Option<Untrained> {
+    if affinities.relates_attributes_to_edges() || settings.steps.is_some_and(|steps| steps > 0) {
         return None;
     }
-    Some(if evidence.structural.is_evident() {
+    Some(if affinities.structural.is_evident() {
         Untrained::UnrelatedAttributes
     } else {
         Untrained::RandomEdges
@@ -191,12 +193,12 @@ fn train(
         |weights| WalkCode::new(encoders.clone(), weights, metric.clone(), mix, typical.matrix(), stay);
     let inputs = Inputs { weighted, own_codes, metric, mix };
     let network = TiedNetwork::new(settings, survey.train(), (encoders.clone(), params), inputs, run.seed);
-    let training = Training { settings, network, search, walk_code: &walk_code };
     let plan = |Trained { walk_code, choice, steps }, structure| {
         let contrast = Contrast::choose(settings, likeness, choice.weights);
         let (walk_code, coordinates) = (Ok(walk_code), USUAL_COORDINATES);
         Plan { walk_code, choice, contrast, steps, coordinates, structure, own_codes: None }
     };
-    let trained = training.run(run, |trained| preview(plan(trained, structure.clone())))?;
+    let vectors = &|trained| preview(plan(trained, structure.clone()));
+    let trained = Validator { settings, search, walk_code: &walk_code, vectors }.train(network, run)?;
     Ok(Plan { own_codes: Some(survey.own_codes), ..plan(trained, structure) })
 }

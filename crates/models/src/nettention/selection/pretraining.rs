@@ -4,38 +4,22 @@
 //! crosses that plain at a small part of the cost of Algorithm 1.
 
 use ndarray::Array2;
+use nettention_baselines::network::centred;
 use nettention_graph::{Attributes, Graph, Pair};
+use nettention_projection::dense::{mean_row, nodes};
 use nettention_random::stream;
+use nettention_tensor::Params;
 use nettention_tensor::kernel::normalise_rows;
-use nettention_tensor::{Params, Tape};
-use nettention_train::{Descent, Optimiser};
+use nettention_train::{EarlyStopping, Loop, Optimiser, Step};
 use rand::Rng;
 use rand::seq::SliceRandom;
 
 use super::holdout::Affinity;
-use crate::dense::{mean_row, nodes};
-use crate::edges::some_edges;
-use crate::nettention::network::autoencoders::centred;
+use crate::inputs::some_edges;
+use crate::nettention::constants::pretraining::*;
 use crate::nettention::network::encoders::Encoders;
 use crate::nettention::tied_network::{Mix, contrastive_loss};
 use crate::{Error, Run};
-
-const EDGES: usize = 200_000;
-/// The share of nodes that it never trains on, so that learning nodes by heart shows no gain.
-const UNSEEN: f64 = 0.1;
-const SCORED_EDGES: usize = 1000;
-const BATCH: usize = 128;
-const RATE: f32 = 3e-3;
-const CHECK_EVERY: usize = 50;
-const MAX_STEPS: usize = 3000;
-/// Steps without a gain after which it ends: on a plateau, as may follow a first find, and while memorising.
-const PATIENCE: [usize; 2] = [800, 150];
-/// The affinity that it must gain over the linear map.
-const MARGIN: f32 = 0.08;
-/// A loss this far under chance has left its flat start.
-const MEMORISED: f32 = 0.7;
-/// The weight left to the linear map beside what was found.
-const PROJECTED_SHARE: f32 = 0.2;
 
 /// An attribute encoder that predicts edges.
 pub(super) struct Pretrained {
@@ -54,45 +38,45 @@ pub(super) fn pretrain(
 ) -> Result<Option<Pretrained>, Error> {
     let mut rng = stream(run.seed, "crosses", 0);
     let unseen: Vec<bool> = (0..graph.node_count()).map(|_| rng.gen_bool(UNSEEN)).collect();
-    let (mut scored, trained): (Vec<Pair>, Vec<Pair>) = (some_edges(graph, EDGES, run.seed).into_iter())
+    let (mut validation, train): (Vec<Pair>, Vec<Pair>) = (some_edges(graph, EDGES, run.seed).into_iter())
         .partition(|&(a, b)| unseen[a as usize] || unseen[b as usize]);
-    if trained.len() < BATCH || scored.is_empty() {
+    if train.len() < BATCH || validation.is_empty() {
         return Ok(None);
     }
-    scored.shuffle(&mut rng);
-    scored.truncate(SCORED_EDGES);
-    let scored_rows = weighted.select(&ends(&scored));
-    let scored: Vec<Pair> = nodes(0..scored.len()).into_iter().zip(scored.len() as u32..).collect();
+    validation.shuffle(&mut rng);
+    validation.truncate(VALIDATION_EDGES);
+    let validation_rows = weighted.select(&ends(&validation));
+    let validation: Vec<Pair> =
+        nodes(0..validation.len()).into_iter().zip(validation.len() as u32..).collect();
 
-    run.stage("looking for crossed fields", 0)?;
-    let mut optimiser = Optimiser::adam(encoders.attribute_group, RATE).with_clipping(1.0);
-    let (mut found, mut best) = (None::<Pretrained>, linear + MARGIN);
-    for done in 1..=MAX_STEPS {
-        let batch: Vec<Pair> = trained.choose_multiple(&mut rng, BATCH).copied().collect();
-        let mut tape = Tape::new(&params, &[encoders.attribute_group]);
+    let loss = |step: Step| {
+        let batch: Vec<Pair> = train.choose_multiple(&mut rng, BATCH).copied().collect();
+        let mut tape = step.tape();
         let learned = encoders.encode_attributes(&mut tape, weighted.select(&ends(&batch)).matrix());
         let learned = centred(&mut tape, learned);
         let codes = tape.normalise_rows(learned);
         let loss = contrastive_loss(&mut tape, codes);
-        let loss = Descent::of(tape, loss, "crossed fields", done)?.apply(&mut params, [&mut optimiser])?;
-        run.step(done, &[])?;
-        if !done.is_multiple_of(CHECK_EVERY) {
-            continue;
+        step.descend(tape, loss)
+    };
+    let (mut found, mut stopping) = (None, EarlyStopping::new(PATIENCE[0], MIN_GAIN));
+    stopping.best_score = (linear + MARGIN).into();
+    let is_over = |params: &Params, done: usize, loss: f32| {
+        if !done.is_multiple_of(VALIDATE_EVERY) {
+            return false;
         }
-        let (codes, length) = unit_codes(encoders.attribute_values(&params, scored_rows.matrix()));
-        let Affinity { value: score, edges } = Affinity::of(codes.view(), &scored);
-        if score > best + 0.005 && (Affinity { value: score - linear, edges }).is_evident() {
+        let (codes, length) = unit_codes(encoders.attribute_values(params, validation_rows.matrix()));
+        let Affinity { value, edges } = Affinity::of(codes.view(), &validation);
+        if (Affinity { value: value - linear, edges }).is_evident() && stopping.improves(done, value.into()) {
             let mix = Mix { projected: PROJECTED_SHARE, learned: length.recip() };
-            (found, best) = (Some(Pretrained { params: params.clone(), mix, steps: done }), score);
+            found = Some(Pretrained { params: params.clone(), mix, steps: done });
         }
         // A loss that falls while unseen nodes gain nothing is no flat start.
-        let memorising = loss < (BATCH as f32).ln() - MEMORISED;
-        let (last, patience) =
-            found.as_ref().map_or((0, PATIENCE[usize::from(memorising)]), |found| (found.steps, PATIENCE[0]));
-        if done >= last + patience {
-            break;
-        }
-    }
+        stopping.patience = PATIENCE[usize::from(found.is_none() && loss < (BATCH as f32).ln() - MEMORISED)];
+        stopping.is_over(done)
+    };
+    let optimiser = Optimiser::adam(encoders.attribute_group, RATE).with_clipping(1.0);
+    let stage = Loop::up_to("looking for crossed fields", MAX_STEPS).watched(run.observer);
+    stage.minimise_until(&mut params, optimiser, loss, is_over)?;
     Ok(found)
 }
 

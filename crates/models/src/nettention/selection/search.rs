@@ -2,6 +2,7 @@
 
 use ndarray::{Array2, ArrayView2, s};
 use nettention_graph::{Attributes, Graph, Pair};
+use nettention_projection::dense::{nodes, pick};
 use nettention_tensor::kernel::dot;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -9,27 +10,14 @@ use serde::{Deserialize, Serialize};
 use super::holdout::{Holdout, auc};
 use super::survey::Survey;
 use crate::Error;
-use crate::dense::{nodes, pick};
-use crate::edges::strength;
+use crate::inputs::strength;
 use crate::model::passes::has_room;
 use crate::model::rounds::{Propagation, map_row_pairs};
+use crate::nettention::constants::search::*;
 use crate::nettention::parts::degree::Degree;
 use crate::nettention::parts::part::Part;
 use crate::nettention::parts::walk_code::WalkCode;
 use crate::nettention::settings::Nettention;
-
-const DEPTHS: [usize; 5] = [2, 4, 6, 8, 10];
-const GRID: [f32; 12] = [0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.85, 1.0, 1.25, 1.5];
-/// A larger graph is watched through the held-out pairs' nodes and a few neighbours of each.
-const WATCHED_NODES: usize = 50_000;
-const WATCHED_NEIGHBOURS: usize = 4;
-
-/// The AUC that a squared weight must earn; the attributes' counts from its usual value.
-const ATTRIBUTE_PRICE: f32 = 0.03;
-const STRUCTURE_PRICE: f32 = 0.008;
-const DEGREE_PRICE: f32 = 0.01;
-/// The AUC that one more round must earn.
-const ROUND_PRICE: f32 = 0.0001;
 
 /// The weights of the parts that held-out edges can judge.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -56,16 +44,17 @@ impl Weights {
 pub(crate) struct Choice {
     pub depth: usize,
     pub weights: Weights,
-    /// The AUC on the held-out edges, less the price of leaving the usual weights.
-    pub merit: f32,
+    /// The AUC on the held-out edges, less the penalty for leaving the usual weights.
+    #[serde(rename = "merit")]
+    pub score: f32,
 }
 
 impl Choice {
     /// What serves most graphs, and is taken when there are too few edges to search.
     pub const USUAL: Self = Self {
-        depth: 10,
-        weights: Weights { walk: 1.0, attribute: 0.7, structure: 0.3, degree: 0.15 },
-        merit: 0.0,
+        depth: USUAL.0,
+        weights: Weights { walk: 1.0, attribute: USUAL.1, structure: USUAL.2, degree: USUAL.3 },
+        score: 0.0,
     };
 
     /// With the values that the user fixed.
@@ -78,12 +67,12 @@ impl Choice {
     }
 
     /// Edges are not all that vectors are for, so a part that helps them little must not crowd out the others.
-    fn price(&self) -> f32 {
+    fn penalty(&self) -> f32 {
         let Weights { attribute, structure, degree, .. } = self.weights;
-        ATTRIBUTE_PRICE * (attribute - Self::USUAL.weights.attribute).powi(2)
-            + STRUCTURE_PRICE * structure.powi(2)
-            + DEGREE_PRICE * degree.powi(2)
-            + ROUND_PRICE * self.depth as f32
+        ATTRIBUTE_PENALTY * (attribute - Self::USUAL.weights.attribute).powi(2)
+            + STRUCTURE_PENALTY * structure.powi(2)
+            + DEGREE_PENALTY * degree.powi(2)
+            + ROUND_PENALTY * self.depth as f32
     }
 }
 
@@ -157,7 +146,7 @@ impl<'a> Search<'a> {
             let codes = walk_code.centred_codes(walks.state.view(), &self.ends);
             let choice = self.climb(depth, &products(codes.view(), &self.pairs));
             // Past its best depth a graph only blurs.
-            if best.is_some_and(|best| choice.merit <= best.merit) {
+            if best.is_some_and(|best| choice.score <= best.score) {
                 break;
             }
             best = Some(choice);
@@ -192,13 +181,13 @@ impl<'a> Search<'a> {
         };
         let scores: Vec<f64> = (0..self.pairs.len()).map(cosine).map(f64::from).collect();
         let (edges, non_edges) = scores.split_at(self.edge_count);
-        Choice { merit: auc(edges, non_edges) - choice.price(), ..choice }
+        Choice { score: auc(edges, non_edges) - choice.penalty(), ..choice }
     }
 }
 
 /// The first on a tie.
 fn better(first: Choice, second: Choice) -> Choice {
-    if second.merit > first.merit { second } else { first }
+    if second.score > first.score { second } else { first }
 }
 
 fn distinct(nodes: impl Iterator<Item = u32>) -> Vec<u32> {

@@ -2,23 +2,21 @@
 
 use ndarray::Array2;
 use nettention_graph::{Attributes, Graph};
+use nettention_projection::dense::{nodes, pick};
 
 use super::holdout::{Affinity, Holdout};
-use crate::dense::{nodes, pick};
-use crate::edges::some_edges;
+use crate::inputs::some_edges;
 use crate::model::rounds::map_rows;
+use crate::nettention::constants::structure::USUAL_COORDINATES;
+use crate::nettention::constants::validation::*;
 use crate::nettention::parts::metric::{fit_metric, measure};
 use crate::nettention::parts::own_code::AttributeCoder;
-use crate::nettention::parts::structure::{USUAL_COORDINATES, coordinates};
+use crate::nettention::parts::structure::coordinates;
 use crate::{Error, Run};
-
-/// Combinations of fields are sought if the structure shows this much more affinity than the attributes explain.
-const UNEXPLAINED: f32 = 0.1;
-const AFFINITY_EDGES: usize = 20_000;
 
 /// How well each view of the nodes tells the edges.
 #[derive(Clone, Copy)]
-pub(super) struct Evidence {
+pub(super) struct Affinities {
     /// Of the own codes. It is negative where linked nodes differ.
     pub plain: Affinity,
     /// Of the own codes under the metric, on held-out edges.
@@ -27,7 +25,7 @@ pub(super) struct Evidence {
     pub structural: Affinity,
 }
 
-impl Evidence {
+impl Affinities {
     pub fn leaves_edges_unexplained(&self) -> bool {
         self.structural.value > self.linear.value + UNEXPLAINED
     }
@@ -70,12 +68,12 @@ impl<'a> Survey<'a> {
     }
 
     /// `None` without held-out edges.
-    pub fn evidence(&self, seed: u64) -> Option<Evidence> {
+    pub fn affinities(&self, seed: u64) -> Option<Affinities> {
         let held_out = &self.holdout.as_ref()?.edges;
         let ends = Vec::from_iter(held_out.iter().flat_map(|&(a, b)| [a, b]));
         let measured = measure(pick(self.own_codes.view(), &ends).view(), &self.metric);
         let among_ends = Vec::from_iter((0..held_out.len() as u32).map(|edge| (2 * edge, 2 * edge + 1)));
-        Some(Evidence {
+        Some(Affinities {
             plain: Affinity::of(self.own_codes.view(), &some_edges(self.graph, AFFINITY_EDGES, seed)),
             linear: Affinity::of(measured.view(), &among_ends),
             structural: Affinity::of(self.structure.view(), held_out),
