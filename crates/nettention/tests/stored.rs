@@ -7,6 +7,7 @@ use std::process::Command;
 use nettention::{Model, Network, ReadOptions, Vectors, read_vectors};
 
 const TABLES: &str = "--nodes people.csv.gz --nodes tags.json.gz";
+const TRADES: &str = "--nodes traders.csv.gz --nodes shops.csv.gz --directed --signed --repeats sum";
 const TWELVE_PEOPLE: &str = "../edges.csv --nodes ../people.csv";
 
 fn stored(name: &str) -> PathBuf {
@@ -36,8 +37,25 @@ fn every_model_gives_its_old_vectors_on_a_graph_with_unseen_nodes() {
     let folder = tempfile::tempdir().unwrap();
     for name in ["lstm-1", "mlp-1", "edges-only-1", "attributes-only-1", "smoothed-1", "parts-2", "maps-2"] {
         let tables = if name.starts_with("edges-only") { "" } else { TABLES };
-        let apply = format!("apply edges.csv.gz {tables} --model {name}.safetensors");
-        assert_gives(run(&apply, &folder.path().join("v.npz")), &format!("{name}.npz"));
+        let (old, again) = (stored(&format!("{name}.safetensors")), folder.path().join("model"));
+        Model::load(&old).unwrap().save(&again).unwrap();
+        for model in [old, again] {
+            let apply = format!("apply edges.csv.gz {tables} --model {}", model.display());
+            assert_gives(run(&apply, &folder.path().join("v.npz")), &format!("{name}.npz"));
+        }
+    }
+}
+
+#[test]
+fn models_of_typed_directed_and_dated_edges_give_their_old_vectors_also_when_saved_again() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["typed-2", "smoothed-2", "typed-3", "smoothed-3"] {
+        let (old, again) = (stored(&format!("{name}.safetensors")), folder.path().join("model"));
+        Model::load(&old).unwrap().save(&again).unwrap();
+        for model in [old, again] {
+            let apply = format!("apply trades-{}.csv.gz {TRADES} --model {}", &name[name.len() - 1..], model.display());
+            assert_gives(run(&apply, &folder.path().join("v.npz")), &format!("{name}.npz"));
+        }
     }
 }
 
@@ -73,14 +91,15 @@ fn resume(name: &str, flags: &str) -> ((Option<Vectors>, String), Option<Vec<u8>
     let folder = tempfile::tempdir().unwrap();
     let copy = folder.path().join("v.csv.checkpoint");
     std::fs::copy(stored(name), &copy).unwrap();
-    let outcome = run(&format!("embed {TWELVE_PEOPLE} --dim 4 {flags}"), &folder.path().join("v.csv"));
+    let outcome = run(&format!("embed {flags}"), &folder.path().join("v.csv"));
     (outcome, std::fs::read(copy).ok())
 }
 
 #[test]
 fn a_checkpoint_of_unchanged_training_resumes_to_the_old_vectors() {
     let flags = "--set preset=paper --set steps=40 --set walk_length=5 --set learning_rate=0.1";
-    let ((_, said), left) = resume("paper-1.checkpoint", flags);
+    let flags = format!("{TWELVE_PEOPLE} --dim 4 {flags}");
+    let ((_, said), left) = resume("paper-1.checkpoint", &flags);
     assert!(said.contains("trained nettention otherwise") && left.is_some(), "{said}");
     let (outcome, _) = resume("paper-1.checkpoint", &format!("{flags} --set table_start=random"));
     assert!(outcome.1.contains("resuming"), "{}", outcome.1);
@@ -88,9 +107,23 @@ fn a_checkpoint_of_unchanged_training_resumes_to_the_old_vectors() {
 }
 
 #[test]
+fn each_kind_of_state_resumes_to_the_old_vectors() {
+    for (name, flags) in [
+        ("validated", "--set walk_encoder=mlp --set learning_rate=0.0002"),
+        ("sage", "--method sage --set hidden=8 --set steps=30"),
+        ("deepwalk", "--method deepwalk --set walks=5"),
+    ] {
+        let flags = format!("trades-2.csv.gz {TRADES} --dim 6 {flags}");
+        let (outcome, _) = resume(&format!("{name}-1.checkpoint"), &flags);
+        assert!(outcome.1.contains("resuming"), "{}", outcome.1);
+        assert_gives(outcome, &format!("{name}-1.npz"));
+    }
+}
+
+#[test]
 fn a_checkpoint_of_changed_training_is_refused_and_kept() {
     let flags = "--set steps=1000 --set walk_encoder=mlp --set attention=false --set adversarial_weight=0";
-    let ((vectors, said), left) = resume("tuned-1.checkpoint", flags);
+    let ((vectors, said), left) = resume("tuned-1.checkpoint", &format!("{TWELVE_PEOPLE} --dim 4 {flags}"));
     assert!(
         vectors.is_none() && said.contains("release 0.1.0, which trained nettention otherwise"),
         "{said}"
