@@ -4,6 +4,7 @@ mod clusters;
 mod embed;
 mod evaluate;
 mod fixtures;
+mod golden;
 mod guides;
 #[cfg(unix)]
 mod limits;
