@@ -29,6 +29,7 @@ pub fn require_attributes(method: &str, graph: &Graph) -> Result<(), Error> {
     Ok(())
 }
 
+/// Whether any attribute is not zero.
 pub fn has_attributes(graph: &Graph) -> bool {
     graph.attributes().matrix().data().iter().any(|&value| value != 0.0)
 }

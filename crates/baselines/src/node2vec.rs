@@ -2,7 +2,7 @@
 
 use ndarray::Array2;
 use nettention_graph::Graph;
-use nettention_method::{Configure, settings};
+use nettention_method::settings;
 use rand::Rng;
 use rand::distributions::WeightedIndex;
 

@@ -13,6 +13,18 @@ pub(crate) const C: f64 = 10.0;
 const BLOCK_ROWS: usize = 1024;
 
 /// The protocol's classifier: one-vs-rest logistic regression with C = 10, on rows that it scales to unit length.
+///
+/// ```
+/// use nettention_eval::Classifier;
+/// use nettention_eval::ndarray::array;
+///
+/// let classifier = Classifier::fit(array![[1.0, 0.0], [0.0, 1.0]].view(), &[3, 7])?;
+/// assert_eq!(classifier.predict(array![[0.2, 5.0]].view())?, [7]);
+/// # Ok::<(), nettention_eval::Error>(())
+/// ```
+///
+/// # Errors
+/// Each function refuses rows that are not finite, or that do not match the labels or the fitted width.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Classifier {
     classes: Vec<usize>,

@@ -24,6 +24,17 @@ pub enum Error {
     /// A pair names a row that is not there.
     #[error("a pair names node {node}, but there are {rows} vectors")]
     Node { node: u32, rows: usize },
+    /// Most nodes have no vector.
+    #[error(
+        "only {matched} of the graph's {nodes} nodes have a vector; there is none for the id {missing:?}"
+    )]
+    Unmatched { matched: usize, nodes: usize, missing: String },
+    /// The graph has neither usable labels nor enough edges.
+    #[error("nothing to score: {0}")]
+    NothingToScore(String),
+    /// The observer asked to stop.
+    #[error(transparent)]
+    Interrupted(#[from] nettention_events::Interrupted),
     /// The solver failed or stopped far from the optimum.
     #[error("{model} failed: {reason}")]
     Solver { model: &'static str, reason: String },

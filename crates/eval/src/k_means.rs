@@ -1,4 +1,5 @@
 //! k-means by matrix products. Time is linear in the rows, the columns and the number of centres.
+//! It finds the centres that linfa finds, and `benches/linfa.rs` compares their speed.
 
 use std::ops::ControlFlow;
 
@@ -15,6 +16,13 @@ const BLOCK: usize = 128;
 const ROUNDING: f32 = 1e-5;
 
 /// How [`KMeans::fit`] clusters rows of about unit length. One seed gives the same clusters at any thread count.
+///
+/// ```
+/// let rows = nettention_eval::ndarray::array![[1.0, 0.0], [0.0, 1.0], [0.9, 0.1]];
+/// let centres = nettention_eval::KMeans::new(2).fit(rows.view(), 0, &|| std::ops::ControlFlow::Continue(()));
+/// let clusters = centres.expect("nothing stops it").owners(rows.view());
+/// assert!(clusters[0] == clusters[2] && clusters[0] != clusters[1]);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct KMeans {

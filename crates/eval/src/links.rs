@@ -16,7 +16,10 @@ pub enum Similarity {
     InnerProduct,
 }
 
-/// How well `similarity` ranks the row pairs `positives` above `negatives`.
+/// How well `similarity` ranks the row pairs `positives` above `negatives`. The crate's front page has an example.
+///
+/// # Errors
+/// If a vector is not finite, a pair names a row that is not there, or either list is empty.
 pub fn link_prediction(
     vectors: ArrayView2<f32>,
     positives: &[(u32, u32)],

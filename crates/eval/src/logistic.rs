@@ -14,6 +14,19 @@ const TOLERANCE: f64 = 5e-5;
 const CLASSES_AT_ONCE: usize = 32;
 
 /// Binary logistic regression with an l2 penalty and a free intercept, as scikit-learn's.
+///
+/// ```
+/// use nettention_eval::Logistic;
+/// use nettention_eval::ndarray::array;
+///
+/// let model = Logistic::fit(array![[-1.0], [0.0], [1.0], [2.0]].view(), &[false, false, true, true], 10.0)?;
+/// assert!(model.probabilities(array![[3.0]].view())?[0] > 0.9);
+/// # Ok::<(), nettention_eval::Error>(())
+/// ```
+///
+/// # Errors
+/// Fitting refuses features that are not finite, targets of one kind or of another length, and a `c` that is not
+/// positive; it gives [`Error::Solver`] if it does not converge. Applying refuses another width.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Logistic {
     weights: Array1<f32>,
@@ -152,7 +165,7 @@ impl<'a> Problem<'a> {
         let mut solutions = start.mapv(f64::from);
         solutions.outer_iter_mut().into_par_iter().zip(classes).try_for_each(|(mut solution, &class)| {
             solution.assign(&self.finish(class, solution.view())?);
-            Ok(())
+            Ok::<_, Error>(())
         })?;
         Ok(solutions)
     }

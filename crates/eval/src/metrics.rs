@@ -1,4 +1,13 @@
-//! The measures, defined as in scikit-learn.
+//! The measures, defined as in scikit-learn. Each fails if a list is empty, or two that go together differ in length.
+//!
+//! ```
+//! use nettention_eval::metrics::{f1, nmi, ranking};
+//!
+//! assert_eq!(f1(&[0, 0, 1, 1], &[0, 1, 1, 1])?.micro, 0.75);
+//! assert_eq!(ranking(&[0.9, 0.4], &[0.5, 0.1])?.auc, 0.75);
+//! assert_eq!(nmi(&[0, 0, 1], &[5, 5, 2])?, 1.0);
+//! # Ok::<(), nettention_eval::Error>(())
+//! ```
 
 use std::collections::BTreeMap;
 
@@ -31,11 +40,22 @@ pub struct Ranking {
 /// Micro-F1 and Macro-F1 of `guesses`.
 pub fn f1(truth: &[usize], guesses: &[usize]) -> Result<F1, Error> {
     check(truth, guesses)?;
-    let hits = counts(truth.iter().zip(guesses).filter(|(a, b)| a == b).map(|(class, _)| class));
-    let mentions = counts(truth.iter().chain(guesses));
-    let total: f64 = hits.iter().fold(0.0, |sum, (class, hits)| sum + 2.0 * hits / mentions[class]);
-    let correct = hits.values().fold(0.0, |sum, hits| sum + hits);
-    Ok(F1 { micro: correct / truth.len() as f64, macro_: total / mentions.len() as f64 })
+    Ok(f1_of_sets(truth.chunks(1).zip(guesses.chunks(1))))
+}
+
+/// From each node's true and guessed labels, of which there is at least one.
+pub(crate) fn f1_of_sets<'a>(nodes: impl Iterator<Item = (&'a [usize], &'a [usize])>) -> F1 {
+    let mut counts = BTreeMap::<usize, [f64; 2]>::new();
+    for (truth, guessed) in nodes {
+        for &label in truth.iter().chain(guessed) {
+            let [hits, mentions] = counts.entry(label).or_default();
+            *hits += f64::from(truth.contains(&label) && guessed.contains(&label));
+            *mentions += 1.0;
+        }
+    }
+    let total = |column: usize| counts.values().map(|counts| counts[column]).sum::<f64>();
+    let macro_ = counts.values().map(|[hits, mentions]| hits / mentions).sum::<f64>() / counts.len() as f64;
+    F1 { micro: total(0) / total(1), macro_ }
 }
 
 /// AUC and AP, where a higher score should mean a positive.

@@ -20,6 +20,11 @@ pub const MAX_SCORED: usize = 50_000;
 
 /// The mean F1 of a [`Classifier`] over [`TRIALS`] random splits, each training on `share` of the labelled nodes
 /// (rounded down, but at least one) and testing on the others. Nodes without a label take no part.
+/// The crate's front page has an example.
+///
+/// # Errors
+/// If there is not one label a row, a labelled row is not finite, there are under two labelled nodes or over
+/// [`MAX_CLASSES`](crate::MAX_CLASSES) classes, or `share` is not between 0 and 1.
 pub fn classification(
     vectors: ArrayView2<f32>,
     labels: &[Option<usize>],
@@ -31,7 +36,7 @@ pub fn classification(
 }
 
 /// [`classification`] that asks `go_on` after each trial, and gives `None` if that breaks.
-pub fn classification_while(
+pub(crate) fn classification_while(
     vectors: ArrayView2<f32>,
     labels: &[Option<usize>],
     share: f64,

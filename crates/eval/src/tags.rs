@@ -8,12 +8,17 @@ use nettention_tensor::kernel::product;
 use crate::classifier::{C, checked_classes};
 use crate::error::one_label_a_row;
 use crate::logistic::one_vs_rest;
+use crate::metrics::f1_of_sets;
 use crate::protocol::{mean_of_trials, sampled_rows};
 use crate::{Error, F1};
 
-/// [`classification_while`](crate::classification_while) with any number of distinct labels a node. Each label is
+/// [`classification`](crate::classification) with any number of distinct labels a node. Each label is
 /// learned apart. A test node gets those whose probability is over a half, or else its likeliest one; it is not told
-/// how many it has. Nodes without a label take no part.
+/// how many it has. Nodes without a label take no part. `go_on` is asked after each trial, and `None` is the result
+/// if it breaks.
+///
+/// # Errors
+/// As for `classification`.
 pub fn tagging_while(
     vectors: ArrayView2<f32>,
     labels: &[Vec<usize>],
@@ -57,21 +62,6 @@ fn guess(
     Ok(likely.collect())
 }
 
-/// From each node's true and guessed labels, of which there is at least one.
-fn f1_of_sets<'a>(nodes: impl Iterator<Item = (&'a [usize], &'a [usize])>) -> F1 {
-    let mut counts = std::collections::BTreeMap::<usize, [f64; 2]>::new();
-    for (truth, guessed) in nodes {
-        for &label in truth.iter().chain(guessed) {
-            let [hits, mentions] = counts.entry(label).or_default();
-            *hits += f64::from(truth.contains(&label) && guessed.contains(&label));
-            *mentions += 1.0;
-        }
-    }
-    let total = |column: usize| counts.values().map(|counts| counts[column]).sum::<f64>();
-    let macro_ = counts.values().map(|[hits, mentions]| hits / mentions).sum::<f64>() / counts.len() as f64;
-    F1 { micro: total(0) / total(1), macro_ }
-}
-
 /// The F1 of giving every node the commonest label, for any number of distinct labels a node. `None` without any.
 pub fn commonest_f1<L: AsRef<[usize]>>(labels: &[L]) -> Option<F1> {
     let mut all: Vec<usize> = labels.iter().flat_map(L::as_ref).copied().collect();
@@ -86,14 +76,9 @@ mod tests {
     use ndarray::Array2;
 
     use super::*;
-    use crate::metrics;
 
     #[test]
-    fn with_one_label_a_node_the_measure_is_the_usual_one() {
-        let (truth, guesses) = ([0, 0, 1, 2, 2, 2], [0, 1, 1, 2, 2, 0]);
-        let (found, usual) =
-            (f1_of_sets(truth.chunks(1).zip(guesses.chunks(1))), metrics::f1(&truth, &guesses).unwrap());
-        assert!((found.micro - usual.micro).abs() + (found.macro_ - usual.macro_).abs() < 1e-12);
+    fn the_commonest_label_is_scored_on_the_labelled_nodes() {
         let commonest = commonest_f1(&[vec![0], vec![], vec![1], vec![1], vec![1]]).unwrap();
         assert_eq!((commonest.micro, commonest.macro_), (0.75, 3.0 / 7.0));
     }

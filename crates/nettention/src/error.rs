@@ -23,7 +23,7 @@ pub enum Error {
     Method(nettention_models::Error),
     /// Vectors could not be scored.
     #[error(transparent)]
-    Eval(#[from] nettention_eval::Error),
+    Eval(nettention_eval::Error),
     /// Vectors could not be compared.
     #[error(transparent)]
     Nearest(#[from] nettention_nearest::Error),
@@ -82,9 +82,6 @@ pub enum Error {
         "only {matched} of the graph's {nodes} nodes have a vector; there is none for the id {missing:?}"
     )]
     Unmatched { matched: usize, nodes: usize, missing: String },
-    /// The network has neither usable labels nor enough edges.
-    #[error("nothing to score: {0}")]
-    NothingToScore(String),
     /// The run would not fit in memory; both sizes are in GiB.
     #[error(
         "{nodes} nodes at dim {dim} need at least {needed:.2} GiB of memory, and this process may use {available:.2} GiB; \
@@ -144,6 +141,15 @@ impl From<nettention_store::Error> for Error {
         match error {
             nettention_store::Error::File { path, reason } => Self::File { path, reason },
             nettention_store::Error::Format { path, reason } => Self::Model { path: Some(path), reason },
+        }
+    }
+}
+
+impl From<nettention_eval::Error> for Error {
+    fn from(error: nettention_eval::Error) -> Self {
+        match error {
+            nettention_eval::Error::Interrupted(_) => Self::Interrupted,
+            error => Self::Eval(error),
         }
     }
 }

@@ -16,7 +16,6 @@ mod network;
 mod predict;
 mod report;
 mod resources;
-mod scores;
 mod similar;
 mod target;
 #[cfg(feature = "text")]
@@ -38,12 +37,12 @@ pub use predict::PredictorSteps;
 pub use predict::{PredictOptions, Prediction, Predictor, predict, predict_vectors};
 pub use report::{ReportOptions, report, report_model};
 pub use resources::with_threads;
-pub use scores::{Chance, ClassificationScore, LinkScore, Scores};
 pub use similar::{similar, similar_to_all, similar_to_vector};
 #[cfg(feature = "text")]
 pub use text::with_text_model;
 
 pub use nettention_clusters::Clusters;
+pub use nettention_eval::{Chance, ClassificationScore, LinkScore, Scores};
 pub use nettention_graph::{FieldKind, Graph, Vectors};
 pub use nettention_io::{Labels, ReadOptions, Summary, read_vectors, write_vectors};
 pub use nettention_links::{Link, LinkRequest, Precision, Suggestions};

@@ -53,7 +53,11 @@ fn models_of_typed_directed_and_dated_edges_give_their_old_vectors_also_when_sav
         let (old, again) = (stored(&format!("{name}.safetensors")), folder.path().join("model"));
         Model::load(&old).unwrap().save(&again).unwrap();
         for model in [old, again] {
-            let apply = format!("apply trades-{}.csv.gz {TRADES} --model {}", &name[name.len() - 1..], model.display());
+            let apply = format!(
+                "apply trades-{}.csv.gz {TRADES} --model {}",
+                &name[name.len() - 1..],
+                model.display()
+            );
             assert_gives(run(&apply, &folder.path().join("v.npz")), &format!("{name}.npz"));
         }
     }

@@ -61,7 +61,9 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
                 Ok(scores) => {
                     rows.push(Row { name: embedder.method, dim: embedder.dim, seed: embedder.seed, scores })
                 }
-                Err(error @ crate::Error::NothingToScore(_)) => return Err(error.into()),
+                Err(error @ crate::Error::Eval(nettention_eval::Error::NothingToScore(_))) => {
+                    return Err(error.into());
+                }
                 Err(error) => {
                     failures.push(format!("{}: {}", embedder.method, error.worded(Wording::CommandLine)))
                 }

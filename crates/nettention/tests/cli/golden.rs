@@ -37,7 +37,8 @@ fn is_close(expected: &str, found: &str) -> bool {
 /// The lines of `one` that `other` lacks, in any order.
 fn lacking<'a>(one: &'a str, other: &str) -> Vec<&'a str> {
     let mut left = Vec::from_iter(other.lines());
-    let is_lacking = |line: &&str| left.iter().position(|other| is_close(line, other)).map(|at| left.remove(at)).is_none();
+    let is_lacking =
+        |line: &&str| left.iter().position(|other| is_close(line, other)).map(|at| left.remove(at)).is_none();
     one.lines().filter(is_lacking).collect()
 }
 
@@ -94,7 +95,8 @@ fn inspect() {
 #[test]
 fn embed() {
     check("embed", 0.0, |folder, graph| {
-        let methods = ["nettention", "nettention --set preset=paper --set steps=3", "smoothed", "avgae --set epochs=5"];
+        let methods =
+            ["nettention", "nettention --set preset=paper --set steps=3", "smoothed", "avgae --set epochs=5"];
         String::from_iter(methods.map(|method| {
             folder.ok(&format!("embed {graph} --dim 8 --method {method} --out v.csv"));
             products(folder, method)
@@ -115,7 +117,9 @@ fn apply() {
 
 #[test]
 fn evaluate() {
-    check("evaluate", 0.0, |folder, graph| folder.ok(&format!("evaluate {graph} --dim 8 -m nettention -m smoothed")).out);
+    check("evaluate", 0.0, |folder, graph| {
+        folder.ok(&format!("evaluate {graph} --dim 8 -m nettention -m smoothed")).out
+    });
 }
 
 #[test]
@@ -152,7 +156,8 @@ fn report() {
     check("report", TIPPED, |folder, graph| {
         folder.ok(&format!("report {graph} --dim 8 --method smoothed --out page.html"));
         let page = folder.text("page.html");
-        let data = page.split_once(r#"type="application/json">"#).unwrap().1.split_once("</script>").unwrap().0;
+        let data =
+            page.split_once(r#"type="application/json">"#).unwrap().1.split_once("</script>").unwrap().0;
         let data: serde_json::Value = serde_json::from_str(data).unwrap();
         let items = ["facts", "summary", "scores"].into_iter().flat_map(|key| data[key].as_array().unwrap());
         items.map(|item| item.to_string().replace(['"', '[', ']', '{', '}'], " ") + "\n").collect()
@@ -185,7 +190,9 @@ fn no_command_writes_nan_for_the_largest_weights() {
     folder.write("all.csv", format!("source,target,type,weight\n{}", String::from_iter(all).repeat(2)));
     folder.write("some.csv", typed.replace(",5\n", ",3e38\n"));
     for graph in ["all.csv --directed --repeats sum", "some.csv"] {
-        for command in ["embed -d 8", "embed -d 8 -m smoothed", "links -d 8", "predict --quick", "clusters -d 8"] {
+        for command in
+            ["embed -d 8", "embed -d 8 -m smoothed", "links -d 8", "predict --quick", "clusters -d 8"]
+        {
             let written = with_rows(&folder, &format!("{command} {graph} {PEOPLE}"), 1).to_lowercase();
             let mut words = written.split(|c: char| !c.is_alphabetic());
             assert!(!words.any(|word| word == "nan" || word == "inf"), "{command} {graph}\n{written}");

@@ -1,6 +1,6 @@
 //! What `evaluate` measures.
 
-use nettention_encoding::notes::{Message, Wording};
+use nettention_events::notes::{Message, Wording};
 use serde::Serialize;
 
 /// How good some vectors are. What the network does not allow is empty, and a note says why.
