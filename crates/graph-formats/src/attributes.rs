@@ -54,7 +54,11 @@ impl Attributes {
             Vec::from_iter(self.names.iter().zip(&self.all).filter(|(_, attribute)| !attribute.is_empty()));
         limits::check_cells(rows, used.len(), bytes)?;
         let defaults: u64 = used.iter().map(|(_, attribute)| attribute.default.len() as u64).sum();
-        limits::check_unpacked(defaults.saturating_mul(rows as u64), bytes)?;
+        limits::check_expanded(
+            "the default values of its attributes",
+            defaults.saturating_mul(rows as u64),
+            bytes,
+        )?;
         used.into_iter().map(|(name, attribute)| attribute.column(name, rows)).collect()
     }
 }

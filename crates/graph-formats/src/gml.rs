@@ -89,15 +89,28 @@ impl<'a> Pairs<'a> {
         Ok(())
     }
 
-    /// The plain values up to the end of a list. Those of an inner list `a` are called `a.x`.
-    fn flatten(&mut self, prefix: &str, depth: usize, fields: &mut Vec<(String, Value<'a>)>) -> Result<()> {
+    /// The plain values up to the end of a list. Those of an inner list `a` are called `a.x`. `size` is their memory.
+    fn flatten(
+        &mut self,
+        prefix: &str,
+        depth: usize,
+        fields: &mut Vec<(String, Value<'a>)>,
+        size: &mut usize,
+    ) -> Result<()> {
         if depth > limits::DEPTH || prefix.len() > 1024 {
             refuse!("lists nest past the limit of {} levels or 1024 bytes of keys", limits::DEPTH);
         }
         while let Some((key, value)) = self.next()? {
+            *size += size_of::<(String, Value)>() + prefix.len() + key.len();
+            if *size > limits::ROW_BYTES {
+                refuse!(
+                    "the values of one node or edge are past the limit of {} MiB",
+                    limits::ROW_BYTES >> 20
+                );
+            }
             match value {
                 Value::List if DRAWING.contains(&key) => self.skip_list()?,
-                Value::List => self.flatten(&format!("{prefix}{key}."), depth + 1, fields)?,
+                Value::List => self.flatten(&format!("{prefix}{key}."), depth + 1, fields, size)?,
                 _ if DRAWING.contains(&key) => {}
                 _ => fields.push((format!("{prefix}{key}"), value)),
             }
@@ -191,7 +204,7 @@ impl Parser<'_> {
 
     fn element(&mut self, owner: Owner) -> Result<()> {
         let mut fields = Vec::new();
-        self.pairs.flatten("", 0, &mut fields)?;
+        self.pairs.flatten("", 0, &mut fields, &mut 0)?;
         let mut node =
             |key: &str| match fields.iter().position(|field| field.0 == key).map(|at| fields.remove(at).1) {
                 Some(Value::Bare(id) | Value::Quoted(id)) => Ok(self.elements.nodes.insert(&unescaped(id))),

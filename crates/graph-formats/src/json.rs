@@ -12,7 +12,7 @@ use super::node_link;
 use crate::{Error, Options, Result};
 
 pub(super) fn graph(input: &Input, clues: &dyn Clues, options: &Options) -> Result<Content<'static>> {
-    let document = Document::parse(&input.text(&options.table)?)?;
+    let document = Document::parse(input, &options.table)?;
     if document.get("@context").or(document.get("@graph")).is_some() {
         refuse!("this is RDF in JSON-LD, which is not read; save its triples as a table");
     }

@@ -64,7 +64,12 @@ pub fn read<'a>(
 ) -> Result<(&'static str, Content<'a>)> {
     let text = || input.text(&options.table);
     let from_arrays = |arrays| matrix::graph(arrays, options);
-    Ok(match Format::of(input)? {
+    let format = Format::of(input)?;
+    if matches!(format, Format::GraphMl | Format::Gexf | Format::Gml) {
+        // The shortest attribute is a few bytes of text, and takes some thirty when it is read.
+        tables::limits::check_parsed(8 * input.bytes.len() as u64, input)?;
+    }
+    Ok(match format {
         Format::GraphMl => ("GraphML", Content::Graph(graphml::read(input, options)?)),
         Format::Gexf => ("GEXF", Content::Graph(gexf::read(input, options)?)),
         Format::Gml => ("GML", Content::Graph(gml::read(input, options)?)),

@@ -108,7 +108,7 @@ pub(crate) fn check_texts<'a>(texts: impl ExactSizeIterator<Item = &'a str> + Cl
     }
     let longest = texts.clone().max_by_key(|text| text.len()).unwrap_or_default();
     let (padded, plain) = (4 * longest.len() as u64 * texts.len() as u64, texts.map(str::len).sum());
-    if limits::check_unpacked(padded, plain).is_err() {
+    if limits::check_expanded("the ids", padded, plain).is_err() {
         refuse!(
             "NumPy would pad every id to the {} bytes of {}; write CSV or Parquet",
             longest.len(),

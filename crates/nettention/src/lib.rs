@@ -55,6 +55,6 @@ pub use nettention_store::FormatError;
 pub use nettention_text::TextModel;
 pub use {
     ndarray, nettention_clusters as clustering, nettention_encoding as encoding, nettention_eval as eval,
-    nettention_graph as graph, nettention_io as io, nettention_models as models,
+    nettention_events as events, nettention_graph as graph, nettention_io as io, nettention_models as models,
     nettention_predict as predicting,
 };

@@ -33,5 +33,5 @@ pub fn refusal(worded: impl Fn(Wording) -> String) -> PyErr {
 }
 
 pub fn invalid(problem: impl Display) -> PyErr {
-    PyValueError::new_err(problem.to_string())
+    PyValueError::new_err(nettention::events::brief(&problem.to_string()))
 }

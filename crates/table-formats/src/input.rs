@@ -22,6 +22,8 @@ pub struct Input<'a> {
     pub extension: String,
     /// What it holds.
     pub bytes: Cow<'a, [u8]>,
+    /// The size of the file, if it is gzipped.
+    pub(crate) packed: Option<usize>,
 }
 
 impl<'a> Input<'a> {
@@ -43,11 +45,12 @@ impl<'a> Input<'a> {
 
     /// The content of a file called `name`.
     pub fn new(name: &str, mut bytes: Cow<'a, [u8]>) -> Result<Self> {
-        if bytes.starts_with(&GZIP) {
+        let packed = bytes.starts_with(&GZIP).then_some(bytes.len());
+        if packed.is_some() {
             let unpacked = limits::unpack(MultiGzDecoder::new(&*bytes), bytes.len());
             bytes = unpacked.map_err(|error| error.within(name))?.into();
         }
-        Ok(Self { name: name.into(), extension: extension(Path::new(name)), bytes })
+        Ok(Self { name: name.into(), extension: extension(Path::new(name)), bytes, packed })
     }
 
     /// The text in which a format must show itself, after its comments.
@@ -73,13 +76,21 @@ impl<'a> Input<'a> {
     /// The text in `encoding`, or in what a byte-order mark says.
     pub fn decoded(&self, encoding: &'static Encoding) -> Result<Cow<'_, str>> {
         let (text, encoding, malformed) = encoding.decode(&self.bytes);
-        let odd = if malformed { text.find('\u{fffd}') } else { memchr::memchr(0, text.as_bytes()) };
-        match odd {
-            None => Ok(text),
-            Some(at) => Err(refusal!("this is not {} text", encoding.name())
-                .advise([Choice::Any("encoding")], "names another encoding, such as windows-1252 or utf-16le")
-                .at(line_at(&text, at))),
-        }
+        let (at, problem) = match memchr::memchr(0, text.as_bytes()) {
+            _ if malformed => {
+                (text.find('\u{fffd}').unwrap_or(0), format!("this is not {} text", encoding.name()))
+            }
+            None => return Ok(text),
+            // UTF-16 without a byte-order mark has one in nearly every character.
+            Some(at) if memchr::memchr_iter(0, text.as_bytes()).count() * 4 < text.len() => {
+                return Err(
+                    refusal!("this line holds a NUL byte, which is no part of text").at(line_at(&text, at))
+                );
+            }
+            Some(at) => (at, "it is full of NUL bytes, as UTF-16 and binary files are".into()),
+        };
+        let advice = "names another encoding, such as windows-1252 or utf-16le";
+        Err(Error::new(problem).advise([Choice::Any("encoding")], advice).at(line_at(&text, at)))
     }
 }
 

@@ -5,7 +5,7 @@ use std::io::{Cursor, Read};
 use nettention_events::refuse;
 use zip::ZipArchive;
 
-use crate::{Error, Result};
+use crate::{Error, Input, Result};
 
 const MIB: u64 = 1 << 20;
 
@@ -21,6 +21,7 @@ pub const DEPTH: usize = 64;
 /// What may be allocated without asking the system.
 const SMALL: u64 = 256 * MIB;
 const UNPACK_RATIO: u64 = 250;
+const PARSE_RATIO: u64 = 2000;
 const MEMBERS: usize = 10_000;
 const FREE_NODES: usize = 5_000_000;
 const NODES_PER_ENTRY: usize = 16;
@@ -35,21 +36,38 @@ pub fn check_memory(bytes: u64) -> Result<()> {
     }
 }
 
-/// Refuses `packed` bytes that unpack to far more than real data does.
-pub fn check_unpacked(unpacked: u64, packed: usize) -> Result<()> {
-    if unpacked > SMALL.max(packed as u64 * UNPACK_RATIO) {
+/// Refuses a file of `bytes` whose `content`, such as "its values", takes far more room than that of real data does.
+pub fn check_expanded(content: &str, size: u64, bytes: usize) -> Result<()> {
+    if size > SMALL.max(bytes as u64 * UNPACK_RATIO) {
         refuse!(
-            "it unpacks to over {} MiB and {UNPACK_RATIO} times its size, which is past the limit; store it unpacked",
+            "{content} would take over {} MiB and {UNPACK_RATIO} times the size of the file, which is past the limit",
             SMALL / MIB
         );
     }
-    check_memory(unpacked.saturating_mul(2))
+    check_memory(size.saturating_mul(2))
 }
 
-/// [`check_unpacked`] for a buffer that grows in small steps.
+/// [`check_expanded`] for `packed` bytes that a decompressor unpacks.
+pub fn check_unpacked(unpacked: u64, packed: usize) -> Result<()> {
+    check_expanded("what is packed in it", unpacked, packed)
+}
+
+/// [`check_expanded`] for cells that are collected in small steps.
 #[inline]
-pub fn check_growth(before: usize, now: usize, packed: usize) -> Result<()> {
-    if before >> 25 == now >> 25 { Ok(()) } else { check_unpacked(now as u64, packed) }
+pub fn check_growth(before: usize, now: usize, bytes: usize) -> Result<()> {
+    if before >> 25 == now >> 25 { Ok(()) } else { check_expanded("its cells", now as u64, bytes) }
+}
+
+/// Refuses a small gzipped file whose text may take a parser `needed` bytes, which is many times its length.
+pub fn check_parsed(needed: u64, input: &Input) -> Result<()> {
+    if input.packed.is_some_and(|packed| needed > SMALL.max(packed as u64 * PARSE_RATIO)) {
+        refuse!(
+            "reading it may take {} MiB of memory, which is past the limit of {PARSE_RATIO} times its packed size; \
+             unpack it first",
+            needed / MIB
+        );
+    }
+    Ok(())
 }
 
 /// All that a decompressor makes of `packed` bytes.
@@ -78,8 +96,11 @@ pub fn check_cells(rows: usize, columns: usize, bytes: usize) -> Result<()> {
         refuse!("{columns} columns are past the limit of {COLUMNS}");
     }
     let cells = (rows as u64).saturating_mul(columns as u64);
-    if cells > SMALL / 8 + bytes as u64 * UNPACK_RATIO / 8 {
-        refuse!("a table of {rows} rows and {columns} columns, nearly all blank, is past the limit");
+    let most = SMALL / 8 + bytes as u64 * UNPACK_RATIO / 8;
+    if cells > most {
+        refuse!(
+            "its {cells} cells, counting any blank ones, are past the limit of {most} for a file of this size"
+        );
     }
     check_memory(cells.saturating_mul(10))
 }

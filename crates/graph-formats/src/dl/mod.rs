@@ -155,7 +155,11 @@ impl Reader<'_> {
         if self.matrices.iter().any(|&matrix| matrix > 0) {
             let labels = &self.header.matrices.labels;
             let longest = labels.iter().map(|label| label.len() as u64).max().unwrap_or(0);
-            limits::check_unpacked(longest * graph.edges.len() as u64, graph.edges.len())?;
+            limits::check_expanded(
+                "the types of its edges",
+                longest * graph.edges.len() as u64,
+                graph.edges.len(),
+            )?;
             let name =
                 |&at: &usize| labels.get(at).map_or_else(|| (at + 1).to_string(), |&label| label.into());
             graph.edge_columns = Table::new(vec![Column::text("type", self.matrices.iter().map(name))])?;

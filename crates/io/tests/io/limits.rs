@@ -38,9 +38,44 @@ fn nesting() {
     );
 }
 
+fn packed(text: &str) -> Vec<u8> {
+    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+    packer.write_all(text.as_bytes()).unwrap();
+    packer.finish().unwrap()
+}
+
 #[test]
 fn unpacked_size() {
-    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
-    packer.write_all(&vec![b'\n'; 1 << 20]).unwrap();
-    assert_past_the_limit("blank.csv.gz", packer.finish().unwrap().repeat(1000));
+    assert_past_the_limit("blank.csv.gz", packed(&"\n".repeat(1 << 20)).repeat(1000));
+}
+
+#[test]
+fn a_small_packed_file_that_would_parse_to_a_large_one() {
+    let file = |start, middle: &str, times, end| {
+        [packed(start), packed(&middle.repeat(1 << 18)).repeat(times), packed(end)].concat()
+    };
+    assert_past_the_limit("zeros.json.gz", file("[", "[0],", 4, "0]"));
+    assert_past_the_limit("long.gml.gz", file("graph [ node [ id 1 ", "a 1 ", 40, "] ]"));
+    let deep = format!("graph [ node [ id 1 {} [ {} ] ] ]", "k".repeat(1000), "a 1 ".repeat(70_000));
+    assert_past_the_limit("deep.gml", deep);
+}
+
+#[test]
+fn a_refusal_names_the_true_cause() {
+    let said = |name, text: &str| {
+        read_bytes(name, text.as_bytes(), &ReadOptions::default()).unwrap_err().to_string()
+    };
+    assert_eq!(
+        said("e.csv", "a,b\nc,d\0\n"),
+        "e.csv:2: this line holds a NUL byte, which is no part of text"
+    );
+    let default =
+        format!("<attribute id='0' title='t'><default>{}</default></attribute>", "x".repeat(100_000));
+    let nodes = String::from_iter((0..3000).map(|id| format!("<node id='{id}'/>")));
+    let gexf = format!(
+        "<gexf><graph><attributes class='node'>{default}</attributes><nodes>{nodes}</nodes></graph></gexf>"
+    );
+    assert!(
+        said("g.gexf", &gexf).starts_with("g.gexf: the default values of its attributes would take over")
+    );
 }

@@ -1,8 +1,10 @@
 //! Everything that the user sees: results on standard output, notes and progress on standard error.
 
+use std::cell::OnceCell;
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -16,6 +18,8 @@ use crate::{Event, Observer};
 
 /// The time between two lines of progress in a log.
 const LINE_EVERY: Duration = Duration::from_secs(10);
+
+const WITHOUT_APOSTROPHES: &str = r#".str.replace(r"^'('*\s*[-=+@])", r"\1", regex=True)"#;
 
 /// Shows bars on a terminal, and a line now and then elsewhere.
 #[derive(Clone)]
@@ -98,8 +102,13 @@ impl Console {
         }
     }
 
-    /// A result and a line end on standard output. A reader that has had enough, such as `head`, is no error.
+    /// A result and a line end on standard output, made [`brief`] since it may hold users' text.
     pub fn print(&self, result: impl Display) -> anyhow::Result<()> {
+        self.print_whole(brief(&result.to_string()))
+    }
+
+    /// The same for what a program will read. A reader that has had enough, such as `head`, is no error.
+    pub fn print_whole(&self, result: impl Display) -> anyhow::Result<()> {
         self.clear();
         match writeln!(std::io::stdout(), "{result}") {
             Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
@@ -109,7 +118,42 @@ impl Console {
 
     /// Prints a result as JSON.
     pub fn print_json(&self, result: &impl serde::Serialize) -> anyhow::Result<()> {
-        self.print(serde_json::to_string_pretty(result)?)
+        // JSON escapes only the control characters below the space.
+        let escaped = |c: char| match c.to_string() {
+            plain if c < '\x7f' || printable(&plain) == plain => plain,
+            _ => format!("\\u{:04x}", u32::from(c)),
+        };
+        self.print_whole(String::from_iter(serde_json::to_string_pretty(result)?.chars().map(escaped)))
+    }
+
+    /// Writes rows as delimited text, and tells of the apostrophes that this adds.
+    pub fn write_table(
+        &self,
+        path: &Path,
+        header: &[&str],
+        rows: impl IntoIterator<Item = impl IntoIterator<Item = impl AsRef<str>>>,
+    ) -> anyhow::Result<()> {
+        let formula = &OnceCell::new();
+        let look = |cell: &str| {
+            if formula.get().is_none() && nettention_io::is_formula(cell) {
+                formula.get_or_init(|| cell.to_owned());
+            }
+        };
+        let rows = rows.into_iter().map(|row| row.into_iter().inspect(move |cell| look(cell.as_ref())));
+        nettention_io::write_table(path, header, rows)?;
+        self.note_apostrophes(path, formula.get().map(String::as_str));
+        Ok(())
+    }
+
+    /// Says once that some of the `cells` of a delimited file got an apostrophe, which would fail a join elsewhere.
+    pub fn note_apostrophes<'a>(&self, path: &Path, cells: impl IntoIterator<Item = &'a str>) {
+        if let Some(cell) = cells.into_iter().find(|cell| nettention_io::is_formula(cell)) {
+            self.note(format_args!(
+                "in {}, cells such as {cell:?} have an apostrophe in front, so that no spreadsheet runs them; in pandas, \
+                 {WITHOUT_APOSTROPHES} takes it off",
+                path.display()
+            ));
+        }
     }
 
     /// Shows a spinner for work that reports no steps, until the next stage.

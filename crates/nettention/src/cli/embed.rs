@@ -90,6 +90,9 @@ pub fn write(
     console.clear();
     let (nodes, dim) = vectors.values().dim();
     console.note(format_args!("wrote {nodes} vectors of {dim} numbers to {}", path.display()));
+    if let Ok(VectorFormat::Csv | VectorFormat::Tsv) = VectorFormat::of(path) {
+        console.note_apostrophes(path, vectors.ids().iter());
+    }
     if let Some((path, _)) = model {
         console.note(format_args!("wrote the model to {}", path.display()));
     }

@@ -106,7 +106,7 @@ impl Command {
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Arguments::command(), "nettention", &mut script);
-                console.print(String::from_utf8(script)?.trim_end())
+                console.print_whole(String::from_utf8(script)?.trim_end())
             }
         }
     }

@@ -1,10 +1,13 @@
 //! Plain text in aligned columns.
 
-use super::console::printable;
+use nettention_events::excerpt;
+
+/// The characters that are shown of a cell.
+const WIDEST: usize = 200;
 
 /// Rows of cells with two spaces between columns.
 pub fn aligned(rows: &[Vec<String>]) -> String {
-    let cell = |text: &String| printable(text).replace('\n', "\\n");
+    let cell = |text: &String| excerpt(text, WIDEST);
     let rows: Vec<Vec<String>> = rows.iter().map(|row| row.iter().map(cell).collect()).collect();
     let width = |column| {
         rows.iter().filter_map(|row| row.get(column)).map(|cell: &String| cell.chars().count()).max()
@@ -27,6 +30,6 @@ mod tests {
     #[test]
     fn columns_line_up_and_control_characters_stay_text() {
         let rows = [["é", "b"], ["x\n\x1b", ""]].map(|row| row.map(String::from).to_vec());
-        assert_eq!(aligned(&rows), "é          b\nx\\n\\u{1b}");
+        assert_eq!(aligned(&rows), "é         b\nx \\u{1b}");
     }
 }

@@ -7,7 +7,7 @@ use nettention_events::{refuse, shown};
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
-use crate::{Error, Result, limits};
+use crate::{Error, Input, Options, Result, limits};
 
 /// The outermost level. Unlike a map, it keeps a repeated key, which the join then compares.
 pub enum Document {
@@ -17,8 +17,10 @@ pub enum Document {
 
 impl Document {
     /// Several documents, such as one on each line, are one list.
-    pub fn parse(text: &str) -> Result<Self> {
-        limits::check_memory(20 * text.len() as u64)?;
+    pub fn parse(input: &Input, options: &Options) -> Result<Self> {
+        let text = &*input.text(options)?;
+        let needed = needed_bytes(text);
+        limits::check_parsed(needed, input).and_then(|()| limits::check_memory(needed))?;
         let text = &*with_numbers_of_json(text);
         let documents = serde_json::Deserializer::from_str(text).into_iter::<Self>();
         let documents: std::result::Result<Vec<_>, _> = documents.collect();
@@ -41,6 +43,12 @@ impl Document {
         let Self::Map(entries) = self else { return None };
         entries.iter().find(|entry| entry.0 == key).map(|entry| &entry.1)
     }
+}
+
+/// About what the parsed values take: each has a slot, each key an entry, and each list or map room for four.
+fn needed_bytes(text: &str) -> u64 {
+    let count = |one, other| memchr::memchr2_iter(one, other, text.as_bytes()).count() as u64;
+    2 * text.len() as u64 + 90 * count(b',', b':') + 300 * count(b'[', b'{')
 }
 
 /// Python writes `NaN` and `Infinity`, which JSON lacks. They become what they would be in delimited text.

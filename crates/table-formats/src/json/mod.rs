@@ -12,7 +12,7 @@ pub use table::{Rows, are_columns, into_list, without_row_numbers};
 use crate::{Clues, Input, Key, Options, Result, StatedTable};
 
 pub(super) fn table(input: &Input, clues: &dyn Clues, options: &Options) -> Result<StatedTable> {
-    let document = without_row_numbers(Document::parse(&input.text(options)?)?, clues);
+    let document = without_row_numbers(Document::parse(input, options)?, clues);
     let rows = Rows::of(document, |entries| are_columns_of_ids(entries, clues))?;
     if rows.ids.is_none() && !rows.rows.iter().all(Value::is_object) {
         refuse!("a list must hold records with ids; feature lists go in a map such as {{\"ada\": [3, 17]}}");

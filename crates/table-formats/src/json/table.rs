@@ -103,7 +103,11 @@ fn split(mut parts: Map<String, Value>) -> Result<Vec<Value>> {
         ["columns", "index", "data"].map(|key| into_list(parts.remove(key).unwrap_or_default()));
     let names = Vec::from_iter(names.iter().map(|name| spelled(name).into_owned()));
     let copies = names.iter().map(|name| name.len() as u64).sum::<u64>().saturating_mul(data.len() as u64);
-    limits::check_unpacked(copies, names.len().saturating_mul(data.len()))?;
+    limits::check_expanded(
+        "the names of its columns in every row",
+        copies,
+        names.len().saturating_mul(data.len()),
+    )?;
     let mut index = index.into_iter();
     let record = |(row, number): (Value, usize)| {
         let cells = into_list(row);

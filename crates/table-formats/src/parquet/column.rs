@@ -13,6 +13,7 @@ use parquet::schema::types::ColumnDescriptor;
 
 use crate::{Error, Lists, Result, limits};
 
+const NANOS: i128 = 1_000_000_000;
 const BATCH: usize = 1 << 14;
 
 pub(super) fn name(column: &ColumnDescriptor) -> String {
@@ -126,7 +127,7 @@ impl<'a> Collector<'a> {
                 TimeUnit::MICROS => DAY * 1_000_000,
                 TimeUnit::NANOS => DAY * 1_000_000_000,
             }),
-            _ => (column.physical_type() == Type::INT96).then_some(DAY * 1_000),
+            _ => (column.physical_type() == Type::INT96).then_some(DAY * 1_000_000_000),
         };
         let is_fraction = column.converted_type() == ConvertedType::DECIMAL && column.type_scale() != 0;
         let scale = is_fraction.then(|| 10_i128.saturating_pow(column.type_scale().unsigned_abs()));
@@ -156,7 +157,11 @@ impl<'a> Collector<'a> {
                 to.push(Value::Whole(if is_unsigned { (value as u64).into() } else { value.into() }))
             }),
             ColumnReader::Int96ColumnReader(reader) => {
-                self.each(reader, |to, value| to.push(Value::Whole(value.to_millis().into())))
+                self.each(reader, |to, value| {
+                    // The nanoseconds of the day, and the Julian day. Together they may not fit in 64 bits.
+                    let [low, high, day] = [0, 1, 2].map(|at| i128::from(value.data()[at]));
+                    to.push(Value::Whole((day - 2_440_588) * 86_400 * NANOS + (high << 32 | low)));
+                })
             }
             ColumnReader::FloatColumnReader(reader) => {
                 self.each(reader, |to, &value| to.push(Value::Number(value.into())))
@@ -234,8 +239,9 @@ impl<'a> Collector<'a> {
                 self.push(Value::Number(decimal(units, scale)))
             }
             (Value::Whole(whole), _) if let Some(per_day) = self.per_day => {
+                let nanos = whole.saturating_mul(86_400 * NANOS / per_day);
                 let time =
-                    DateTime::from_timestamp((whole.saturating_mul(86_400).div_euclid(per_day)) as i64, 0);
+                    DateTime::from_timestamp(nanos.div_euclid(NANOS) as i64, nanos.rem_euclid(NANOS) as u32);
                 let text = time.map(|time| time.naive_utc().to_string()).unwrap_or_default();
                 self.push(Value::Text(text.trim_end_matches(" 00:00:00")));
             }

@@ -58,3 +58,40 @@ pub(crate) fn table(input: &Input) -> Result<StatedTable> {
         Ok(StatedTable { index, notes, ..StatedTable::new(Table::new(columns).map_err(Error::damaged)?) })
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use parquet::data_type::{Int64Type, Int96, Int96Type};
+    use parquet::file::writer::SerializedFileWriter;
+    use parquet::schema::parser::parse_message_type;
+
+    use super::*;
+
+    #[test]
+    fn times_keep_their_fractions_of_a_second() {
+        let schema = "message times { required int64 ms (TIMESTAMP(MILLIS,true)); \
+                      required int64 ns (TIMESTAMP(NANOS,false)); required int96 old; }";
+        let schema = parse_message_type(schema).unwrap().into();
+        let mut file = SerializedFileWriter::new(Vec::new(), schema, Default::default()).unwrap();
+        let mut group = file.next_row_group().unwrap();
+        for values in [[1_250, -1], [1_000_000_001, 0]] {
+            let mut column = group.next_column().unwrap().unwrap();
+            column.typed::<Int64Type>().write_batch(&values, None, None).unwrap();
+            column.close().unwrap();
+        }
+        let mut column = group.next_column().unwrap().unwrap();
+        let values = [vec![5_000, 0, 2_440_589], vec![0, 0, 5_373_484]].map(Int96::from);
+        column.typed::<Int96Type>().write_batch(&values, None, None).unwrap();
+        column.close().unwrap();
+        group.close().unwrap();
+
+        let found = table(&Input::new("times", file.into_inner().unwrap().into()).unwrap()).unwrap().table;
+        let cells = found.columns().iter().map(|column| [0, 1].map(|row| column.cell(row)));
+        let expected = [
+            ["1970-01-01 00:00:01.250", "1969-12-31 23:59:59.999"],
+            ["1970-01-01 00:00:01.000000001", "1970-01-01"],
+            ["1970-01-02 00:00:00.000005", "9999-12-31"],
+        ];
+        assert_eq!(Vec::from_iter(cells), expected);
+    }
+}
