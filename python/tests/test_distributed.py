@@ -21,6 +21,8 @@ from nettention.distributed import _cluster, _job, _parts, embed
 from nettention.distributed.__main__ import _parser
 from nettention.distributed._parked import Parked
 
+CASES = Path(__file__).parents[2] / "crates/nettention/tests/inputs/cases"
+
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
@@ -281,10 +283,10 @@ def test_a_predictor_of_numbers_serves_one_kind_and_needs_no_labels(guesses_of, 
 
 def untidy_inputs():
     """The cases of the reader's tests that have one file of edges, in a format that the job reads."""
-    for path in sorted(
-        (Path(__file__).parents[2] / "crates/nettention/tests/inputs/cases").glob("*/case.json")
-    ):
+    for path in sorted(CASES.glob("*/case.json")):
         case = json.loads(path.read_text())
+        if "refusal" in case or path.parent.name == "ids-lost-zeros":
+            continue
         given, more = _parser().parse_known_args([*case["args"], *case.get("flags", []), "--out", "out"])
         if (
             not more
@@ -303,6 +305,12 @@ def test_untidy_inputs_give_the_vectors_of_embed(run, vectors_of, folder, argume
     expected = vectors_of(f"embed {' '.join(arguments)} --dim 4 --set steps=0 --model model.safetensors")
     options = {key: given[key] for key in ReadOptions.__annotations__ if given.get(key)}
     assert_close(run(given["edges"], **{"nodes": None, "shards": 2} | options), expected)
+
+
+def test_ids_that_lost_their_zeros_are_refused_by_name(run):
+    shutil.copytree(CASES / "ids-lost-zeros", ".", dirs_exist_ok=True)
+    with pytest.raises(ValueError, match='"03076" for "3076"'):
+        run("calls.csv", nodes="customers.csv", model=None)
 
 
 def test_rows_can_move_to_another_worker(cluster):

@@ -41,11 +41,10 @@ def test_every_way_to_hold_weighted_edges_gives_the_same_vectors(directed):
     assert not np.allclose(embed(data(7, edge_index=ENDS), directed=directed), expected, atol=1e-3)
 
 
-def test_a_model_takes_the_member_weight_only_if_it_was_fitted_with_one():
-    plain, weighted = data(6, edge_index=ENDS), data(6, edge_index=ENDS, weight=WEIGHTS)
-    for trained_on in (plain, weighted):
-        embedder = Embedder(dim=4, steps=0).fit(trained_on)
-        assert_frame_equal(embedder.transform(weighted), embedder.embedding_, atol=1e-5)
+def test_a_model_reads_the_member_weight_as_it_reads_edge_weight():
+    embedder = Embedder(dim=4, steps=0).fit(data(6, edge_index=ENDS, edge_weight=WEIGHTS))
+    found = embedder.transform(data(6, edge_index=ENDS, weight=WEIGHTS))
+    assert_frame_equal(found, embedder.embedding_, atol=1e-5)
 
 
 def test_edge_attr_is_not_dropped_in_silence():

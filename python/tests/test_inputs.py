@@ -154,7 +154,7 @@ def test_long_ids_beside_a_null_stay_exact(library):
     module = pytest.importorskip(library)
     make = {"polars": "DataFrame", "pyarrow": "table", "pandas": "DataFrame"}[library]
     edges = getattr(module, make)(columns, **({"dtype": object} if library == "pandas" else {}))
-    vectors = nettention.Embedder("smoothed", 2, progress=False).fit_transform(edges)
+    vectors = nettention.Embedder(dim=2, steps=0, progress=False).fit_transform(edges)
     assert vectors.index.tolist() == columns["source"]
 
 
@@ -168,5 +168,5 @@ def test_a_wrong_keyword_is_named():
     assert nettention.inspect(edges, directed=np.True_, skip_rows=np.int64(0))["directed"]
     with pytest.raises(TypeError, match="directed = 'yes'"):
         nettention.inspect(edges, directed="yes")
-    with pytest.raises(ValueError, match="decimal = 'dot'"):
-        nettention.inspect(edges, decimal="dot")
+    with pytest.raises(ValueError, match="decimal = 'stop'"):
+        nettention.inspect(edges, decimal="stop")

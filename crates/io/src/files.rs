@@ -28,7 +28,7 @@ pub(crate) struct File {
 }
 
 /// The file, or the visible files below the folder in the order of their names. `others` are no part of it.
-pub(crate) fn expand(path: &Path, others: &[PathBuf]) -> Result<Vec<File>> {
+pub(crate) fn list(path: &Path, others: &[PathBuf]) -> Result<Vec<File>> {
     if !path.is_dir() {
         return Ok(vec![File { path: path.into(), partition: Vec::new(), is_in_folder: false }]);
     }
@@ -38,12 +38,20 @@ pub(crate) fn expand(path: &Path, others: &[PathBuf]) -> Result<Vec<File>> {
     files.retain(|file| {
         file.path.canonicalize().is_ok_and(|path| !others.iter().any(|other| path.starts_with(other)))
     });
+    if files.is_empty() {
+        return Err(refusal!("the folder holds no file to read").within(path.display()));
+    }
+    Ok(files)
+}
+
+/// [`list`], for files that must be of one format.
+pub(crate) fn expand(path: &Path, others: &[PathBuf]) -> Result<Vec<File>> {
+    let files = list(path, others)?;
     let mut extensions = Vec::from_iter(files.iter().map(|file| extension(&file.path)));
     extensions.sort();
     extensions.dedup();
     match extensions.len() {
         1 => Ok(files),
-        0 => Err(refusal!("the folder holds no file to read")),
         _ => Err(refusal!("a folder must hold the parts of one table, and this has files that end in {}; name the graph's files", listed(extensions))),
     }
     .map_err(|error| error.within(path.display()))

@@ -42,7 +42,7 @@ impl Part {
     /// The files that `path` stands for, each with the edge type that its name or folder gives, and the `key=value`
     /// folders above it.
     pub fn files(path: &Path, options: &ReadOptions) -> Result<Vec<PartFile>> {
-        let files = files::expand(path, &options.nodes)?;
+        let files = files::list(path, &options.nodes)?;
         let types = files::types(&files, options);
         let described = |(at, file): (usize, files::File)| {
             let edge_type = file.edge_type(types.as_ref().map(|types| &*types[at]), options);

@@ -100,8 +100,11 @@ def _key(
         raise ValueError(
             f'{source}: there is no key column "{options["id"]}"; the columns are {", ".join(rows)}'
         )
+    # Any frame has an index from 0, but another one was put there, and is a column like the others.
+    if INDEX in rows and len(rows) and rows[INDEX].iloc[0] != 0 and "id" not in options:
+        rows = rows.rename(columns={INDEX: NODE})
     column, prefix, drops_fraction = _native.part_key(source, _tables.table(rows), known, kinds, options)
-    return _Key(column, drops_fraction, prefix)
+    return _Key(INDEX if column == NODE else column, drops_fraction, prefix)
 
 
 def _keyed_rows(

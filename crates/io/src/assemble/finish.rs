@@ -9,7 +9,7 @@ use super::attributes::{by_node, encode};
 use super::damaged_ids::check_zeros;
 use super::join::{self, Join};
 use super::{cells, numbering};
-use crate::error::{counted, listed, shown};
+use crate::error::{counted, listed, refusal, shown};
 use crate::named_table::names;
 use crate::reading::Decisions;
 use crate::words;
@@ -30,7 +30,7 @@ impl Assembly {
         }
         joins.iter_mut().for_each(|join| join.resize(nodes, None));
         let kinds = self.kinds.settle(&mut self.builder, options, &mut self.notes)?;
-        let kinds = kinds.or_else(|| self.kinds_of_tables(&joins, options));
+        let kinds = if kinds.is_some() { kinds } else { self.kinds_of_tables(&joins, options)? };
         self.take_labels(&joins, nodes, options);
         let ignored = self.leave_out_and_rename(&joins, options)?;
         for input in &mut self.tables {
@@ -91,13 +91,13 @@ impl Assembly {
     }
 
     /// Tables with unlike columns that share out the nodes between them are one kind each.
-    fn kinds_of_tables(&mut self, joins: &[Join], options: &ReadOptions) -> Option<NodeKinds> {
+    fn kinds_of_tables(&mut self, joins: &[Join], options: &ReadOptions) -> Result<Option<NodeKinds>> {
         if !(2..=MOST_NODE_KINDS).contains(&joins.len())
             || options.wants_plain_view()
             || options.two_mode == Some(false)
             || !self.kinds.names.is_empty()
         {
-            return None;
+            return Ok(None);
         }
         let holders = |node: usize| {
             joins.iter().enumerate().filter(move |join| join.1[node].is_some()).map(|join| join.0 as u8)
@@ -117,23 +117,23 @@ impl Assembly {
                 && words::are_things(&of_keys)
                 && (0..joins[0].len()).any(|node| holders(node).count() > 1)
             {
-                let note = Note::warning(format_args!(
-                    "the tables of {} share ids, which are read as the same nodes",
+                return Err(refusal!(
+                    "the tables of {} share ids, which may be one node or two",
                     listed(&kinds)
-                ));
-                self.notes
-                    .push(note.advise([Choice::Switch("two_mode", true)], "keeps sources and targets apart"));
+                )
+                .advise([Choice::Switch("two_mode", true)], "keeps sources and targets apart")
+                .advise([Choice::Switch("two_mode", false)], "makes them one"));
             }
-            return None;
+            return Ok(None);
         };
         if !differ(&kinds)
             || self.tables.iter().all(|input| names(&input.table).eq(names(&self.tables[0].table)))
         {
-            return None;
+            return Ok(None);
         }
         let note = Note::statement(format_args!("each node table is a kind of node: {}", listed(&kinds)));
         self.notes.push(note.advise([Choice::Switch("two_mode", false)], "makes them one"));
-        NodeKinds::new(kinds, of_node, false).ok()
+        Ok(NodeKinds::new(kinds, of_node, false).ok())
     }
 
     fn describe_edges(&mut self, graph: &Graph, summary: &Summary, options: &ReadOptions) {

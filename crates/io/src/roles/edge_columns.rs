@@ -100,7 +100,7 @@ impl EdgeColumns {
             values.weight = third.filter(|&at| is_unnamed(&evidence.columns[at]));
         }
         values.check_times(&evidence, asked, options, notes)?;
-        let list = list_of_targets(&evidence, ends, options, notes);
+        let list = list_of_targets(&evidence, ends, options, notes)?;
         let mut kinds = kinds::choose(&evidence, ends, circumstances, options, notes)?;
         values.check_marks(&evidence, options)?;
         if matches!(kinds, EndKinds::Two(_)) {
@@ -175,33 +175,36 @@ fn list_of_targets(
     ends: [usize; 2],
     options: &ReadOptions,
     notes: &mut Vec<Note>,
-) -> Option<Delimiter> {
+) -> Result<Option<Delimiter>> {
     let [source, target] = ends.map(|at| &evidence.columns[at]);
     let has = |cells: &std::collections::HashSet<String>, c: char| cells.iter().any(|cell| cell.contains(c));
     let mut candidates = vec!['|', ';', ',', ' '];
     candidates.retain(|&c| has(&target.distinct, c) && !has(&source.distinct, c));
     if options.layout == Some(Layout::AdjacencyList) {
-        return candidates.first().copied().map(Delimiter);
+        return Ok(candidates.first().copied().map(Delimiter));
     }
     if options.layout.is_some() || candidates.is_empty() {
-        return None;
+        return Ok(None);
     }
     let distinct = Vec::from_iter(target.distinct.iter().map(String::as_str));
-    let (delimiter, proof) = Delimiter::of(&distinct, &candidates, |item| source.distinct.contains(item))?;
-    let said = format!("each cell of {} is read as a list of targets", shown(&target.name));
+    let Some((delimiter, proof)) =
+        Delimiter::of(&distinct, &candidates, |item| source.distinct.contains(item))
+    else {
+        return Ok(None);
+    };
+    let (name, layout) = (shown(&target.name), |name: &str| [Choice::Text("layout", name.into())]);
+    let said = format!("each cell of {name} is read as a list of targets");
     let note = match proof {
         Proof::Sure => Note::statement(said),
         Proof::Likely if source.is_unique() => Note::warning(said),
-        Proof::Likely if delimiter.0 == ' ' => return None,
+        Proof::Likely if delimiter.0 == ' ' => return Ok(None),
         Proof::Likely => {
-            let note = Note::warning(format_args!(
-                "each cell of {} is read as one id, but looks like a list",
-                shown(&target.name)
-            ));
-            notes.push(note.advise([Choice::Text("layout", "adjacency-list".into())], "splits it"));
-            return None;
+            let problem = refusal!("each cell of {name} may be one id or a list");
+            return Err(problem
+                .advise(layout("adjacency-list"), "splits it")
+                .advise(layout("edges"), "keeps it whole"));
         }
     };
-    notes.push(note.advise([Choice::Text("layout", "edges".into())], "reads it as one id"));
-    Some(delimiter)
+    notes.push(note.advise(layout("edges"), "reads it as one id"));
+    Ok(Some(delimiter))
 }

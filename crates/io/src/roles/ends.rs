@@ -81,7 +81,7 @@ pub(super) fn guess(
     }
     if !evidence.is_named
         && let [first, second, third, ..] = free[..]
-        && let Some(found) = triples(evidence, [first, second, third], notes)
+        && let Some(found) = triples(evidence, [first, second, third], notes)?
     {
         return Ok(found);
     }
@@ -250,7 +250,7 @@ fn precedes_the_ends(evidence: &Evidence, columns: [usize; 3], notes: &mut Vec<N
 }
 
 /// Three columns without names, of which one holds few values and so names the relation.
-fn triples(evidence: &Evidence, columns: [usize; 3], notes: &mut Vec<Note>) -> Option<Ends> {
+fn triples(evidence: &Evidence, columns: [usize; 3], notes: &mut Vec<Note>) -> Result<Option<Ends>> {
     let [first, second, third] = columns;
     let profile = |at: usize| &evidence.columns[at];
     let count = |at: usize| profile(at).distinct.len();
@@ -265,32 +265,42 @@ fn triples(evidence: &Evidence, columns: [usize; 3], notes: &mut Vec<Note>) -> O
         profile(code).holds_codes()
             && ends.into_iter().all(|end| is_apart(end) && is_id(end) && is_fewer(end))
     };
-    let (code, ends) = [(second, [first, third]), (first, [second, third])].into_iter().find(is_relation)?;
+    let Some((code, ends)) =
+        [(second, [first, third]), (first, [second, third])].into_iter().find(is_relation)
+    else {
+        return Ok(None);
+    };
     let (are_alike, has_weights) = (profile(ends[0]).is_like(profile(ends[1])), profile(third).is_numeric());
     let found = Ends { columns: ends, edge_type: Some(code), are_named: false };
     if are_alike && !has_weights {
-        return Some(found);
+        return Ok(Some(found));
     }
     if code == first && !are_alike && has_weights {
-        return None;
+        return Ok(None);
     }
     let drops_rows = profile(first).loops_with(profile(second)) + profile(third).zeros() > 0;
-    let is_clear = profile(code).is_text() || ends.iter().all(|&end| count(code) * 5 <= count(end));
+    let is_apart = ends.iter().all(|&end| profile(code).shared_with(profile(end)) == 0);
+    let is_clear =
+        profile(code).is_text() || is_apart || ends.iter().all(|&end| count(code) * 5 <= count(end));
     let (position, as_triples) = (code + 1, choices(ends[0], ends[1], Some(code)));
+    let mut as_pairs = choices(first, second, None);
+    as_pairs.push(Choice::Text("edge_type", "none".into()));
     let has_ids = !has_weights
         && profile(code).is_text()
         && !profile(third).distinct.iter().any(|cell| cell.contains(' '));
     if has_ids || !has_weights && code == second || are_alike && (drops_rows || is_clear) {
-        let mut as_pairs = choices(first, second, None);
-        as_pairs.push(Choice::Text("edge_type", "none".into()));
         let note =
             Note::warning(format_args!("column {position} has few values, and is read as the edge type"));
         notes.push(note.advise(as_pairs, "makes it an end"));
-        return Some(found);
+        return Ok(Some(found));
+    }
+    if are_alike {
+        let problem = refusal!("column {position} has few values, and may hold edge types or one end");
+        return Err(problem.advise(as_triples, "reads types").advise(as_pairs, "reads an end"));
     }
     let note = Note::warning(format_args!("column {position} is read as an end, but has few values"));
     notes.push(note.advise(as_triples, "reads it as the edge type"));
-    None
+    Ok(None)
 }
 
 fn choices(source: usize, target: usize, edge_type: Option<usize>) -> Vec<Choice> {

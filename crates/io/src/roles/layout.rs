@@ -42,7 +42,7 @@ pub(crate) fn text_layout(
         None if options.source.is_some() || names_ends || !has_cells => return Ok(TextLayout::Edges),
         None if is_matrix(text)? => (TextLayout::Matrix, "a matrix"),
         None if is_two_rows(text) => (TextLayout::TwoRows, "two rows, of sources and of targets"),
-        None if ["adjlist", "adj"].contains(&extension) || is_adjacency_list(text, &rows, notes)? => {
+        None if ["adjlist", "adj"].contains(&extension) || is_adjacency_list(text, &rows)? => {
             (TextLayout::AdjacencyList, "an adjacency list: a node and its neighbours in each row")
         }
         None => return Ok(TextLayout::Edges),
@@ -130,7 +130,7 @@ fn is_matrix(text: &TextTable) -> Result<bool> {
 }
 
 /// No node starts two rows, and the later cells are nodes like the second.
-fn is_adjacency_list(text: &TextTable, rows: &[&Record], notes: &mut Vec<Note>) -> Result<bool> {
+fn is_adjacency_list(text: &TextTable, rows: &[&Record]) -> Result<bool> {
     let firsts: HashSet<&str> = rows.iter().map(|row| row.cell(0).trim_end_matches(':')).collect();
     let later = Vec::from_iter(
         rows.iter().flat_map(|row| row.cells.iter().take(row.used()).skip(2)).map(|cell| &**cell),
@@ -165,14 +165,11 @@ fn is_adjacency_list(text: &TextTable, rows: &[&Record], notes: &mut Vec<Note>) 
     if text.has_header || !are_nodes || rows.len() < 5 || !rows.iter().all(repeats_none) {
         return Ok(false);
     }
-    if widths.len() >= 2 {
+    let are_varied = HashSet::<&&str>::from_iter(&later).len() * 2 >= rows.len();
+    if widths.len() >= 2 || known * 10 >= later.len() * 9 && are_varied {
         return Err(refusal!("the cells after the second may be weights or more neighbours")
             .advise(choice("edges"), "reads weights")
             .advise(choice("adjacency-list"), "neighbours"));
-    }
-    if known * 10 >= later.len() * 9 && HashSet::<&&str>::from_iter(&later).len() * 2 >= rows.len() {
-        let note = Note::warning("each row is read as one edge, but its later cells look like nodes too");
-        notes.push(note.advise(choice("adjacency-list"), "reads them as more neighbours"));
     }
     Ok(false)
 }
