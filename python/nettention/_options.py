@@ -64,7 +64,7 @@ def unpacked(graph: Any, keywords: Mapping[str, Any]) -> tuple[Any, Mapping[str,
 
 def plain(options: Mapping[str, Any]) -> dict[str, Any]:
     """The options that are set, but for `nodes`, with every column name as text."""
-    for key in options.keys() - ReadOptions.__annotations__.keys():
+    for key in options.keys() - ReadOptions.__annotations__.keys() - {"label_name"}:
         raise TypeError(f"unexpected keyword {key!r}; there are {', '.join(ReadOptions.__annotations__)}")
     given = {key: value for key, value in options.items() if key != "nodes" and value is not None}
     for key in given.keys() & {"id", "label", "source", "target", "weight", "edge_type", "time", "at"}:

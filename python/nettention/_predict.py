@@ -21,7 +21,7 @@ from ._progress import printable, shown
 Kind = Literal["class", "number", "tags"]
 
 _PARAMS = ("kind", "quick", "seed", "threads", "progress")
-# The column that holds a nameless `y`, under a name that no table has.
+# The column that holds `y`, under a name that no table has.
 _Y = "given label"
 
 
@@ -173,7 +173,7 @@ class Predictor:
         return _prediction.table(network, found, self._about, names)
 
     def _with_labels(self, graph: Any, y: Any, options: Mapping[str, Any]) -> tuple[Any, Mapping[str, Any]]:
-        """`y` as one more node table."""
+        """`y` as one more node table. The core leaves out any other column of its name."""
         graph, options = _options.unpacked(graph, options)
         if y is None:
             return graph, options
@@ -185,14 +185,12 @@ class Predictor:
             order = network.nodes(network.ids[row] for row in network.rows())
             if len(y) != len(order):
                 raise ValueError(f"{len(y)} labels do not match {len(order)} nodes")
-            y = pd.Series(list(y), order)
+            y = pd.Series(y if isinstance(y, pd.Categorical) else list(y), order)
         y, nodes = pd.Series(y), options.get("nodes")
-        name = _Y if y.name is None else str(y.name)
-        table = pd.DataFrame({options.get("id") or "id": y.index.to_flat_index(), name: y.to_numpy()})
+        table = pd.DataFrame({options.get("id") or "id": y.index.to_flat_index(), _Y: y.array})
         tables = list(nodes) if isinstance(nodes, list | tuple) else [] if nodes is None else [nodes]
-        # The column that `y` was taken from must not stay among the attributes.
-        tables = [_without(each, name) for each in tables]
-        return graph, {**options, "nodes": [*tables, table], "label": name}
+        name = None if y.name is None else str(y.name)
+        return graph, {**options, "nodes": [*tables, table], "label": _Y, "label_name": name}
 
     def _check_fitted(self) -> None:
         check_fitted(self)
@@ -209,10 +207,6 @@ class Predictor:
         defaults = Predictor().get_params()
         changed = (item for item in self.get_params().items() if item not in defaults.items())
         return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in changed)})"
-
-
-def _without(table: Any, column: str) -> Any:
-    return table.loc[:, table.columns.map(str) != column] if isinstance(table, pd.DataFrame) else table
 
 
 def _names(network: Input, column: Hashable) -> tuple[str, list[str]] | None:

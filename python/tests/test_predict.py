@@ -92,3 +92,28 @@ def test_classify_learns_several_labels_apart(edges, known):
     tags = known.assign(team=known["team"].replace("red", "red|warm"))
     found = nettention.classify(edges, nettention.Embedder("smoothed", dim=16), nodes=tags, label="team")
     assert set(found["label"][found["guessed"]]) == {"red|warm", "green", "blue"}
+
+
+@pytest.mark.parametrize("holder", ["graph", "polars", "file"])
+def test_y_decides_where_another_table_has_a_column_of_its_name(edges, known, people, holder, tmp_path):
+    graph, table = edges, people[["id", "team", "age"]]
+    if holder == "graph":
+        graph = pytest.importorskip("networkx").Graph(edges.iloc[:, :2].to_numpy().tolist())
+        graph.add_nodes_from(table.set_index("id").to_dict("index").items())
+        table = None
+    elif holder == "polars":
+        table = pytest.importorskip("polars").from_pandas(table)
+    else:
+        table.to_csv(table := tmp_path / "people.csv", index=False)
+    y = known.set_index("id")["team"]
+    predictor = nettention.Predictor(quick=True).fit(graph, y, nodes=table)
+    found = predictor.prediction_.loc[y.index]
+    assert list(found)[0] == "team" and found["guessed"].tolist() == y.isna().tolist()
+    assert predictor.score_["table_alone"] < 0.9
+
+
+def test_a_categorical_of_codes_is_learned_as_classes(edges, people):
+    codes = pd.Series([1000 + 137 * (at % 15) for at in range(len(people))], people["id"], dtype="category")
+    as_y = nettention.Predictor(quick=True).fit(edges, codes)
+    as_column = nettention.Predictor(quick=True).fit(edges, nodes=codes.rename("zip").reset_index(), label="zip")
+    assert as_y.classes_.tolist() == as_column.classes_.tolist() == sorted(set(codes))

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::encoding::{Part, Rule};
 use crate::vocabulary::{Distinct, positions};
-use crate::{Column, Encoding, Error, FitOptions, Table, bins, fold, scan, truth};
+use crate::{Column, DateOrder, DecimalMark, Encoding, Error, FitOptions, Table, bins, fold, scan, truth};
 
 /// How often a column held something that the encoding does not know. Such values count as blank.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -28,7 +28,11 @@ pub struct Encoded {
     pub attributes: Attributes,
     /// The columns that held unknown values.
     pub unseen: Vec<Unseen>,
+    /// Each numeric or date column as numbers, before its bins. Dates are days since 1970.
+    pub numbers: Vec<Column>,
 }
+
+type Spelling = (Option<DecimalMark>, Option<DateOrder>);
 
 /// The columns that one part reads, all from one table.
 struct Input {
@@ -40,7 +44,8 @@ struct Input {
 impl Encoding {
     /// Encodes each row of `table`, from that row alone. Columns are found by name, and others are ignored.
     ///
-    /// `options` can settle decimal marks and date orders otherwise than at fitting; its types are not used.
+    /// A decimal mark or date order that the cells prove, or that `options` give, replaces the one of fitting. The
+    /// types of `options` are not used.
     pub fn apply(&self, table: Table, options: &FitOptions) -> Result<Encoded, Error> {
         let nodes = table.rows();
         self.apply_joined(vec![(table, (0..nodes as u32).map(Some).collect())], nodes, options)
@@ -67,17 +72,54 @@ impl Encoding {
             let encoder = part.encoder.as_ref().filter(|_| input.columns[0].is_scalar());
             sentences.push(encoder.map(|encoder| encoder.encode(&input.columns[0], options)).transpose()?);
         }
-        let encode = |(part, input): (&Part, Input)| Ok((input.table, encode(&part.rule, input, options)?));
-        let outcomes: Vec<Result<_, Error>> = self.parts.par_iter().zip(inputs).map(encode).collect();
-        let (mut blocks, mut unseen) = (Vec::new(), Vec::new());
+        let spellings = self.spellings(&inputs, options)?;
+        let encode = |((part, input), spelling): ((&Part, Input), Spelling)| {
+            let mut values = None;
+            Ok((input.table, encode(&part.rule, input, spelling, &mut values)?, values))
+        };
+        let outcomes: Vec<Result<_, Error>> =
+            self.parts.par_iter().zip(inputs).zip(spellings).map(encode).collect();
+        let (mut blocks, mut unseen, mut numbers) = (Vec::new(), Vec::new(), Vec::new());
         for ((part, outcome), vectors) in self.parts.iter().zip(outcomes).zip(sentences) {
-            let (table, (matrix, count)) = outcome?;
+            let (table, (matrix, count), values) = outcome?;
+            numbers.extend(values.map(|values| {
+                let of_node = |row: &Option<u32>| row.map_or(f64::NAN, |row| values[row as usize]);
+                Column::numbers(&part.name, joins[table][..nodes].iter().map(of_node).collect())
+            }));
             blocks.extend([matrix].into_iter().chain(vectors).map(|block| (block, &joins[table][..nodes])));
             if count > 0 {
                 unseen.push(Unseen { column: part.name.clone(), count });
             }
         }
-        Ok(Encoded { attributes: Attributes::new(side_by_side(blocks, nodes), self.fields())?, unseen })
+        Ok(Encoded { attributes: Attributes::new(side_by_side(blocks, nodes), self.fields())?, unseen, numbers })
+    }
+
+    /// For each part, what differs from the spelling at fitting. A column that proves nothing follows one that has
+    /// changed in its table.
+    fn spellings(&self, inputs: &[Input], options: &FitOptions) -> Result<Vec<Spelling>, Error> {
+        let proven = |(part, input): (&Part, &Input)| {
+            let mut columns = input.columns.iter().filter(|column| column.is_scalar());
+            Ok(match part.rule {
+                Rule::Numeric { mark, .. } | Rule::Wide { mark, .. } if options.decimal.is_none() => {
+                    let found = columns.find_map(scan::proven_mark);
+                    ((found, None), mark.is_some() && found.is_some() && found != mark)
+                }
+                Rule::Date { order, .. } if options.date_order.is_none() => {
+                    let found = columns.next().map(scan::proven_order).transpose()?.flatten();
+                    ((None, found), order.is_some() && found.is_some() && found != order)
+                }
+                _ => ((None, None), false),
+            })
+        };
+        let proven: Vec<Result<(Spelling, bool), Error>> = self.parts.par_iter().zip(inputs).map(proven).collect();
+        let proven = proven.into_iter().collect::<Result<Vec<_>, _>>()?;
+        let changed = Vec::from_iter(proven.iter().zip(inputs).filter(|(found, _)| found.1));
+        let spelling = |((own, _), input): (&(Spelling, bool), &Input)| {
+            let beside = changed.iter().filter(|other| other.1.table == input.table).map(|other| other.0.0);
+            let first = |known: Spelling, next: Spelling| (known.0.or(next.0), known.1.or(next.1));
+            [*own].into_iter().chain(beside).fold((options.decimal, options.date_order), first)
+        };
+        Ok(proven.iter().zip(inputs).map(spelling).collect())
     }
 
     /// The one row of a node that has `phrase` in each text column, and nothing else.
@@ -135,13 +177,21 @@ impl Encoding {
     }
 }
 
-/// The encoded rows of one part, and its number of unknown values.
-fn encode(rule: &Rule, mut input: Input, options: &FitOptions) -> Result<(Sparse, usize), Error> {
+/// The encoded rows of one part, and its number of unknown values. `values` gets those of numbers or dates.
+fn encode(
+    rule: &Rule,
+    mut input: Input,
+    (decimal, date_order): Spelling,
+    values: &mut Option<Vec<f64>>,
+) -> Result<(Sparse, usize), Error> {
     input.columns.iter_mut().for_each(|column| truth::respell(column, rule));
     let column = &input.columns[0];
     let name = column.name.clone();
     let mismatch = |wanted| Err(Error::Type { column: name, wanted });
-    let binned = |knots, scan: scan::Scan| (bins::encode(knots, &scan.values), scan.unreadable.len());
+    let mut binned = |knots, scan: scan::Scan| {
+        let values: &Vec<f64> = values.insert(scan.values);
+        (bins::encode(knots, values), scan.unreadable.len())
+    };
     match rule {
         Rule::Matrix { width } => match input.columns.swap_remove(0).into_matrix() {
             Some(matrix) if matrix.cols() == *width => Ok((matrix, 0)),
@@ -154,10 +204,10 @@ fn encode(rule: &Rule, mut input: Input, options: &FitOptions) -> Result<(Sparse
         },
         _ if !column.is_scalar() => mismatch("single values"),
         Rule::Numeric { knots, mark } => {
-            Ok(binned(knots, scan::numbers(column, options.decimal.or(*mark), input.separator)?))
+            Ok(binned(knots, scan::numbers(column, decimal.or(*mark), input.separator)?))
         }
         Rule::Date { knots, order, last_year } => {
-            Ok(binned(knots, scan::dates(column, options.date_order.or(*order), *last_year)?))
+            Ok(binned(knots, scan::dates(column, date_order.or(*order), *last_year)?))
         }
         Rule::Categorical { categories } => Ok(Distinct::of(column).one_hot(categories)),
         Rule::Text { words, idf } => Ok(Distinct::of(column).tf_idf(words, idf)),
@@ -165,7 +215,7 @@ fn encode(rule: &Rule, mut input: Input, options: &FitOptions) -> Result<(Sparse
             let (rows, mut unreadable) = (column.rows(), 0);
             let mut transposed = SparseRows::with_capacity(scales.len(), 0);
             for (column, scale) in input.columns.into_iter().zip(scales) {
-                let scan = scan::numbers(&column, options.decimal.or(*mark), input.separator)?;
+                let scan = scan::numbers(&column, decimal.or(*mark), input.separator)?;
                 unreadable += scan.unreadable.len();
                 let values = scan.values.iter().map(|value| (value * scale) as f32).enumerate();
                 values

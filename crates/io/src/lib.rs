@@ -22,7 +22,7 @@ mod words;
 use error::Result;
 pub use error::{Error, Place};
 pub use formats::write_graph;
-pub use labels::Labels;
+pub use labels::{Labels, SavedLabels};
 pub use loaded::{EdgeRows, KindSummary, LabelSummary, Loaded, Summary};
 pub use memory::GraphInMemory;
 pub use nettention_encoding::{Column, Table, notes};

@@ -28,6 +28,8 @@ pub struct Loaded {
     pub table: Table,
     /// Likewise, the ignored columns.
     pub ignored: Table,
+    /// Likewise, the numeric and date columns as numbers. Dates are days since 1970.
+    pub numbers: Vec<Column>,
     /// The rows that gave the edges, if `ReadOptions::keep_edges` asked.
     pub edge_rows: EdgeRows,
     /// Every file that was read.
@@ -156,6 +158,7 @@ impl Loaded {
             encoding,
             table: Table::default(),
             ignored: Table::default(),
+            numbers: Vec::new(),
             edge_rows: EdgeRows::default(),
             files: Vec::new(),
         })

@@ -12,7 +12,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 
 use crate::reading::Decisions;
-use crate::{Layout, Reading};
+use crate::{Layout, Reading, SavedLabels};
 
 #[cfg(feature = "clap")]
 const GUESSES: &str = "Reading, where a guess is wrong or unsafe";
@@ -132,6 +132,13 @@ pub struct ReadOptions {
     #[cfg_attr(feature = "clap", arg(skip))]
     #[serde(skip)]
     pub saved_reading: Option<Reading>,
+    /// Reads the labels as a predictor learned them.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
+    pub saved_labels: Option<SavedLabels>,
+    /// What the labels are called, if not as their column is. Any column of this name is left out, as a copy.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    pub label_name: Option<String>,
     /// Whether the input is one part of a graph, so that the mix of its edge types says nothing.
     #[doc(hidden)]
     #[cfg_attr(feature = "clap", arg(skip))]

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use nettention_encoding::notes::{Choice, Note};
-use nettention_encoding::{Column, Encoding, Fitted, Table, Unseen, fold};
-use nettention_graph::{Attributes, FieldKind};
+use nettention_encoding::{Column, Encoded, Encoding, Fitted, Table, fold};
+use nettention_graph::FieldKind;
 
 use super::assembly::Assembly;
 use super::join::Join;
@@ -42,6 +42,9 @@ impl Assembly {
         };
         options.id.iter_mut().try_for_each(|name| respell("id", name))?;
         options.label.iter_mut().try_for_each(|name| respell("label", name))?;
+        if let (None, Some(saved)) = (&options.label, &options.saved_labels) {
+            options.label = tables().find_map(|table| table.position(&saved.column)).map(|_| saved.column.clone());
+        }
         if options.saved_encoding.is_none() {
             options.ignore.iter_mut().try_for_each(|name| respell("ignore", name))?;
             options.types.iter_mut().try_for_each(|(name, _)| respell("types", name))?;
@@ -92,7 +95,7 @@ pub(super) fn encode(
     joins: Vec<Join>,
     nodes: usize,
     options: &ReadOptions,
-) -> Result<(Fitted, Attributes, Vec<Unseen>)> {
+) -> Result<(Fitted, Encoded)> {
     let (mut fitted, fit_options) = (Fitted::default(), options.fit_options());
     match &options.saved_encoding {
         Some(saved) => fitted.encoding = saved.clone(),
@@ -111,13 +114,14 @@ pub(super) fn encode(
         .map(|input| named_table::names(&input.table).map(fold).map(String::from).collect())
         .collect();
     let tables = inputs.iter_mut().map(|input| std::mem::take(&mut input.table)).zip(joins).collect();
-    let encoded = fitted.encoding.apply_joined(tables, nodes, &fit_options).map_err(|error| {
+    let mut encoded = fitted.encoding.apply_joined(tables, nodes, &fit_options).map_err(|error| {
         let nettention_encoding::Error::Value { column, .. } = &error else { return error.into() };
         let holder = columns.iter().position(|names| names.iter().any(|name| *name == fold(column)));
         inputs[holder.unwrap_or(0)].locate(error)
     })?;
-    let unseen = if options.saved_encoding.is_some() { encoded.unseen } else { Vec::new() };
-    Ok((fitted, encoded.attributes, unseen))
+    encoded.unseen.retain(|_| options.saved_encoding.is_some());
+    encoded.numbers.retain(|_| options.keep_table);
+    Ok((fitted, encoded))
 }
 
 fn note_on_texts(encoding: &Encoding, options: &ReadOptions) -> Option<Note> {

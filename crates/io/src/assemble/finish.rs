@@ -1,6 +1,6 @@
 //! The last steps: joins, labels, attributes, final ids and the summary.
 
-use nettention_encoding::is_key_name;
+use nettention_encoding::{Encoded, is_key_name};
 use nettention_encoding::notes::{Choice, Note, Wording};
 use nettention_graph::{Graph, GraphBuilder, MOST_NODE_KINDS, NodeKinds};
 
@@ -31,7 +31,7 @@ impl Assembly {
         joins.iter_mut().for_each(|join| join.resize(nodes, None));
         let kinds = self.kinds.settle(&mut self.builder, options, &mut self.notes)?;
         let kinds = if kinds.is_some() { kinds } else { self.kinds_of_tables(&joins, options)? };
-        self.take_labels(&joins, nodes, options);
+        self.take_labels(&joins, nodes, options)?;
         let ignored = self.leave_out_and_rename(&joins, options)?;
         for input in &mut self.tables {
             self.notes.extend(input.notes.drain(..).map(|note| note.about(&input.name)));
@@ -43,7 +43,7 @@ impl Assembly {
                 .flat_map(|(input, join)| input.table.columns().iter().map(move |column| (column, join))),
             options,
         )?;
-        let (fitted, attributes, unseen) = encode(std::mem::take(&mut self.tables), joins, nodes, options)?;
+        let (fitted, Encoded { attributes, unseen, numbers, .. }) = encode(std::mem::take(&mut self.tables), joins, nodes, options)?;
 
         let mut builder = std::mem::take(&mut self.builder);
         options.directed.or(self.directed).into_iter().for_each(|directed| builder.set_directed(directed));
@@ -86,6 +86,7 @@ impl Assembly {
             reading,
             table,
             ignored,
+            numbers,
             files: self.files,
         })
     }

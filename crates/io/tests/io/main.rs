@@ -4,6 +4,7 @@ mod edge_lists;
 mod files;
 mod formats;
 mod kinds;
+mod labels;
 mod layouts;
 mod limits;
 mod outputs;

@@ -2,28 +2,16 @@
 
 use std::ops::ControlFlow;
 
-use nettention_graph::{FieldKind, Graph};
+use nettention_graph::Graph;
 use nettention_models::{Event, Observer};
 use nettention_predict::{NumberColumn, Progress, Target};
-use rayon::prelude::*;
 
 use crate::Network;
 
 /// The numeric and date columns as they were read, if the network kept its table.
 pub(super) fn number_columns(network: &Network) -> Vec<NumberColumn> {
-    let (table, encoding) = (&network.loaded.table, network.encoding());
-    let fields = network.graph().attributes().fields().par_iter();
-    let fields = fields.filter(|field| matches!(field.kind, FieldKind::Numeric | FieldKind::Date));
-    let columns = fields.filter_map(|field| {
-        let column = &table.columns()[table.position(&field.name)?];
-        let number = |row| encoding.number(&field.name, column.cell(row).trim()).unwrap_or(f64::NAN);
-        let given = column.as_numbers().filter(|_| field.kind == FieldKind::Numeric);
-        Some(NumberColumn::new(
-            &field.name,
-            given.map_or_else(|| (0..column.rows()).map(number).collect(), Vec::from),
-        ))
-    });
-    columns.collect()
+    let columns = network.loaded.numbers.iter();
+    columns.filter_map(|column| Some(NumberColumn::new(&column.name, column.as_numbers()?.into()))).collect()
 }
 
 /// The names of the kinds of node that have a label; none in a graph of one kind.
