@@ -102,7 +102,7 @@ class Predictor:
         if not 0 <= operator.index(self.seed) < 2**64:
             raise ValueError(f"seed = {self.seed} must be from 0 to 2**64 - 1")
         graph, keywords = self._with_labels(graph, y, options)
-        asked = json.dumps([self.kind, bool(self.quick), int(self.seed), keywords.get("decimal")])
+        asked = json.dumps([self.kind, bool(self.quick), int(self.seed)])
         with shown(self.progress) as progress:
             network = Input(graph, keywords, self.threads, progress, keep_table=True)
             names = _names(network, show)

@@ -91,7 +91,11 @@ impl Encoding {
                 unseen.push(Unseen { column: part.name.clone(), count });
             }
         }
-        Ok(Encoded { attributes: Attributes::new(side_by_side(blocks, nodes), self.fields())?, unseen, numbers })
+        Ok(Encoded {
+            attributes: Attributes::new(side_by_side(blocks, nodes), self.fields())?,
+            unseen,
+            numbers,
+        })
     }
 
     /// For each part, what differs from the spelling at fitting. A column that proves nothing follows one that has
@@ -111,7 +115,8 @@ impl Encoding {
                 _ => ((None, None), false),
             })
         };
-        let proven: Vec<Result<(Spelling, bool), Error>> = self.parts.par_iter().zip(inputs).map(proven).collect();
+        let proven: Vec<Result<(Spelling, bool), Error>> =
+            self.parts.par_iter().zip(inputs).map(proven).collect();
         let proven = proven.into_iter().collect::<Result<Vec<_>, _>>()?;
         let changed = Vec::from_iter(proven.iter().zip(inputs).filter(|(found, _)| found.1));
         let spelling = |((own, _), input): (&(Spelling, bool), &Input)| {

@@ -7,6 +7,7 @@ use forust_ml::sampler::SampleMethod;
 use forust_ml::splitter::MissingImputerSplitter;
 use forust_ml::tree::Tree;
 use ndarray::{Array2, ArrayView2, Axis};
+use nettention_events::Watch;
 use nettention_random::stream;
 use rand::Rng;
 use rand::seq::index::sample_weighted;
@@ -16,7 +17,6 @@ use super::forest::{DEEPEST, Forest, add_trees, tree_width};
 use crate::folds::Fold;
 use crate::known::Known;
 use crate::matrix::{rows_of, thinned};
-use crate::watch::Watch;
 use crate::{Error, TargetKind};
 
 const MOST_ROWS: usize = 100_000;

@@ -12,6 +12,9 @@ pub enum Error {
     /// A label is no position among the names.
     #[error("node {node} has the label {label}, but only {names} labels have names")]
     UnnamedLabel { node: usize, label: u32, names: usize },
+    /// The other labels are numbers, or numbers were asked for.
+    #[error("the label {column:?} is read as a number, but {value:?} is none; mend or empty that cell")]
+    NotANumber { column: String, value: String },
     /// No score could be trusted.
     #[error("only {found} nodes have a label, and at least {least} are needed to learn and check anything")]
     TooFewLabels { found: usize, least: usize },
@@ -30,6 +33,9 @@ pub enum Error {
     /// A saved predictor was given other inputs than it learned from.
     #[error("the predictor learned from {0}")]
     Unlike(String),
+    /// A column that mattered to a saved predictor has changed.
+    #[error("the answers rest on the column {column:?}, which now {drift}")]
+    Drifted { column: String, drift: crate::Drift },
     /// The parts of a saved predictor do not fit each other.
     #[error("the parts of the predictor do not fit each other")]
     Damaged,
@@ -39,9 +45,15 @@ pub enum Error {
     /// Columns could not be reduced.
     #[error(transparent)]
     Eigen(#[from] nettention_tensor::linalg::EigenError),
-    /// The listener asked to stop.
+    /// The observer asked to stop.
     #[error("interrupted")]
     Interrupted,
+}
+
+impl From<nettention_events::Interrupted> for Error {
+    fn from(_: nettention_events::Interrupted) -> Self {
+        Self::Interrupted
+    }
 }
 
 impl Error {

@@ -1,11 +1,11 @@
 //! Boosted trees in our own format, and the guesses that they make.
 
 use ndarray::{Array2, ArrayView1, ArrayView2, ArrayViewMut2, Axis};
+use nettention_store::Matrix;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::TargetKind;
-use crate::matrix::Weights;
 
 /// Rows that walk a tree together, so that their steps overlap in the processor.
 const BLOCK: usize = 128;
@@ -19,7 +19,7 @@ pub struct Forest {
     pub(super) boosted: Vec<usize>,
     /// A tree a row: each split's column, level by level; each split's threshold; each leaf's value. A row goes
     /// right where its value reaches the threshold.
-    pub trees: Weights,
+    pub trees: Matrix,
 }
 
 impl Forest {

@@ -1,46 +1,13 @@
 //! Labels as the learners take them: one row of outputs for each labelled node.
 
 use ndarray::{Array2, ArrayView1, ArrayView2, ArrayViewMut1};
-use serde::{Deserialize, Serialize};
 
+use crate::Unit;
 use crate::matrix::{column_means, largest, rows_of};
 use crate::target::{Cell, Target, TargetKind};
 
 /// The least probability that a loss believes.
 const TINY: f32 = 1e-7;
-
-/// How numbers become outputs of mean 0 and variance 1, and come back.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Unit {
-    mean: f64,
-    /// The standard deviation.
-    pub spread: f64,
-    least: f64,
-    most: f64,
-}
-
-impl Unit {
-    /// That of the known numbers.
-    pub fn of(target: &Target) -> Self {
-        let numbers: Vec<f64> = (0..target.cells.len()).filter_map(|node| target.number_of(node)).collect();
-        let (least, most) = numbers.iter().fold((f64::MAX, f64::MIN), |(a, b), &x| (a.min(x), b.max(x)));
-        // In shares of the largest, so that neither sums nor squares leave the range.
-        let (count, size) = (numbers.len().max(1) as f64, least.abs().max(most.abs()).max(f64::MIN_POSITIVE));
-        let mean = numbers.iter().map(|number| number / size).sum::<f64>() / count;
-        let variance = numbers.iter().map(|number| (number / size - mean).powi(2)).sum::<f64>() / count;
-        Self { mean: mean * size, spread: (variance.sqrt() * size).max(f64::MIN_POSITIVE), least, most }
-    }
-
-    /// The output that stands for a number.
-    pub fn output(&self, number: f64) -> f32 {
-        (number / self.spread - self.mean / self.spread).clamp(-1e4, 1e4) as f32
-    }
-
-    /// It stays among the numbers that were learned, so that no price is negative.
-    pub fn number(&self, output: f32) -> f64 {
-        (self.mean + self.spread * f64::from(output)).max(self.least).min(self.most)
-    }
-}
 
 /// Some labelled nodes.
 #[derive(Clone, Debug)]

@@ -2,12 +2,13 @@
 
 use ndarray::{Array1, Array2, ArrayView2, Axis, aview1, s};
 use nettention_eval::Logistic;
+use nettention_store::Matrix;
 use nettention_tensor::kernel::product;
 use nettention_tensor::linalg::eigen;
 use serde::{Deserialize, Serialize};
 
 use crate::known::{Known, sigmoid};
-use crate::matrix::{Weights, column_means, rows_of, thinned};
+use crate::matrix::{column_means, rows_of, thinned};
 use crate::{Error, TargetKind};
 
 /// The inverse penalty of the papers' protocol, for rows of about unit length.
@@ -18,7 +19,7 @@ const MOST_ROWS: usize = 50_000;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Linear {
     /// `[inputs, outputs]`.
-    pub weights: Weights,
+    pub weights: Matrix,
     /// One for each output.
     pub intercepts: Vec<f32>,
 }

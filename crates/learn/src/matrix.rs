@@ -1,32 +1,8 @@
 //! Matrices: how they are stored, and the few things that several files do to them.
 
-use std::ops::Deref;
-
 use ndarray::{Array2, ArrayView1, ArrayView2, Axis, s};
 use nettention_tensor::Sparse;
 use serde::{Deserialize, Serialize};
-
-/// Weights that serde passes over, since they are stored beside its text.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Weights {
-    /// The matrix.
-    #[serde(skip)]
-    pub values: Array2<f32>,
-}
-
-impl From<Array2<f32>> for Weights {
-    fn from(values: Array2<f32>) -> Self {
-        Self { values }
-    }
-}
-
-impl Deref for Weights {
-    type Target = Array2<f32>;
-
-    fn deref(&self) -> &Array2<f32> {
-        &self.values
-    }
-}
 
 /// The given rows, row-major.
 pub fn rows_of(matrix: ArrayView2<f32>, rows: &[u32]) -> Array2<f32> {

@@ -73,7 +73,7 @@ pub fn classify_vectors(
 fn known_labels(network: &Network) -> Result<Target, Error> {
     let labels = network.labels().ok_or(Error::NoLabels)?;
     let kind = if labels.several.is_some() { TargetKind::Tags } else { TargetKind::Class };
-    let target = target_of(labels, kind, &[], None)?;
+    let target = target_of(labels, kind, &[])?;
     Probe::check(&target)?;
     Ok(target)
 }

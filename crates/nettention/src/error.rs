@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use nettention_encoding::notes::{Choice, Message, Wording};
 
-use crate::{FormatError, LabelError};
+use crate::FormatError;
 
 /// Why something could not be done. Each message is whole; [`Error::worded`] adds the options that would help.
 #[derive(Debug, thiserror::Error)]
@@ -39,9 +39,6 @@ pub enum Error {
     /// A column could not be learned or guessed.
     #[error(transparent)]
     Predict(nettention_predict::Error),
-    /// The label column could not be read as numbers.
-    #[error(transparent)]
-    Label(#[from] LabelError),
     /// There are no labels to fill in.
     #[error("the nodes have no label")]
     NoLabels,
@@ -102,7 +99,12 @@ impl Error {
         use nettention_datasets::Error::{Download, Io, NoFolder};
         let (option, effect) = match self {
             Self::Io(reason) | Self::DataSet(Io(reason)) => return reason.worded(wording),
-            Self::Label(reason) => return reason.worded(wording),
+            Self::Predict(nettention_predict::Error::NotANumber { .. }) => {
+                // `as` is a reserved word in Rust and in Python.
+                let kind =
+                    Choice::Text(if wording == Wording::CommandLine { "as" } else { "kind" }, "class".into());
+                return Message::new(self).advise([kind], "takes each value as a class").worded(wording);
+            }
             Self::DataSet(Download { .. } | NoFolder) => ("data_dir", "names a folder too"),
             Self::NoKind { known, .. } if known.is_empty() => ("graph", "tells the kinds"),
             Self::NoLabels => ("label", "names the partly filled column"),

@@ -39,6 +39,9 @@ pub struct Score {
     pub commonest: f64,
     /// The score from the nodes' own columns, without the edges, if they have any.
     pub table_alone: Option<f64>,
+    /// For a number with a long tail, which is learned by its logarithm, the R² of that.
+    #[serde(default)]
+    pub log_r2: Option<f64>,
     /// The number of known labels.
     pub nodes: usize,
     /// The number of parts in which they were hidden.
@@ -128,19 +131,31 @@ impl Score {
         let guesses = gathered(trials, known, |trial| Some(&trial.blended)).expect("every trial blends");
         let table_alone = gathered(trials, known, |trial| trial.table_alone.as_ref());
         let (is_number, count) = (known.kind == TargetKind::Number, known.len() as f64);
-        let errors = known.truth.iter().zip(&guesses).map(|(truth, guess)| f64::from(truth - guess).abs());
+        // The score is that of the numbers themselves, whatever scale they were learned on.
+        let numbers =
+            Vec::from_iter(known.truth.iter().filter(|_| is_number).map(|&truth| unit.number(truth)));
+        let errors = numbers
+            .iter()
+            .zip(&guesses)
+            .map(|(truth, &guess)| (truth / count - unit.number(guess) / count).abs());
+        let linear = Unit::linear(&numbers);
+        let plain = |outputs: &Array2<f32>| {
+            outputs.mapv(|output| if unit.is_linear() { output } else { linear.output(unit.number(output)) })
+        };
+        let scored = Known { kind: known.kind, nodes: known.nodes.clone(), truth: plain(&known.truth) };
         Self {
             measure: known.measure(),
-            value: known.score(guesses.view()),
-            commonest: known.score(known.commonest().view()),
-            table_alone: table_alone.map(|guesses| known.score(guesses.view())),
+            value: scored.score(plain(&guesses).view()),
+            commonest: scored.score(scored.commonest().view()),
+            table_alone: table_alone.map(|guesses| scored.score(plain(&guesses).view())),
+            log_r2: (!unit.is_linear()).then(|| known.score(guesses.view())),
             nodes: known.len(),
             folds: trials.len(),
             rare: known.is_binary().then(|| RareScore::of(guesses.view(), known, names)).flatten(),
             calibration_error: (!is_number).then(|| known.calibration_error(guesses.view())),
             coverage: is_number
                 .then(|| trials.iter().map(|trial| trial.covered).sum::<usize>() as f64 / count),
-            mean_error: is_number.then(|| unit.spread * (errors.sum::<f64>() / count)),
+            mean_error: is_number.then(|| errors.sum()),
         }
     }
 }
@@ -189,7 +204,8 @@ impl Warning {
         let mut warnings: Vec<Self> =
             giveaways.into_iter().map(|(column, value)| Self::Giveaway { column, value }).collect();
         warnings.extend(
-            (score.value < score.commonest + 2.0 * known.noise()).then_some(Self::NoBetterThanChance),
+            (score.log_r2.unwrap_or(score.value) < score.commonest + 2.0 * known.noise())
+                .then_some(Self::NoBetterThanChance),
         );
         warnings.extend((known.len() < FEW_LABELS).then_some(Self::FewLabels { found: known.len() }));
         let rare = names.iter().zip(known.truth.columns()).filter(|(_, members)| members.sum() < FEW_MEMBERS);

@@ -10,9 +10,9 @@ use crate::learners::network_shape;
 use crate::predictor::Finish;
 use crate::reasons::{giveaways, reasons};
 use crate::trial::{Plan, STEPS, Trial, gathered};
-use crate::{Assessment, Data, Error, Guesses, LearnerScore, Predictor, Progress, Score, Target, Warning};
+use crate::{Assessment, Data, Error, Guesses, LearnerScore, Predictor, Score, Target, Warning};
+use nettention_events::{Event, Watch};
 use nettention_learn::Boosting;
-use nettention_learn::Watch;
 use nettention_learn::stratified;
 use nettention_learn::{Known, Unit};
 
@@ -34,11 +34,11 @@ pub fn fit(
     data: &Data,
     target: &Target,
     options: Options,
-    listener: &(dyn Fn(Progress) -> ControlFlow<()> + Sync),
+    listener: &(dyn Fn(Event) -> ControlFlow<()> + Sync),
 ) -> Result<(Predictor, Guesses), Error> {
     Error::unless_one_a_node("labels", target.rows(), data.graph.node_count())?;
     target.check()?;
-    let (watch, unit, Options { seed, quick }) = (&Watch::new(listener), Unit::of(target), options);
+    let (watch, unit, Options { seed, quick }) = (&Watch::new(Some(&listener)), Unit::of(target), options);
     let in_order = Known::of(target, &unit);
     let known = stratified(&in_order, seed);
     watch.stage("making features", 0)?;

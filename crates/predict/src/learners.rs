@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::Error;
 use crate::features::{Features, is_large};
 use nettention_learn::Known;
-use nettention_learn::matrix::{Weights, thinned};
+use nettention_learn::matrix::thinned;
 
 /// In the order of their guesses.
 pub(crate) const NAMES: [&str; 3] = ["linear", "trees", "network"];
@@ -76,11 +76,6 @@ impl Learners {
             && self.linear.weights.ncols() == outputs
             && self.linear.intercepts.len() == outputs
             && self.forest.fits(features.origins.len(), outputs)
-    }
-
-    pub fn weights(&mut self) -> impl Iterator<Item = &mut Weights> {
-        let network = self.network.iter_mut().flat_map(|network| &mut network.weights);
-        [&mut self.linear.weights, &mut self.forest.trees].into_iter().chain(network)
     }
 }
 

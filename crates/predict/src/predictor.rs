@@ -8,11 +8,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::features::{Features, GROUPS, Neighbours, Recipe, lots};
 use crate::learners::Learners;
-use crate::{Assessment, Data, Error, Estimate, Progress, Target, TargetKind};
+use crate::{Assessment, Data, Error, Estimate, Target, TargetKind};
+use nettention_events::{Event, Watch};
 use nettention_learn::Blend;
 use nettention_learn::Intervals;
-use nettention_learn::Watch;
-use nettention_learn::matrix::{Weights, put_rows, side_by_side};
+use nettention_learn::matrix::{put_rows, side_by_side};
 use nettention_learn::{Known, Unit};
 
 /// A guess for every node. That of a labelled node was made with its label hidden.
@@ -25,6 +25,8 @@ pub struct Guesses {
     pub numbers: Vec<Estimate>,
     /// For each labelled node, how wrong its label looks, from 0 to 1.
     pub doubts: Vec<Option<f32>>,
+    /// That of the numbers that were learned.
+    pub range: std::ops::RangeInclusive<f64>,
 }
 
 /// Turns the learners' guesses into answers.
@@ -47,7 +49,7 @@ impl Finish {
 
 /// The learners of every fold, and their blend.
 ///
-/// Serde stores all but its matrices: see [`Self::into_parts`].
+/// `nettention_store` saves it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Predictor {
     pub(crate) kind: TargetKind,
@@ -83,9 +85,9 @@ impl Predictor {
         &self,
         data: &Data,
         target: &Target,
-        listener: &(dyn Fn(Progress) -> ControlFlow<()> + Sync),
+        listener: &(dyn Fn(Event) -> ControlFlow<()> + Sync),
     ) -> Result<Guesses, Error> {
-        let (watch, known) = (Watch::new(listener), self.known(data, target)?);
+        let (watch, known) = (Watch::new(Some(&listener)), self.known(data, target)?);
         watch.stage("making features", 0)?;
         self.recipe.ties.check(data.graph)?;
         let neighbours = Neighbours::new(data.graph, self.recipe.ties.clone(), false);
@@ -97,28 +99,6 @@ impl Predictor {
             self.outputs(&features, &known, groups.as_deref(), &watch)?,
             groups.is_none(),
         ))
-    }
-
-    /// The predictor without its matrices, ready for serde, and those matrices.
-    pub fn into_parts(mut self) -> (Self, Vec<Array2<f32>>) {
-        let matrices = self.weights().map(|weights| std::mem::take(&mut weights.values)).collect();
-        (self, matrices)
-    }
-
-    /// Undoes [`Self::into_parts`].
-    pub fn with_matrices(mut self, matrices: Vec<Array2<f32>>) -> Result<Self, Error> {
-        let is_sound = |matrix: &Array2<f32>| {
-            matrix.is_standard_layout() && matrix.iter().all(|value| value.is_finite())
-        };
-        if self.weights().count() != matrices.len() || !matrices.iter().all(is_sound) {
-            return Err(Error::Damaged);
-        }
-        self.weights().zip(matrices).for_each(|(weights, matrix)| weights.values = matrix);
-        Ok(self)
-    }
-
-    fn weights(&mut self) -> impl Iterator<Item = &mut Weights> {
-        self.recipe.weights().chain(self.folds.iter_mut().flat_map(Learners::weights))
     }
 
     fn is_sound(&self, features: &Features, outputs: usize) -> bool {
@@ -217,15 +197,16 @@ impl Predictor {
                 TargetKind::Number => intervals.doubt(guesses[0], truth[0]),
             });
         }
+        let range = self.unit.within(f64::MIN)..=self.unit.within(f64::MAX);
         if self.kind != TargetKind::Number {
-            return Guesses { probabilities: outputs, numbers: Vec::new(), doubts };
+            return Guesses { probabilities: outputs, numbers: Vec::new(), doubts, range };
         }
         let estimate = |guess: f32| {
             let [low, high] = intervals.around(guess).map(|end| self.unit.number(end));
             Estimate { value: self.unit.number(guess), low, high }
         };
         let numbers = outputs.into_iter().map(estimate).collect();
-        Guesses { probabilities: Array2::zeros((doubts.len(), 0)), numbers, doubts }
+        Guesses { probabilities: Array2::zeros((doubts.len(), 0)), numbers, doubts, range }
     }
 }
 

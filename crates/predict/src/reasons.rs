@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::features::{Features, Origin, Recipe};
+use nettention_events::Watch;
 use nettention_learn::Fold;
 use nettention_learn::Known;
-use nettention_learn::Watch;
 use nettention_learn::matrix::{rows_of, thinned};
 use nettention_learn::{Boosting, Forest};
 

@@ -3,7 +3,7 @@
 //! A shard runs the same code as one process, until that needs something from other nodes. It then stops with a
 //! question, and starts again with the answer. What `Surroundings::kept` has finished is not done again.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 use std::sync::Mutex;
 
 use ndarray::{Array2, ArrayView2, s};
@@ -12,8 +12,8 @@ use nettention_graph::{Ids, Relation, Sparse};
 use crate::features::{GROUPS, OwnValues, SAMPLED, Surroundings, lots};
 use crate::predictor::groups;
 use crate::{Data, Error, Guesses, Predictor, Target};
+use nettention_events::Watch;
 use nettention_learn::Known;
-use nettention_learn::Watch;
 use nettention_learn::matrix::{put_rows, rows_of, side_by_side, sparse};
 
 /// Why a shard has stopped.
@@ -86,7 +86,7 @@ impl<'a> Steps<'a> {
         let known = Known { kind: self.0.kind, truth: rows_of(labels.slice(s![.., 1..]), &nodes), nodes };
 
         let replay = Replay { so_far, used: Mutex::default(), turn: Mutex::default() };
-        let watch = Watch::new(&|_| ControlFlow::Continue(()));
+        let watch = Watch::default();
         let outputs = self.0.recipe.features(own, so_far.counts, &replay).and_then(|features| {
             self.0.outputs(&features, &known, (!is_blind).then_some(&groups[..]), &watch)
         });

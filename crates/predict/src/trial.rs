@@ -6,11 +6,11 @@ use crate::features::{Features, Neighbours, Origin, is_large};
 use crate::learners::{Learners, choose_linear, network_guesses};
 use crate::reasons::Shuffles;
 use crate::{Error, TargetKind};
+use nettention_events::Watch;
 use nettention_learn::Blend;
 use nettention_learn::Fold;
 use nettention_learn::Intervals;
 use nettention_learn::Known;
-use nettention_learn::Watch;
 use nettention_learn::matrix::{put_rows, rows_of};
 use nettention_learn::{Boosting, Linear, Network, NetworkInputs, Shape};
 

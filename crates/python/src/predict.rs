@@ -35,7 +35,7 @@ impl FittedPredictor {
         (PyBytes::new(py, &self.0.to_bytes()),)
     }
 
-    /// `options` is the JSON of the kind, whether to be quick, the seed and the decimal mark.
+    /// `options` is the JSON of the kind, whether to be quick, and the seed.
     #[staticmethod]
     fn fit<'py>(
         py: Python<'py>,
@@ -45,8 +45,7 @@ impl FittedPredictor {
         progress: Progress,
     ) -> PyResult<(Self, Bound<'py, PyDict>)> {
         let (mut asked, network) = (PredictOptions::default(), network.0.clone());
-        (asked.kind, asked.quick, asked.seed, asked.decimal) =
-            serde_json::from_str(options).map_err(invalid)?;
+        (asked.kind, asked.quick, asked.seed) = serde_json::from_str(options).map_err(invalid)?;
         let (predictor, prediction) =
             watched(py, threads, progress, move |observer| Predictor::fit(&network, &asked, observer))?;
         let columns = columns(py, &predictor, prediction)?;

@@ -43,7 +43,8 @@ impl Assembly {
         options.id.iter_mut().try_for_each(|name| respell("id", name))?;
         options.label.iter_mut().try_for_each(|name| respell("label", name))?;
         if let (None, Some(saved)) = (&options.label, &options.saved_labels) {
-            options.label = tables().find_map(|table| table.position(&saved.column)).map(|_| saved.column.clone());
+            options.label =
+                tables().find_map(|table| table.position(&saved.column)).map(|_| saved.column.clone());
         }
         if options.saved_encoding.is_none() {
             options.ignore.iter_mut().try_for_each(|name| respell("ignore", name))?;

@@ -1,7 +1,7 @@
 //! The last steps: joins, labels, attributes, final ids and the summary.
 
-use nettention_encoding::{Encoded, is_key_name};
 use nettention_encoding::notes::{Choice, Note, Wording};
+use nettention_encoding::{Encoded, is_key_name};
 use nettention_graph::{Graph, GraphBuilder, MOST_NODE_KINDS, NodeKinds};
 
 use super::assembly::Assembly;
@@ -43,7 +43,8 @@ impl Assembly {
                 .flat_map(|(input, join)| input.table.columns().iter().map(move |column| (column, join))),
             options,
         )?;
-        let (fitted, Encoded { attributes, unseen, numbers, .. }) = encode(std::mem::take(&mut self.tables), joins, nodes, options)?;
+        let (fitted, Encoded { attributes, unseen, numbers, .. }) =
+            encode(std::mem::take(&mut self.tables), joins, nodes, options)?;
 
         let mut builder = std::mem::take(&mut self.builder);
         options.directed.or(self.directed).into_iter().for_each(|directed| builder.set_directed(directed));

@@ -27,7 +27,8 @@ impl Assembly {
                     found = Some(found.map_or_else(|| labels.clone(), |earlier| earlier.or(&labels)));
                 }
             }
-            while let Some(position) = options.label_name.as_ref().and_then(|name| input.table.position(name)) {
+            while let Some(position) = options.label_name.as_ref().and_then(|name| input.table.position(name))
+            {
                 input.table.remove(position);
             }
         }
@@ -47,11 +48,13 @@ fn of_nodes(
     ids: &Ids,
     options: &ReadOptions,
 ) -> Result<Labels> {
-    let (rows, mut more) = (column.rows(), vec![Vec::new(); if input.more_labels.is_empty() { 0 } else { join.len() }]);
+    let (rows, mut more) =
+        (column.rows(), vec![Vec::new(); if input.more_labels.is_empty() { 0 } else { join.len() }]);
     if !input.more_labels.is_empty() {
         (rows as u32..).zip(&input.more_labels).for_each(|(row, (node, _))| more[*node].push(row));
         let cells = (0..rows).map(|row| column.cell(row));
-        column = Column::text(&column.name, cells.chain(input.more_labels.drain(..).map(|pair| pair.1.into())));
+        column =
+            Column::text(&column.name, cells.chain(input.more_labels.drain(..).map(|pair| pair.1.into())));
     }
     let (of_rows, notes) = Labels::read(&column, &input.table, options)?;
     input.notes.extend(notes);
@@ -73,12 +76,14 @@ fn of_nodes(
 fn refuse_slips(labels: &Labels, ids: &Ids, are_classes: bool) -> Result<()> {
     let twice = Vec::from_iter((0..labels.classes.len() as u32).filter(|&node| labels.of(node).len() > 1));
     let Some(&node) = twice.first() else { return Ok(()) };
-    if !are_classes && !labels.are_truths() && SLIPS * twice.len() >= labels.classes.iter().flatten().count() {
+    if !are_classes && !labels.are_truths() && SLIPS * twice.len() >= labels.classes.iter().flatten().count()
+    {
         return Ok(());
     }
     let [first, second] = [0, 1].map(|at| shown(&labels.names[labels.of(node)[at] as usize]));
     let (id, column) = (shown(ids.name(node)), shown(&labels.name));
-    let problem = refusal!("the id {id} comes twice, with {first} and with {second} as its {column}; keep one row");
+    let problem =
+        refusal!("the id {id} comes twice, with {first} and with {second} as its {column}; keep one row");
     Err(if are_classes {
         problem
     } else {

@@ -8,8 +8,8 @@ use super::spellings::truth;
 const REGIONS: [&str; 12] =
     ["eu", "emea", "apac", "latam", "euw", "sa", "oce", "anz", "europe", "asia", "africa", "oceania"];
 const GRADES: [&str; 16] = [
-    "mild", "moderate", "severe", "low", "medium", "high", "some", "minor", "major", "partial", "full", "light",
-    "heavy", "basic", "weak", "strong",
+    "mild", "moderate", "severe", "low", "medium", "high", "some", "minor", "major", "partial", "full",
+    "light", "heavy", "basic", "weak", "strong",
 ];
 
 /// What the labels that are surely such say about those that may be marks for none.

@@ -115,14 +115,18 @@ impl Labels {
                 |row: &[u32]| Vec::from_iter(row.iter().map(|&at| items.add(&names[at as usize], 1)));
             let rows = Vec::from_iter(matrix.outer_iterator().map(|row| of_row(row.indices())));
             context.has_blanks = rows.iter().any(Vec::is_empty);
-            let labels = Self::of_items(&column.name, &items, rows.iter().map(Vec::as_slice), context, &mut notes);
+            let labels =
+                Self::of_items(&column.name, &items, rows.iter().map(Vec::as_slice), context, &mut notes);
             return Ok((labels, notes));
         }
         let (cells, places) = Tally::of(column);
         let delimiter = lists::delimiter(&cells, context, options.saved_labels.as_ref());
         if delimiter.is_some() && options.saved_labels.is_none() {
-            let note = Note::statement(format_args!("a cell of {} may hold several labels", shown(&column.name)));
-            notes.push(note.advise([Choice::Any("types")], "with that column as categorical keeps each cell whole"));
+            let note =
+                Note::statement(format_args!("a cell of {} may hold several labels", shown(&column.name)));
+            notes.push(
+                note.advise([Choice::Any("types")], "with that column as categorical keeps each cell whole"),
+            );
         }
         let is_whole = |cell: &str| learned.iter().any(|name| name == cell);
         let of_cell = |(cell, &rows): (&str, &usize)| match delimiter.filter(|_| !is_whole(cell)) {
@@ -195,7 +199,11 @@ impl Labels {
         let lists = Vec::from_iter((0..self.classes.len() as u32).map(of_node));
         let decimal = self.decimal.or(other.decimal);
         let learned = &[&self.names[..], &other.names].concat();
-        Self::of_lists(&self.name, &lists, Context { learned, stated: self.stated, decimal, has_blanks: true })
+        Self::of_lists(
+            &self.name,
+            &lists,
+            Context { learned, stated: self.stated, decimal, has_blanks: true },
+        )
     }
 
     /// Later nodes have no label.

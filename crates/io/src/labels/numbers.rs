@@ -27,10 +27,11 @@ pub(super) fn mark(
     let Some(&(cell, unclear)) = numbers.iter().find(|(_, number)| number.value(proven).is_none()) else {
         return Ok(proven);
     };
-    match grouping(&numbers, unclear).or_else(|| of_table(others)).or(unclear.usual_mark(others.separator())) {
+    match grouping(&numbers, unclear).or_else(|| of_table(others)).or(unclear.usual_mark(others.separator()))
+    {
         None if numbers.len() > 2 && !context.is_as_typed() => {
             let (column, value, doubt) = (shown(column), shown(cell), unclear.doubt());
-            Err(refusal!("in the label {column}, {value} {doubt}").settling(cell))
+            Err(nettention_table::settling(refusal!("in the label {column}, {value} {doubt}"), cell))
         }
         mark => Ok(mark),
     }
@@ -38,13 +39,15 @@ pub(super) fn mark(
 
 /// Beside `980` and no `1250`, `1.250` has its thousands grouped.
 fn grouping(numbers: &[(&str, Number)], unclear: Number) -> Option<DecimalMark> {
-    let largest = numbers.iter().filter_map(|(_, number)| number.value(None)).map(f64::abs).reduce(f64::max)?;
+    let largest =
+        numbers.iter().filter_map(|(_, number)| number.value(None)).map(f64::abs).reduce(f64::max)?;
     let size = |mark| unclear.value(Some(mark)).map(f64::abs);
     let is_comma = size(DecimalMark::Comma) > size(DecimalMark::Point);
     // Few measured values happen to be whole.
     let whole = numbers.iter().filter(|(_, number)| number.value(None).is_some()).count();
     let small = |(_, number): &&(&str, Number)| {
-        let sizes = [DecimalMark::Point, DecimalMark::Comma].map(|mark| number.value(Some(mark)).map(f64::abs));
+        let sizes =
+            [DecimalMark::Point, DecimalMark::Comma].map(|mark| number.value(Some(mark)).map(f64::abs));
         sizes[0] != sizes[1] && sizes.iter().any(|&size| size < Some(100.0))
     };
     let is_grouped = (100.0..1000.0).contains(&largest)

@@ -53,14 +53,17 @@ pub(super) fn classes(
         blanks.is_blank(text, key) && !all[items.counts.len()..].iter().any(|learned| learned.key == *key)
     });
     let is_word = |&&at: &&usize| all[at].key.chars().all(char::is_alphabetic) && !all[at].key.is_empty();
-    if let Some(&at) = blank.iter().find(is_word).filter(|_| !blanks.are_coded && context.learned.is_empty()) {
-        let note = Note::statement(format_args!("in {}, {} is no label", shown(column), shown(&all[at].text)));
+    if let Some(&at) = blank.iter().find(is_word).filter(|_| !blanks.are_coded && context.learned.is_empty())
+    {
+        let note =
+            Note::statement(format_args!("in {}, {} is no label", shown(column), shown(&all[at].text)));
         notes.push(note.advise([Choice::Any("types")], "with that column as categorical makes it a class"));
     }
     join_truths(&mut all, &kept);
 
     let mut groups = BTreeMap::<_, Vec<usize>>::new();
-    kept.iter().for_each(|&at| groups.entry((all[at].key.parse::<i64>().ok(), &all[at].key)).or_default().push(at));
+    kept.iter()
+        .for_each(|&at| groups.entry((all[at].key.parse::<i64>().ok(), &all[at].key)).or_default().push(at));
     let (mut names, mut class_of, mut joined) = (Vec::new(), vec![None; items.counts.len()], None);
     for group in groups.values() {
         if let [at] = group[..]

@@ -44,7 +44,8 @@ fn a_mark_for_no_value_is_a_class_only_where_the_others_show_it() {
         ("1/None/2", "1/_/2"),
         ("0/None/2/", "0/_/2/_"),
     ];
-    let kept = ["EU/NA/APAC", "DE/NA/FR/_", "Mild/None/Severe", "Cat/None/Dog/_", "dsl/none", "+/-", "1/None/2/_"];
+    let kept =
+        ["EU/NA/APAC", "DE/NA/FR/_", "Mild/None/Severe", "Cat/None/Dog/_", "dsl/none", "+/-", "1/None/2/_"];
     assert_read(&ReadOptions::default(), &blank);
     for expected in kept {
         assert_read(&ReadOptions::default(), &[(&expected.replace('_', ""), expected)]);
@@ -73,7 +74,10 @@ fn spellings_of_one_class_are_joined_and_genotypes_are_not() {
 #[test]
 fn a_comma_parts_tags_and_not_the_names_of_classes() {
     let jobs = "Teacher, primary/Teacher, secondary/Teacher/Nurse, primary/Nurse";
-    assert_read(&ReadOptions::default(), &[(jobs, jobs), ("art, food/food/art/food, sport", "art|food/food/art/food|sport")]);
+    assert_read(
+        &ReadOptions::default(),
+        &[(jobs, jobs), ("art, food/food/art/food, sport", "art|food/food/art/food|sport")],
+    );
 }
 
 #[test]

@@ -8,14 +8,14 @@ use batch::Shown;
 use layers::Layers;
 pub use layers::Shape;
 use ndarray::{Array2, ArrayView2};
+use nettention_events::Watch;
+use nettention_store::Matrix;
 use nettention_tensor::SparseOperand;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::folds::Fold;
 use crate::known::Known;
-use crate::matrix::Weights;
-use crate::watch::Watch;
 
 /// What a network learns from.
 #[derive(Clone, Copy)]
@@ -33,7 +33,7 @@ pub struct NetworkInputs<'a> {
 pub struct Network {
     shape: Shape,
     /// Those of its layers, in order.
-    pub weights: Vec<Weights>,
+    pub weights: Vec<Matrix>,
 }
 
 impl Network {
@@ -71,7 +71,7 @@ impl Network {
         params
             .handles()
             .zip(&self.weights)
-            .for_each(|(weight, stored)| params.get_mut(weight).assign(&stored.values));
+            .for_each(|(weight, stored)| params.get_mut(weight).assign(&stored.0));
         let count = inputs.nrows();
         let shown = Shown::new(visible, count).for_nodes(0..count, |_| true);
         Ok(visible.kind.linked(layers.outputs(&params, inputs, shown, nodes, means)?))

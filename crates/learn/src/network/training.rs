@@ -2,6 +2,7 @@
 //! (Shi et al., 2021).
 
 use ndarray::ArrayView2;
+use nettention_events::Watch;
 use nettention_random::{Stream, stream};
 use nettention_tensor::kernel::sparse_product;
 use nettention_tensor::{Params, Tape, Var};
@@ -15,7 +16,6 @@ use super::layers::{Layers, Shape};
 use crate::folds::Fold;
 use crate::known::Known;
 use crate::matrix::{sparse, thinned};
-use crate::watch::Watch;
 use crate::{Error, TargetKind};
 
 const RATE: f32 = 0.015;

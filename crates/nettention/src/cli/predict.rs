@@ -97,12 +97,7 @@ impl Args {
             Kind::Number => TargetKind::Number,
             Kind::Tags => TargetKind::Tags,
         });
-        PredictOptions {
-            kind,
-            quick: self.quick,
-            seed: self.seed.unwrap_or(0),
-            decimal: self.graph.options().decimal,
-        }
+        PredictOptions { kind, quick: self.quick, seed: self.seed.unwrap_or(0) }
     }
 
     fn tell(&self, prediction: &Prediction, guessed: usize, console: &Console) {

@@ -46,6 +46,9 @@ fn score_rows(prediction: &Prediction) -> Vec<Vec<String>> {
         table_alone.map(|value| row(format_args!("{measure} of the table alone, without edges"), value)),
     );
     rows.push(row(format_args!("{measure} of {usual}"), commonest));
+    rows.extend(
+        prediction.assessment.score.log_r2.map(|value| row("R² of the logarithm, which was learned", value)),
+    );
     if let Some(rare) = rare {
         let beside = |name: String, value, (other, baseline): (&str, f64)| {
             [row(name, value), vec![format!("({baseline:.3} {other})")]].concat()

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use nettention_graph::Graph;
 use nettention_models::{Event, Observer};
-use nettention_predict::{NumberColumn, Progress, Target};
+use nettention_predict::{NumberColumn, Target};
 
 use crate::Network;
 
@@ -34,10 +34,6 @@ pub(super) fn nodes_of(graph: &Graph, wanted: &[String]) -> Vec<u32> {
     (0..graph.node_count() as u32).filter(is_wanted).collect()
 }
 
-pub(super) fn listener(observer: Option<&dyn Observer>) -> impl Fn(Progress) -> ControlFlow<()> + Sync {
-    move |progress| match (observer, progress) {
-        (Some(observer), Progress::Stage { name, steps }) => observer.observe(Event::Stage { name, steps }),
-        (Some(observer), Progress::Step { done }) => observer.observe(Event::Step { done, losses: &[] }),
-        _ => ControlFlow::Continue(()),
-    }
+pub(super) fn listener(observer: Option<&dyn Observer>) -> impl Fn(Event) -> ControlFlow<()> + Sync {
+    move |event| observer.map_or(ControlFlow::Continue(()), |observer| observer.observe(event))
 }

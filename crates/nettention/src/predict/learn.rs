@@ -1,6 +1,7 @@
 //! Learning a network's label column from vectors at hand.
 
 use ndarray::ArrayView2;
+use nettention_encoding::DecimalMark;
 use nettention_models::Observer;
 use nettention_predict::{Data, Options, Predictor, Target};
 
@@ -14,6 +15,7 @@ use crate::{Error, Network};
 pub(super) struct Lesson<'a> {
     network: &'a Network,
     pub label: &'a str,
+    pub decimal: Option<DecimalMark>,
     pub kinds: Vec<String>,
     target: Target,
     options: Options,
@@ -22,13 +24,14 @@ pub(super) struct Lesson<'a> {
 impl<'a> Lesson<'a> {
     pub fn new(network: &'a Network, asked: &PredictOptions) -> Result<Self, Error> {
         let labels = network.labels().ok_or(Error::NoLabels)?;
-        let target = target_of(labels, asked.kind.unwrap_or_else(|| kind_of(labels)), &[], asked.decimal)?;
+        let target = target_of(labels, asked.kind.unwrap_or_else(|| kind_of(labels)), &[])?;
         target.check()?;
         let mut options = Options::default();
         (options.seed, options.quick) = (asked.seed, asked.quick);
         Ok(Self {
             network,
             label: &labels.name,
+            decimal: labels.decimal,
             kinds: labelled_kinds(network.graph(), &target),
             target,
             options,

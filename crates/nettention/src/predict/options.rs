@@ -1,4 +1,3 @@
-use nettention_encoding::DecimalMark;
 use nettention_io::ReadOptions;
 use nettention_predict::TargetKind;
 
@@ -17,8 +16,6 @@ pub struct PredictOptions {
     pub quick: bool,
     /// The root of every random stream. One seed gives the same bytes at any thread count.
     pub seed: u64,
-    /// What a label such as `1,234` means, where no other label shows it.
-    pub decimal: Option<DecimalMark>,
 }
 
 impl PredictOptions {

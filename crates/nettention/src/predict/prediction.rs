@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use ndarray::{Array2, s};
-use nettention_predict::{Assessment, Estimate, Guesses, Target, TargetKind};
+use nettention_predict::{Assessment, Estimate, Guesses, Score, Target, TargetKind};
 
 use crate::target::{certainty, joined, settle};
 
@@ -33,6 +33,8 @@ pub struct Prediction {
     pub assessment: Assessment,
     /// By row, what was guessed with a known label hidden, where that differs.
     likelier: BTreeMap<usize, String>,
+    /// What no guess is rounded out of.
+    range: std::ops::RangeInclusive<f64>,
 }
 
 impl Prediction {
@@ -55,6 +57,7 @@ impl Prediction {
             doubts: Vec::new(),
             assessment: assessment.clone(),
             likelier: BTreeMap::new(),
+            range: guesses.range.clone(),
             nodes: Vec::new(),
         };
         nodes.into_iter().for_each(|node| prediction.push(node as usize, target, guesses));
@@ -114,11 +117,16 @@ impl Prediction {
         if self.guessed[row] { self.rounded(number) } else { number.to_string() }
     }
 
-    /// To the fourth digit of the mean error.
+    /// To the fourth digit of the mean error, or of a small number on a logarithmic scale.
     pub(crate) fn rounded(&self, number: f64) -> String {
-        match self.assessment.score.mean_error.filter(|error| error.is_normal()) {
-            Some(error) => format!("{number:.*}", (3.0 - error.log10().floor()) as usize),
-            None => number.to_string(),
-        }
+        let Score { mean_error, log_r2, .. } = self.assessment.score;
+        let error = mean_error.map(|error| if log_r2.is_some() { error.min(number.abs()) } else { error });
+        let rounded = error
+            .filter(|error| error.is_normal())
+            .map(|error| format!("{number:.*}", (3.0 - error.log10().floor()) as usize));
+        let is_within = |text: &String| {
+            text.parse().is_ok_and(|rounded| self.range.contains(&rounded) || !self.range.contains(&number))
+        };
+        rounded.filter(is_within).unwrap_or_else(|| number.to_string())
     }
 }

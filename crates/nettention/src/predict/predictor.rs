@@ -1,11 +1,10 @@
 //! A fitted predictor, and its file.
 
-use std::borrow::Cow;
 use std::path::Path;
 
 use nettention_encoding::DecimalMark;
 use nettention_graph::Graph;
-use nettention_io::{Labels, ReadOptions};
+use nettention_io::{Labels, ReadOptions, SavedLabels};
 use nettention_models::{Observer, Stored};
 use nettention_predict::{Assessment, Data, Guesses, Target, TargetKind};
 use nettention_store::{self as store, Format};
@@ -18,7 +17,7 @@ use super::prediction::Prediction;
 use crate::target::target_of;
 use crate::{Error, FormatError, Model, Network};
 
-const FORMAT: Format = Format { kind: "predictor", version: 1 };
+const FORMAT: Format = Format { kind: "predictor", version: 2 };
 
 /// Embeds the network without its labels, learns the label column from its known cells, and fills in the others.
 ///
@@ -58,7 +57,7 @@ impl Predictor {
         let lesson = Lesson::new(network, options)?;
         let embedding = options.embedder().fit_with(network, observer, None)?;
         let (core, prediction) = lesson.learn(embedding.vectors.values(), observer)?;
-        let (label, &PredictOptions { decimal, quick, .. }) = (lesson.label.into(), options);
+        let (label, decimal, quick) = (lesson.label.into(), lesson.decimal, options.quick);
         let description = Description { label, kinds: lesson.kinds, decimal, quick, core };
         Ok((
             Self { model: embedding.model.expect("the default method has a model"), description },
@@ -78,8 +77,8 @@ impl Predictor {
 
     /// The options that would learn it again.
     pub fn options(&self) -> PredictOptions {
-        let Description { decimal, quick, ref core, .. } = self.description;
-        PredictOptions { kind: Some(core.kind()), quick, seed: self.model.training().seed, decimal }
+        let Description { quick, ref core, .. } = self.description;
+        PredictOptions { kind: Some(core.kind()), quick, seed: self.model.training().seed }
     }
 
     /// The score, the reasons and the warnings from when it learned.
@@ -89,7 +88,12 @@ impl Predictor {
 
     /// `options`, changed so that [`Network::load`] reads as it did for learning. See [`Model::read_options`].
     pub fn read_options(&self, options: ReadOptions) -> ReadOptions {
-        PredictOptions::read_options(self.model.read_options(options))
+        let mut options = PredictOptions::read_options(self.model.read_options(options));
+        let Description { label, decimal, core, .. } = &self.description;
+        let (column, names, are_tags) =
+            (label.clone(), core.names().to_vec(), core.kind() == TargetKind::Tags);
+        options.saved_labels = Some(SavedLabels { column, names, are_tags, decimal: *decimal });
+        options
     }
 
     /// Fills in a network that was read with [`Self::read_options`].
@@ -107,8 +111,9 @@ impl Predictor {
 
     /// The network's labels. Their names are those that were learned, then `others`, then any more.
     pub(super) fn given(&self, network: &Network, others: &[String]) -> Result<Target, Error> {
-        let Description { decimal, core, .. } = &self.description;
-        target_of(&self.labels_of(network), core.kind(), &[core.names(), others].concat(), *decimal)
+        let (core, none) =
+            (&self.description.core, Labels::new(vec![None; network.graph().node_count()], Vec::new()));
+        target_of(network.labels().unwrap_or(&none), core.kind(), &[core.names(), others].concat())
     }
 
     /// For the nodes of the kinds that it learned from, and of `kinds`.
@@ -142,15 +147,6 @@ impl Predictor {
         cautions
     }
 
-    fn labels_of<'a>(&self, network: &'a Network) -> Cow<'a, Labels> {
-        let table = &network.loaded.table;
-        match (network.labels(), table.position(self.label())) {
-            (Some(labels), _) => Cow::Borrowed(labels),
-            (None, Some(column)) => Cow::Owned(Labels::from_column(&table.columns()[column])),
-            (None, None) => Cow::Owned(Labels::new(vec![None; network.graph().node_count()], Vec::new())),
-        }
-    }
-
     /// Without the classes and tags that it never learned.
     pub(super) fn learned_part(&self, given: &Target, nodes: usize) -> Result<Target, Error> {
         let names = self.names().to_vec();
@@ -181,14 +177,7 @@ impl Predictor {
 
     /// The bytes of its file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let (mut description, mut stored) = (self.description.clone(), Stored::default());
-        let (core, matrices) = description.core.into_parts();
-        description.core = core;
-        // With equally many digits, the names keep the order.
-        stored
-            .tensors
-            .extend(matrices.into_iter().enumerate().map(|(at, matrix)| (format!("{at:08}"), matrix)));
-        FORMAT.encode_with(&description, &stored, Some(&self.model.to_bytes()))
+        FORMAT.encode_with(&self.description, &Stored::default(), Some(&self.model.to_bytes()))
     }
 
     /// A predictor from the bytes of its file.
@@ -197,9 +186,7 @@ impl Predictor {
     }
 
     fn decode(bytes: &[u8]) -> Result<Self, FormatError> {
-        let (mut description, stored): (Description, Stored) = FORMAT.decode(bytes)?;
-        let core = description.core.with_matrices(stored.tensors.into_values().collect());
-        description.core = core.map_err(|reason| FORMAT.damaged(reason))?;
+        let (description, _) = FORMAT.decode(bytes)?;
         let model = Model::from_bytes(FORMAT.attached(bytes)?).map_err(|error| match error {
             Error::Model { reason, .. } => reason,
             error => FORMAT.damaged(error),

@@ -11,6 +11,7 @@ mod limits;
 mod links;
 mod models;
 mod predict;
+mod predictors;
 mod released;
 mod report;
 mod resume;

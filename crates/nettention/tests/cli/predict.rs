@@ -5,10 +5,10 @@ use std::fmt::Write;
 
 use crate::support::{Folder, PEOPLE, fixture};
 
-type Row = HashMap<String, String>;
+pub type Row = HashMap<String, String>;
 
 /// The planted teams, with every fourth `y` blank and the others made from the node and its team.
-fn labelled(label: impl Fn(usize, usize) -> String) -> (Folder, HashMap<String, String>) {
+pub fn labelled(label: impl Fn(usize, usize) -> String) -> (Folder, HashMap<String, String>) {
     let (folder, mut truths) = (Folder::planted(), HashMap::new());
     let mut people = String::from("id,words,size,y\n");
     for (node, line) in folder.text("people.csv").lines().skip(1).enumerate() {
@@ -25,13 +25,13 @@ fn teams() -> (Folder, HashMap<String, String>) {
     labelled(|_, team| format!("team{team}"))
 }
 
-fn parsed(text: &str) -> Vec<Row> {
+pub fn parsed(text: &str) -> Vec<Row> {
     let mut lines = text.lines().map(|line| line.split(',').map(String::from));
     let header = lines.next().unwrap();
     lines.map(|cells| header.clone().zip(cells).collect()).collect()
 }
 
-fn guessed(folder: &Folder) -> Vec<Row> {
+pub fn guessed(folder: &Folder) -> Vec<Row> {
     parsed(&folder.text("out.csv")).into_iter().filter(|row| row["guessed"] == "true").collect()
 }
 
@@ -44,11 +44,11 @@ fn share_right(folder: &Folder, truths: &HashMap<String, String>) -> f64 {
     rows.iter().filter(|row| row["y"] == truths[&row["id"]]).count() as f64 / rows.len() as f64
 }
 
-fn number(row: &Row, column: &str) -> f64 {
+pub fn number(row: &Row, column: &str) -> f64 {
     row[column].parse().unwrap()
 }
 
-fn quickly(flags: &str) -> String {
+pub fn quickly(flags: &str) -> String {
     format!("predict {PEOPLE} --label y --quick --out out.csv {flags}")
 }
 
@@ -185,52 +185,25 @@ fn a_full_column_is_still_scored() {
     );
 }
 
-/// The graph of `tests/fixtures/predictor-1`. It has typed, directed edges and every kind of column.
-const STORED: &str = "edges.csv --directed --nodes people.csv";
-const STORED_LABELS: [&str; 2] = ["team", "pay"];
-
-fn stored_folder() -> Folder {
-    let folder = Folder::new();
-    for name in ["edges.csv", "people.csv"] {
-        std::fs::copy(fixture(&format!("predictor-1/{name}")), folder.path(name)).unwrap();
-    }
-    folder
+#[test]
+fn codes_that_are_called_categorical_are_classes() {
+    let (folder, _) = labelled(|node, _| (1000 + 137 * (node % 15)).to_string());
+    assert_eq!(folder.json(&quickly("--json"))["kind"], "number");
+    assert_eq!(folder.json(&quickly("--json --type y=categorical"))["kind"], "class");
 }
 
 #[test]
-fn predictors_of_format_1_give_the_guesses_that_they_gave() {
-    for label in STORED_LABELS {
-        let folder = stored_folder();
-        std::fs::copy(fixture(&format!("predictor-1/{label}.safetensors")), folder.path("saved")).unwrap();
-        folder.ok(&format!("predict {STORED} --model saved --out out.csv"));
-        let expected = std::fs::read_to_string(fixture(&format!("predictor-1/{label}.csv"))).unwrap();
-        let (expected, found) = (parsed(&expected), parsed(&folder.text("out.csv")));
-        assert_eq!(expected.len(), found.len());
-        for (expected, found) in expected.iter().zip(&found) {
-            for (column, cell) in expected {
-                let is_near =
-                    |value: f64| (value - number(found, column)).abs() < 2e-3 * value.abs().max(1.0);
-                assert!(*cell == found[column] || cell.parse().is_ok_and(is_near), "{expected:?} {found:?}");
-            }
-        }
-    }
-}
-
-#[test]
-#[ignore = "writes the fixtures that are missing"]
-fn write_predictor_fixtures() {
-    for label in STORED_LABELS.iter().filter(|label| !fixture(&format!("predictor-1/{label}.csv")).exists()) {
-        let folder = stored_folder();
-        // Without the last edges and people, so that the fixture also places nodes that it never saw.
-        for (name, kept) in [("edges.csv", 400), ("people.csv", 111)] {
-            folder.write(name, Vec::from_iter(folder.text(name).lines().take(kept)).join("\n"));
-        }
-        folder.ok(&format!("predict {STORED} --label {label} --save saved --out out.csv"));
-        let saved = fixture(&format!("predictor-1/{label}.safetensors"));
-        std::fs::copy(folder.path("saved"), &saved).unwrap();
-        let folder = stored_folder();
-        std::fs::copy(saved, folder.path("saved")).unwrap();
-        folder.ok(&format!("predict {STORED} --model saved --out out.csv"));
-        std::fs::copy(folder.path("out.csv"), fixture(&format!("predictor-1/{label}.csv"))).unwrap();
-    }
+fn a_long_tail_is_learned_by_its_logarithm_and_scored_as_it_is() {
+    let (folder, truths) =
+        labelled(|node, team| (0.03271 * 40_f64.powi(team as i32) * 2_f64.powi(node as i32 % 7)).to_string());
+    let score = &folder.json(&quickly("--json"))["score"];
+    assert!(
+        score["log_r2"].as_f64() > Some(0.8) && score["log_r2"].as_f64() > score["value"].as_f64(),
+        "{score}"
+    );
+    let ratios = Vec::from_iter(
+        guessed(&folder).iter().map(|row| number(row, "y") / truths[&row["id"]].parse::<f64>().unwrap()),
+    );
+    assert!(ratios.iter().filter(|ratio| (0.25..4.0).contains(*ratio)).count() >= 32, "{ratios:?}");
+    assert!(guessed(&folder).iter().all(|row| number(row, "low") >= 0.03271));
 }

@@ -9,7 +9,8 @@ use nettention_tensor::linalg::truncated_svd;
 use serde::{Deserialize, Serialize};
 
 use crate::{Data, Error};
-use nettention_learn::matrix::{Scaling, Weights, entries, sparse, thinned};
+use nettention_learn::matrix::{Scaling, entries, sparse, thinned};
+use nettention_store::Matrix;
 
 const QUANTILES: usize = 256;
 const MOST_CATEGORIES: usize = 32;
@@ -38,7 +39,7 @@ enum Rule {
     /// The commonest categories, or a narrow matrix.
     Kept { columns: Vec<u32>, scaling: Option<Scaling> },
     /// The leading singular vectors. Counts are first weighted by `rarity`, and their rows brought to unit length.
-    Reduced { rarity: Vec<f32>, basis: Weights },
+    Reduced { rarity: Vec<f32>, basis: Matrix },
 }
 
 /// The graph's fields, with the blocks of each matrix joined again.
@@ -115,10 +116,6 @@ impl Column {
     pub fn values(&self, data: &Data) -> Sparse {
         let matrix = attribute_columns(data, &self.span);
         if let Rule::Reduced { rarity, .. } = &self.rule { weighted(matrix, rarity) } else { matrix }
-    }
-
-    pub fn weights(&mut self) -> Option<&mut Weights> {
-        if let Rule::Reduced { basis, .. } = &mut self.rule { Some(basis) } else { None }
     }
 }
 

@@ -22,7 +22,7 @@ pub(crate) use ties::Ties;
 
 use crate::{Data, Error};
 use nettention_learn::Known;
-use nettention_learn::matrix::{Scaling, Weights, column_means, rows_of, side_by_side};
+use nettention_learn::matrix::{Scaling, column_means, rows_of, side_by_side};
 
 /// Past either size, the network trains on sampled batches and fewer columns are kept.
 const MANY_NODES: usize = 60_000;
@@ -153,10 +153,6 @@ impl Recipe {
 
     pub fn pool_widths(&self) -> impl Iterator<Item = usize> {
         self.pooling().map(|(_, column)| column.span.len())
-    }
-
-    pub fn weights(&mut self) -> impl Iterator<Item = &mut Weights> {
-        self.columns.iter_mut().filter_map(Column::weights)
     }
 
     fn pooling(&self) -> impl Iterator<Item = (usize, &Column)> {

@@ -2,7 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use nettention_predict::{Error, Options, Predictor, Progress, Target, fit};
+use nettention_predict::{Error, Event, Options, Predictor, Target, fit};
+use nettention_store::{Format, Stored};
 
 use crate::support::{World, accuracy, go_on, half, names};
 
@@ -28,11 +29,8 @@ fn one_seed_gives_the_same_guesses_at_any_thread_count() {
 fn a_stored_predictor_repeats_its_guesses_and_serves_another_graph() {
     let (world, other) = (World::new(800, &[], 100), World::new(500, &[], 101));
     let (predictor, guesses) = world.fit(&target(&world), false);
-    let (bare, matrices) = predictor.into_parts();
-    let bare: Predictor = serde_json::from_str(&serde_json::to_string(&bare).unwrap()).unwrap();
-    assert!(matches!(bare.apply(&world.data(), &target(&world), &go_on), Err(Error::Damaged)));
-    assert!(matches!(bare.clone().with_matrices(matrices[1..].to_vec()), Err(Error::Damaged)));
-    let predictor = bare.with_matrices(matrices).unwrap();
+    let format = Format { kind: "test", version: 1 };
+    let (predictor, _) = format.decode::<Predictor>(&format.encode(&predictor, &Stored::default())).unwrap();
 
     let again = predictor.apply(&world.data(), &target(&world), &go_on).unwrap();
     assert!((1..800).step_by(2).all(|node| again.probabilities.row(node) == guesses.probabilities.row(node)));
@@ -50,8 +48,8 @@ fn a_stored_predictor_repeats_its_guesses_and_serves_another_graph() {
 #[test]
 fn the_listener_can_stop_the_work() {
     let world = World::new(200, &[], 100);
-    let stop = |progress| match progress {
-        Progress::Step { done: 2.. } => ControlFlow::Break(()),
+    let stop = |event: Event| match event {
+        Event::Step { done: 2.., .. } => ControlFlow::Break(()),
         _ => ControlFlow::Continue(()),
     };
     assert!(matches!(

@@ -2,7 +2,7 @@ use std::ops::ControlFlow;
 
 use ndarray::Array2;
 use nettention_graph::{Attributes, Edge, Field, FieldKind, Graph, GraphBuilder, Ids, Sparse};
-use nettention_predict::{Data, Guesses, NumberColumn, Options, Predictor, Progress, Target, fit};
+use nettention_predict::{Data, Event, Guesses, NumberColumn, Options, Predictor, Target, fit};
 use nettention_random::{Stream, stream};
 use rand::Rng;
 
@@ -15,7 +15,7 @@ pub struct World {
     pub rng: Stream,
 }
 
-pub fn go_on(_: Progress) -> ControlFlow<()> {
+pub fn go_on(_: Event) -> ControlFlow<()> {
     ControlFlow::Continue(())
 }
 
