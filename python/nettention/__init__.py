@@ -15,6 +15,7 @@ from ._options import ReadOptions
 if TYPE_CHECKING:
     from ._classify import classify
     from ._clusters import clusters
+    from ._database import DatabaseOptions, Schema, schema
     from ._embedder import Embedder, methods
     from ._evaluate import evaluate, inspect
     from ._links import links
@@ -23,9 +24,11 @@ if TYPE_CHECKING:
 else:
     # The `nettention` command starts here too, and should not wait for pandas.
     _HOMES = {
+        "DatabaseOptions": "._database",
         "Embedder": "._embedder",
         "PredictionWarning": "._predict",
         "Predictor": "._predict",
+        "Schema": "._database",
         "classify": "._classify",
         "clusters": "._clusters",
         "evaluate": "._evaluate",
@@ -33,6 +36,7 @@ else:
         "links": "._links",
         "methods": "._embedder",
         "predict": "._predict",
+        "schema": "._database",
         "similar": "._similar",
     }
 
@@ -46,11 +50,13 @@ else:
 
 
 __all__ = [
+    "DatabaseOptions",
     "Embedder",
     "PredictionWarning",
     "Predictor",
     "ReadOptions",
     "ReadingWarning",
+    "Schema",
     "__version__",
     "classify",
     "clusters",
@@ -59,5 +65,6 @@ __all__ = [
     "links",
     "methods",
     "predict",
+    "schema",
     "similar",
 ]

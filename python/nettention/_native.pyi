@@ -11,6 +11,8 @@ from ._progress import Progress
 __all__ = [
     "CheckedMethod",
     "Column",
+    "Data",
+    "Database",
     "EdgeList",
     "FittedModel",
     "FittedPredictor",
@@ -59,6 +61,24 @@ class Table:
     def __new__(cls, columns: list[Column], separator: str | None = None) -> Table: ...
     def key(self, ids: list[str], options: _Options) -> int: ...
     def ends(self, options: _Options) -> tuple[int, int] | None: ...
+
+@final
+class Data:
+    def __new__(
+        cls,
+        path: FilePath | None,
+        tables: list[tuple[str, Table]] | None,
+        corrections: dict[str, list[str]],
+        reading: _Options,
+    ) -> Data: ...
+    def open(self, threads: int | None, progress: Progress | None) -> Database: ...
+
+@final
+class Database:
+    def notes(self) -> _Notes: ...
+    def diagram(self) -> str: ...
+    def outline(self) -> str: ...
+    def save_schema(self, path: FilePath) -> None: ...
 
 @final
 class Reading:

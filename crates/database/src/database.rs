@@ -3,13 +3,14 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use nettention_encoding::{Cells, Column, Table, find_name, is_missing};
+use nettention_table::{Cells, Column, Table, find_name};
 use rayon::prelude::*;
 
-use crate::keys::{KeyIndex, canonical_id, for_each_id};
+use crate::keys::KeyIndex;
+use crate::parsed::Parsed;
 use crate::time::{ALWAYS, Clock, Time, spelled, times, year};
-use crate::values::{Categories, NONE, Spelling, Values};
-use crate::{Error, Schema, TableSchema};
+use crate::values::{Categories, NONE, Spelling, Values, is_void};
+use crate::{Error, Reference, Schema, TableSchema};
 
 /// Tables, their keys and references, and a time for each row.
 #[derive(Clone, Debug)]
@@ -64,11 +65,26 @@ impl Database {
             None => Err(Error::NoTable { name: schema.name, known: known.clone() }),
         };
         let named = schema.tables.into_iter().map(take).collect::<Result<Vec<_>, _>>()?;
-        let parsed: Vec<_> = named.into_par_iter().map(|(table, schema)| Rows::new(table, schema)).collect();
-        let mut database =
-            Self { tables: parsed.into_iter().collect::<Result<_, _>>()?, clock: Clock::Dates };
-        database.imply_tables()?;
-        database.follow_references()?;
+        let (tables, schemas) =
+            named.into_iter().map(|(table, schema)| (schema.parsed(table), schema)).unzip();
+        Self::assemble(tables, schemas)
+    }
+
+    /// Parses only what has not been parsed.
+    pub(crate) fn assemble(mut tables: Vec<Parsed>, mut schemas: Vec<TableSchema>) -> Result<Self, Error> {
+        let own = tables.len();
+        imply_tables(&mut tables, &mut schemas)?;
+        let wanted = tables.iter_mut().zip(&schemas).map(|(table, schema)| schema.described_by(table));
+        let wanted = wanted.collect::<Result<Vec<_>, _>>()?;
+        Parsed::parse_all(&mut tables, &wanted);
+        let (links, indexes) = follow_references(&tables, &schemas)?;
+        let mut database = Self { tables: Vec::new(), clock: Clock::Dates };
+        for (((table, schema), wanted), (links, index)) in
+            tables.into_iter().zip(schemas).zip(wanted).zip(links.into_iter().zip(indexes))
+        {
+            let is_implied = database.tables.len() >= own;
+            database.tables.push(Rows { links, index, is_implied, ..Rows::of(table, schema, &wanted)? });
+        }
         database.read_times()?;
         database.inherit_times();
         Ok(database)
@@ -101,60 +117,36 @@ impl Database {
 
     /// The schema, with the spellings that the cells proved. It reads later rows of these tables in the same way.
     pub fn schema(&self) -> Schema {
-        Schema::new(
-            self.tables.iter().filter(|rows| !rows.is_implied).map(|rows| rows.schema.clone()).collect(),
-        )
+        let schema = |rows: &Rows| {
+            let columns = rows.attributes().map(|(_, name, values)| (name.into(), values.kind())).collect();
+            TableSchema { columns, ..rows.schema.clone() }
+        };
+        Schema::new(self.tables.iter().filter(|rows| !rows.is_implied).map(schema).collect())
     }
 
-    /// Gives the ids that have no table one of their own, with each id as it is first written.
-    fn imply_tables(&mut self) -> Result<(), Error> {
-        let mut implied: Vec<(String, KeyIndex, Vec<Cells>)> = Vec::new();
-        for rows in &self.tables {
-            for reference in rows.schema.references.iter().filter(|to| self.named(&to.table).is_none()) {
-                let columns = rows.columns_named(&reference.columns)?;
-                let at = implied.iter().position(|table| table.0 == reference.table).unwrap_or_else(|| {
-                    let cells = vec![Cells::default(); columns.len()];
-                    implied.push((reference.table.clone(), KeyIndex::default(), cells));
-                    implied.len() - 1
-                });
-                let ((_, index, cells), mut row) = (&mut implied[at], 0);
-                for_each_id(&columns, |id| {
-                    let next = cells[0].len() as u32;
-                    if id.is_some_and(|id| index.insert(id, next) == next) {
-                        cells.iter_mut().zip(&columns).for_each(|(to, from)| to.push(from.cell(row).trim()));
-                    }
-                    row += 1;
-                });
+    /// The positions of the table and the column that a user means by `TABLE.COLUMN`, or by a `COLUMN` that one table
+    /// alone has. A column's exact name, such as `Sepal.Length`, wins.
+    ///
+    /// # Errors
+    /// If there is none, or if several tables have it; the error lists the choices.
+    pub fn column(&self, text: &str) -> Result<(usize, usize), Error> {
+        let own = self.tables.iter().take_while(|rows| !rows.is_implied);
+        let tables = Vec::from_iter(own.map(|rows| (rows.name(), &rows.table)));
+        match &crate::lookup::columns(&tables, text)?[..] {
+            [(table, columns)] if columns.len() == 1 => Ok((*table, columns[0])),
+            [_] => {
+                Err(nettention_events::refusal!("{text:?} names several columns, where one is needed").into())
+            }
+            several => {
+                let titles =
+                    Vec::from_iter(several.iter().map(|found| format!("{}.{text}", tables[found.0].0)));
+                Err(nettention_events::refusal!(
+                    "several tables have {text:?}; write {}",
+                    titles.join(" or ")
+                )
+                .into())
             }
         }
-        for (name, index, cells) in implied {
-            let part = |at: usize| if at == 0 { name.clone() } else { format!("{name} {}", at + 1) };
-            let schema = TableSchema::new(&name).keyed((0..cells.len()).map(part));
-            let columns = schema.key.iter().zip(cells).map(|(name, cells)| Column::cells(name, cells));
-            let table = Table::new(columns.collect()).expect("each part has a cell for each id");
-            self.tables.push(Rows { is_implied: true, index: index.into(), ..Rows::new(table, schema)? });
-        }
-        Ok(())
-    }
-
-    fn follow_references(&mut self) -> Result<(), Error> {
-        for at in 0..self.tables.len() {
-            let rows = &self.tables[at];
-            let follow = |reference: &crate::Reference| {
-                let (table, name) = (self.position(&reference.table)?, reference.columns.join("+"));
-                let (parent, width) = (&self.tables[table], self.tables[table].schema.key.len());
-                if width != reference.columns.len() {
-                    let (table, parent) = (rows.name().into(), parent.name().into());
-                    return Err(Error::KeyWidth { table, columns: name, parent, width });
-                }
-                let (index, mut parents) = (parent.index(), Vec::with_capacity(rows.rows()));
-                for_each_id(&rows.columns_named(&reference.columns)?, |id| parents.push(index.find(id)));
-                Ok(Link { name, table, parents })
-            };
-            let links: Vec<_> = rows.schema.references.par_iter().map(follow).collect();
-            self.tables[at].links = links.into_iter().collect::<Result<_, _>>()?;
-        }
-        Ok(())
     }
 
     /// Blank times are NaN until they are inherited.
@@ -183,47 +175,126 @@ impl Database {
     }
 }
 
+/// Gives the ids that have no table one of their own, with each id as it is first written.
+fn imply_tables(tables: &mut Vec<Parsed>, schemas: &mut Vec<TableSchema>) -> Result<(), Error> {
+    let mut implied: Vec<(String, Vec<Cells>)> = Vec::new();
+    for (table, schema) in tables.iter().zip(&*schemas) {
+        for reference in schema.references.iter().filter(|to| position(tables, &to.table).is_none()) {
+            let columns = table.positions(&reference.columns)?;
+            let at =
+                find_name(implied.iter().map(|table| &*table.0), &reference.table).unwrap_or_else(|| {
+                    implied.push((reference.table.clone(), vec![Cells::default(); columns.len()]));
+                    implied.len() - 1
+                });
+            // Another width is refused when the reference is followed.
+            if implied[at].1.len() == columns.len() {
+                let firsts = table.index(&columns).firsts;
+                for (cells, &column) in implied[at].1.iter_mut().zip(&columns) {
+                    firsts.iter().for_each(|&row| cells.push(table.column(column).cell(row as usize).trim()));
+                }
+            }
+        }
+    }
+    for (name, cells) in implied {
+        let part = |at: usize| if at == 0 { name.clone() } else { format!("{name} {}", at + 1) };
+        let schema = TableSchema::new(&name).keyed((0..cells.len()).map(part));
+        let columns = schema.key.iter().zip(cells).map(|(name, cells)| Column::cells(name, cells));
+        let all = schema.parsed(Table::new(columns.collect()).expect("each part has a cell for each id"));
+        let firsts = all.index(&Vec::from_iter(0..schema.key.len())).firsts;
+        tables.push(if firsts.len() == all.table.rows() {
+            all
+        } else {
+            schema.parsed(all.table.select(&firsts))
+        });
+        schemas.push(schema);
+    }
+    Ok(())
+}
+
+fn position(tables: &[Parsed], name: &str) -> Option<usize> {
+    find_name(tables.iter().map(|table| &*table.name), name)
+}
+
+type Followed = (Vec<Vec<Link>>, Vec<OnceLock<KeyIndex>>);
+
+/// Each table's links, and its index if a link needed it.
+fn follow_references(tables: &[Parsed], schemas: &[TableSchema]) -> Result<Followed, Error> {
+    let indexes = Vec::from_iter(tables.iter().map(|_| OnceLock::new()));
+    let follow = |from: &Parsed, reference: &Reference| {
+        let (table, name) =
+            (position(tables, &reference.table).expect("it was implied"), reference.columns.join("+"));
+        let (parent, is_own_key) = (&tables[table], reference.key.is_empty());
+        let key = parent.positions(if is_own_key { &schemas[table].key } else { &reference.key })?;
+        if key.len() != reference.columns.len() || key.is_empty() {
+            let (table, parent) = (from.name.clone(), parent.name.clone());
+            return Err(Error::KeyWidth { table, columns: name, parent, width: key.len() });
+        }
+        let index = match is_own_key {
+            true => Cow::Borrowed(indexes[table].get_or_init(|| parent.index(&key))),
+            false => Cow::Owned(parent.index(&key)),
+        };
+        Ok(Link { name, table, parents: from.follow(&from.positions(&reference.columns)?, &index) })
+    };
+    let of_table = |(table, schema): (&Parsed, &TableSchema)| {
+        let links: Vec<_> = schema.references.par_iter().map(|reference| follow(table, reference)).collect();
+        links.into_iter().collect::<Result<_, _>>()
+    };
+    let links: Vec<_> = tables.par_iter().zip(schemas).map(of_table).collect();
+    let links = links.into_iter().collect::<Result<_, _>>()?;
+    for ((table, schema), index) in tables.iter().zip(schemas).zip(&indexes) {
+        if let [key] = table.positions(&schema.key)?[..] {
+            index.get_or_init(|| table.index(&[key]));
+        }
+    }
+    Ok((links, indexes))
+}
+
+impl TableSchema {
+    fn parsed(&self, table: Table) -> Parsed {
+        Parsed::new(self.name.clone(), table, Spelling { order: self.date_order, mark: self.decimal_mark })
+    }
+
+    /// The columns whose values are read: the time, and all that are neither ids nor ignored. A part of a longer key,
+    /// such as a line's number, also describes its row.
+    fn described_by(&self, table: &mut Parsed) -> Result<Vec<usize>, Error> {
+        let time = self.time.as_ref().map(|name| table.time_position(name)).transpose()?;
+        let mut skipped = Vec::from_iter(self.ignored.iter().filter_map(|name| table.table.position(name)));
+        for ids in self.references.iter().map(|to| &to.columns).chain([&self.key]) {
+            skipped.extend(Some(table.positions(ids)?).filter(|ids| ids.len() == 1).into_iter().flatten());
+        }
+        Ok((0..table.values.len()).filter(|at| time == Some(*at) || !skipped.contains(at)).collect())
+    }
+}
+
 impl Rows {
     pub(crate) fn new(table: Table, schema: TableSchema) -> Result<Self, Error> {
-        let count = table.rows();
+        let mut tables = [schema.parsed(table)];
+        let wanted = [schema.described_by(&mut tables[0])?];
+        Parsed::parse_all(&mut tables, &wanted);
+        let [table] = tables;
+        Self::of(table, schema, &wanted[0])
+    }
+
+    fn of(mut parsed: Parsed, schema: TableSchema, wanted: &[usize]) -> Result<Self, Error> {
+        let (count, Spelling { order: date_order, mark: decimal_mark }) =
+            (parsed.table.rows(), parsed.spelling);
         let mut rows = Self {
-            schema,
-            table,
-            values: Vec::new(),
+            schema: TableSchema { date_order, decimal_mark, ..schema },
+            values: parsed.values.iter().map(|_| None).collect(),
+            table: parsed.table,
             links: Vec::new(),
             times: vec![ALWAYS; count],
             undated: vec![false; count],
             is_implied: false,
             index: OnceLock::new(),
         };
-        rows.parse()?;
-        Ok(rows)
-    }
-
-    fn parse(&mut self) -> Result<(), Error> {
-        let ids = self.schema.key.iter().chain(self.schema.references.iter().flat_map(|to| &to.columns));
-        let mut skipped = ids.map(|name| self.position(name)).collect::<Result<Vec<_>, _>>()?;
-        skipped.extend(self.schema.ignored.iter().filter_map(|name| self.table.position(name)));
-        let time = self.schema.time.as_ref().map(|name| self.position(name)).transpose()?;
-        let mut usual = Spelling { order: self.schema.date_order, mark: self.schema.decimal_mark };
-        let parse = |at: usize, usual: Spelling| {
-            let column = &self.table.columns()[at];
-            let is_read = column.is_scalar() && (time == Some(at) || !skipped.contains(&at));
-            is_read.then(|| Values::of(column, usual)).transpose()
-        };
-        let first: Vec<_> =
-            (0..self.table.columns().len()).into_par_iter().map(|at| parse(at, usual)).collect();
-        // What one column proves decides the others.
-        for (_, proved) in first.iter().flatten().flatten() {
-            usual = Spelling { order: usual.order.or(proved.order), mark: usual.mark.or(proved.mark) };
+        for &at in wanted {
+            rows.values[at] = parsed.values[at]
+                .take()
+                .transpose()
+                .map_err(|doubt| rows.blame(at, doubt.row, doubt.problem))?;
         }
-        let again = |(at, first): (usize, Result<_, _>)| match first.or_else(|_| parse(at, usual)) {
-            Ok(parsed) => Ok(parsed.map(|(values, _)| values)),
-            Err(doubt) => Err(self.blame(at, doubt.row, doubt.problem)),
-        };
-        self.values = first.into_iter().enumerate().map(again).collect::<Result<_, _>>()?;
-        (self.schema.date_order, self.schema.decimal_mark) = (usual.order, usual.mark);
-        Ok(())
+        Ok(rows)
     }
 
     fn own_times(&self) -> Result<Option<(Clock, Vec<Time>)>, Error> {
@@ -233,7 +304,7 @@ impl Rows {
             Some((_, times)) => times[row].is_nan(),
             None => Clock::Dates.parse(&column.cell(row), self.schema.date_order).is_none(),
         };
-        match (0..self.rows()).find(|&row| is_unread(row) && !is_missing(&column.cell(row))) {
+        match (0..self.rows()).find(|&row| is_unread(row) && !is_void(&column.cell(row))) {
             None if own.is_some() || self.rows() == 0 => Ok(own),
             row => Err(self.blame(at, row.unwrap_or(0), "is no time like the others in its column".into())),
         }
@@ -253,7 +324,7 @@ impl Rows {
         self.columns_named(&self.schema.key).expect("the key's columns were found at first")
     }
 
-    fn index(&self) -> &KeyIndex {
+    pub(crate) fn index(&self) -> &KeyIndex {
         self.index.get_or_init(|| KeyIndex::of(&self.key()))
     }
 
@@ -287,11 +358,7 @@ impl Rows {
     /// # Errors
     /// If there is none; the error lists the columns.
     pub fn position(&self, name: &str) -> Result<usize, Error> {
-        self.table.position(name).ok_or_else(|| Error::NoColumn {
-            table: self.name().into(),
-            name: name.into(),
-            known: self.table.columns().iter().map(|column| column.name.clone()).collect(),
-        })
+        self.table.position(name).ok_or_else(|| Error::no_column(self.name(), &self.table, name))
     }
 
     /// The position of the column that dates its rows.
@@ -311,7 +378,7 @@ impl Rows {
     pub fn values(&self, column: usize) -> Cow<'_, Values> {
         let usual = Spelling { order: self.schema.date_order, mark: self.schema.decimal_mark };
         let cells = &self.table.columns()[column];
-        let parse = || match Values::of(cells, usual) {
+        let parse = || match Values::of(cells, usual, Some(self.table.separator())) {
             Ok((values, _)) => values,
             Err(_) => Values::Categories(Categories::of(cells)),
         };
@@ -335,7 +402,7 @@ impl Rows {
 
     /// The row whose key of one column is `id`.
     pub fn find(&self, id: &str) -> Option<usize> {
-        Some(self.index().find(canonical_id(id))).filter(|&row| row != NONE).map(|row| row as usize)
+        self.index().find(id)
     }
 
     /// A row's key as the table writes it, with `+` between its parts; or without a key, its number from 1.

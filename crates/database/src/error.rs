@@ -1,3 +1,6 @@
+use nettention_events::InputError;
+use nettention_table::{Table, settling};
+
 /// Why tables and a schema do not make a database.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -16,4 +19,31 @@ pub enum Error {
     /// One table has dates for its times, and another plain numbers.
     #[error("{dates} holds dates and {numbers} plain numbers, so their rows cannot be put in one order")]
     MixedTimes { dates: String, numbers: String },
+    /// The schema is in doubt, or the tables are past a limit. It names the options that would help.
+    #[error(transparent)]
+    Input(#[from] InputError),
+}
+
+impl Error {
+    pub(crate) fn no_column(name: &str, table: &Table, wanted: &str) -> Self {
+        let known = table.columns().iter().map(|column| column.name.clone()).collect();
+        Self::NoColumn { table: name.into(), name: wanted.into(), known }
+    }
+}
+
+/// With the options that would help.
+impl From<Error> for InputError {
+    fn from(error: Error) -> Self {
+        use nettention_events::notes::Choice;
+        let plain = Self::new(&error);
+        match error {
+            Error::Input(error) => error,
+            Error::Value { value, problem, .. } if problem.starts_with("could") => settling(plain, &value),
+            Error::Value { .. } | Error::MixedTimes { .. } => {
+                plain.advise([Choice::Any("time")], "names another column, or none")
+            }
+            Error::KeyWidth { .. } => plain.advise([Choice::Any("key")], "names its key"),
+            _ => plain,
+        }
+    }
 }

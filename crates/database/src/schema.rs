@@ -1,6 +1,6 @@
 //! What the columns of some tables mean to each other.
 
-use nettention_encoding::{DateOrder, DecimalMark};
+use nettention_table::{DateOrder, DecimalMark};
 use serde::{Deserialize, Serialize};
 
 /// The keys, references and times of some tables.
@@ -36,6 +36,20 @@ pub struct TableSchema {
     pub date_order: Option<DateOrder>,
     /// What `1.234` means where no cell of its column tells.
     pub decimal_mark: Option<DecimalMark>,
+    /// What each of the other columns held, for [`Schema::differences`]. A schema need not list them.
+    #[serde(default)]
+    pub columns: Vec<(String, ColumnKind)>,
+}
+
+/// What a column holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum ColumnKind {
+    Blank,
+    Numbers,
+    Dates,
+    Text,
 }
 
 /// Columns that hold the key of another row.
@@ -45,6 +59,9 @@ pub struct Reference {
     pub columns: Vec<String>,
     /// The table that is referred to. A name that no table has stands for an implied table of all those ids.
     pub table: String,
+    /// Its columns that hold those ids, where they are not its key.
+    #[serde(default)]
+    pub key: Vec<String>,
 }
 
 impl TableSchema {
@@ -66,7 +83,7 @@ impl TableSchema {
     /// With one more reference.
     pub fn referring(mut self, columns: impl IntoIterator<Item = impl Into<String>>, table: &str) -> Self {
         let columns = columns.into_iter().map(Into::into).collect();
-        self.references.push(Reference { columns, table: table.into() });
+        self.references.push(Reference { columns, table: table.into(), key: Vec::new() });
         self
     }
 }

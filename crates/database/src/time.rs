@@ -1,7 +1,7 @@
 //! Moments, and how they are spelled.
 
 use chrono::{DateTime, NaiveDate, NaiveTime};
-use nettention_encoding::{Date, DateOrder};
+use nettention_table::{Date, DateOrder};
 use serde::{Deserialize, Serialize};
 
 use crate::Values;
@@ -65,6 +65,51 @@ fn compact(number: f64) -> Option<Time> {
     fits.then(|| midnight(number / 1e4, number / 100.0 % 100.0, number % 100.0))?
 }
 
+/// Such as `199701`.
+fn month(number: f64) -> Option<Time> {
+    compact(number * 100.0 + 1.0).filter(|_| number.fract() == 0.0)
+}
+
+/// Such as `970101`, from 1969 to 2068.
+fn short(number: f64) -> Option<Time> {
+    compact(number + if number < 690_000.0 { 2e7 } else { 1.9e7 }).filter(|_| (1e5..1e6).contains(&number))
+}
+
+/// The quick way for `2024-01-31`, perhaps with a time in UTC or in no zone. It gives what [`Date`] does.
+pub(crate) fn iso(cell: &str) -> Option<Time> {
+    let digits = |text: &[u8]| {
+        text.iter().try_fold(0, |sum, byte| byte.is_ascii_digit().then(|| sum * 10 + u32::from(byte - b'0')))
+    };
+    let (date, time) =
+        cell.as_bytes().split_at_checked(10).filter(|(date, _)| date[4] == b'-' && date[7] == b'-')?;
+    let date =
+        NaiveDate::from_ymd_opt(digits(&date[..4])? as i32, digits(&date[5..7])?, digits(&date[8..])?)?;
+    let time =
+        [&b"Z"[..], b"+00", b"+00:00"].iter().find_map(|zone| time.strip_suffix(*zone)).unwrap_or(time);
+    let (seconds, fraction) = match time {
+        [] => (0, 0.0),
+        [b' ' | b'T', _, _, b':', _, _, b':', _, _, fraction @ ..] => {
+            let (hours, minutes, seconds) =
+                (digits(&time[1..3])?, digits(&time[4..6])?, digits(&time[7..9])?);
+            let fraction = match fraction {
+                [] => 0.0,
+                [b'.', places @ ..] if places.len() <= 9 => {
+                    f64::from(digits(places)?) / 10_f64.powi(places.len() as i32)
+                }
+                _ => return None,
+            };
+            (
+                (hours < 24 && minutes < 60 && seconds < 60)
+                    .then_some(hours * 3600 + minutes * 60 + seconds)?,
+                fraction,
+            )
+        }
+        _ => return None,
+    };
+    let whole = date.and_time(NaiveTime::MIN).and_utc().timestamp() + i64::from(seconds);
+    Some((whole as f64 * 1000.0 + (fraction * 1000.0).round()) / 1000.0)
+}
+
 pub(crate) fn year(number: f64) -> Option<Time> {
     (number.fract() == 0.0 && (1000.0..3000.0).contains(&number)).then(|| midnight(number, 1.0, 1.0))?
 }
@@ -85,12 +130,12 @@ pub(crate) fn spelled(numbers: &[f64], spelling: fn(f64) -> Option<Time>) -> Opt
 pub(crate) fn times(values: &Values) -> Option<(Clock, Vec<Time>)> {
     match values {
         Values::Dates(dates) => Some((Clock::Dates, dates.clone())),
-        Values::Numbers(numbers) => {
-            Some(match spelled(numbers, compact).or_else(|| spelled(numbers, unix)) {
+        Values::Numbers(numbers) => Some(
+            match [compact, month, short, unix].into_iter().find_map(|spelling| spelled(numbers, spelling)) {
                 Some(dates) => (Clock::Dates, dates),
                 None => (Clock::Numbers, numbers.clone()),
-            })
-        }
+            },
+        ),
         Values::Categories(_) => None,
     }
 }
@@ -98,6 +143,23 @@ pub(crate) fn times(values: &Values) -> Option<(Clock, Vec<Time>)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_quick_way_agrees_with_the_general_one() {
+        for cell in
+            ["1969-12-31", "2024-02-29 23:59:59", "2011-06-21T20:25:14.257", "2013-01-01T10:00:00.1234Z"]
+        {
+            assert_eq!(iso(cell), Some(seconds(Date::parse(cell).unwrap().value(None).unwrap())), "{cell}");
+        }
+        assert_eq!(["2023-02-29", "2024-01-31 10:00:00+01", "2024-01-3é"].map(iso), [None; 3]);
+    }
+
+    #[test]
+    fn numbers_that_spell_dates() {
+        for number in [19970101.0, 970101.0, 199701.0, 852076800.0] {
+            assert_eq!(times(&Values::Numbers(vec![number])), Some((Clock::Dates, vec![852_076_800.0])));
+        }
+    }
 
     #[test]
     fn spellings_of_one_moment() {

@@ -36,6 +36,7 @@ pub use reading::{EdgeColumnNames, Layout, Reading};
 // For the Python package, and its job that reads files in parts.
 #[doc(hidden)]
 pub use {
+    options::separator,
     parts::Part,
     roles::{EdgeColumns, key_column},
 };

@@ -243,7 +243,8 @@ fn zero_or_one(text: &str) -> Result<usize, &'static str> {
     text.parse().ok().filter(|&first| first <= 1).ok_or("expected 0 or 1")
 }
 
-fn separator(text: &str) -> Result<u8, &'static str> {
+/// The value of `--separator`.
+pub fn separator(text: &str) -> Result<u8, &'static str> {
     match text.as_bytes() {
         b"tab" | b"\\t" => Ok(b'\t'),
         b"space" => Ok(b' '),

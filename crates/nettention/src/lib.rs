@@ -41,6 +41,7 @@ pub use text::with_text_model;
 
 pub use nettention_clusters::Clusters;
 pub use nettention_eval::{Chance, ClassificationScore, LinkScore, Scores};
+pub use nettention_database::{self as database, Database};
 pub use nettention_graph::{FieldKind, Graph, Vectors};
 pub use nettention_io::{Labels, ReadOptions, Summary, read_vectors, write_vectors};
 pub use nettention_links::{Link, LinkRequest, Precision, Suggestions};
@@ -48,6 +49,7 @@ pub use nettention_models::{
     Checkpoint, Event, LossCurve, MethodInfo, Observer, Settings, Training, methods,
 };
 pub use nettention_predict::TargetKind;
+pub use nettention_sources::{self as sources, DatabaseOptions, Opened, open_database, open_tables};
 pub use nettention_store::FormatError;
 #[cfg(feature = "text")]
 pub use nettention_text::TextModel;

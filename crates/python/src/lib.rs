@@ -6,6 +6,7 @@
 mod arguments;
 mod classify;
 mod clusters;
+mod database;
 mod error;
 mod graph;
 mod links;
@@ -37,6 +38,8 @@ fn run_command(py: Python, arguments: Vec<std::ffi::OsString>) -> u8 {
 #[pymodule]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add_class::<database::Data>()?;
+    module.add_class::<database::Database>()?;
     module.add_class::<graph::EdgeList>()?;
     module.add_class::<graph::LoadedGraph>()?;
     module.add_class::<links::SavedLinks>()?;

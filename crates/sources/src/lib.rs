@@ -1,1 +1,16 @@
-//! Reads the tables of a folder, a workbook, SQLite or PostgreSQL.
+#![doc = include_str!("../README.md")]
+
+mod folder;
+mod open;
+mod postgresql;
+mod schema_file;
+mod source;
+mod sql;
+mod sqlite;
+mod tables;
+
+use nettention_events::InputError as Error;
+pub use open::{DatabaseOptions, Opened, is_database, open_database, open_tables};
+pub use source::without_password;
+
+type Result<T> = std::result::Result<T, Error>;

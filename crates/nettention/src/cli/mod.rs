@@ -4,6 +4,7 @@ mod apply;
 mod classify;
 mod clusters;
 mod console;
+mod data;
 mod embed;
 mod evaluate;
 mod extension;
@@ -17,6 +18,7 @@ mod methods;
 mod predict;
 mod predict_summary;
 mod report;
+mod schema;
 mod similar;
 mod table;
 mod train;
@@ -61,6 +63,8 @@ enum Command {
     Embed(embed::Args),
     /// Show what was understood of the files, without training
     Inspect(inspect::Args),
+    /// Find the keys, references and times of a database's tables
+    Schema(schema::Args),
     /// Score methods, or a vectors file from any tool
     Evaluate(evaluate::Args),
     /// Embed a changed or different graph with a saved model, without training
@@ -94,6 +98,7 @@ impl Command {
         match self {
             Self::Embed(args) => embed::run(args, console),
             Self::Inspect(args) => inspect::run(args, console),
+            Self::Schema(args) => schema::run(args, console),
             Self::Evaluate(args) => evaluate::run(args, console),
             Self::Apply(args) => apply::run(args, console),
             Self::Similar(args) => similar::run(args, console),
@@ -116,14 +121,11 @@ impl Command {
 ///
 /// It takes over the process's handling of signals and of a lack of memory, and ends the process on those.
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
-    let Arguments { command, threads, quiet } =
-        match Arguments::try_parse_from(args.into_iter().map(Into::into)) {
-            Ok(arguments) => arguments,
-            Err(usage) => {
-                let _ = usage.print();
-                return usage.exit_code() as u8;
-            }
-        };
+    let args = Vec::from_iter(args.into_iter().map(Into::into));
+    let Arguments { command, threads, quiet } = match Arguments::try_parse_from(&args) {
+        Ok(arguments) => arguments,
+        Err(usage) => return data::report_usage(&usage, &args),
+    };
     interrupt::listen();
     memory::watch();
     hush_decoders();
@@ -131,7 +133,7 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
     let outcome = crate::resources::with_own_threads(threads, || command.run(&console))
         .unwrap_or_else(|error| Err(error.into()));
     console.clear();
-    let status = outcome.map_or_else(|error| report_failure(&error, &console), |()| 0);
+    let status = outcome.map_or_else(|error| report_failure(&error, &args, &console), |()| 0);
     interrupt::end_if_requested();
     status
 }
@@ -148,7 +150,7 @@ fn hush_decoders() {
     }));
 }
 
-fn report_failure(error: &anyhow::Error, console: &Console) -> u8 {
+fn report_failure(error: &anyhow::Error, args: &[OsString], console: &Console) -> u8 {
     // The libraries' messages already hold their causes.
     let worded = |cause: &(dyn std::error::Error + 'static)| match (
         cause.downcast_ref::<Error>(),
@@ -161,7 +163,8 @@ fn report_failure(error: &anyhow::Error, console: &Console) -> u8 {
     let add = |message: String, cause: String| {
         if message.contains(&cause) { message } else { message + ": " + &cause }
     };
-    console.warn(format_args!("error: {}", error.chain().map(worded).reduce(add).unwrap_or_default()));
+    let message = error.chain().map(worded).reduce(add).unwrap_or_default();
+    console.warn(format_args!("error: {}", data::without_passwords(message, args)));
     if error.downcast_ref().is_some_and(Error::is_usage) { 2 } else { 1 }
 }
 

@@ -4,12 +4,21 @@ use std::path::Path;
 
 use crate::support::Folder;
 
+fn copy(from: &Path, to: &Path) {
+    if !from.is_dir() {
+        return std::fs::copy(from, to).map(drop).unwrap();
+    }
+    std::fs::create_dir_all(to).unwrap();
+    from.read_dir()
+        .unwrap()
+        .map(Result::unwrap)
+        .for_each(|entry| copy(&entry.path(), &to.join(entry.file_name())));
+}
+
 #[test]
 fn every_shown_command_runs_on_the_example() {
     let (root, folder) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."), Folder::new());
-    for file in root.join("example").read_dir().unwrap().map(Result::unwrap) {
-        std::fs::copy(file.path(), folder.path(file.file_name().to_str().unwrap())).unwrap();
-    }
+    copy(&root.join("example"), &folder.path(""));
     let mut ran = Vec::new();
     for page in ["README.md", "docs/guides.md"] {
         let text = std::fs::read_to_string(root.join(page)).unwrap();

@@ -1,0 +1,118 @@
+"""Databases: a path, an address, or a dict of tables."""
+
+import json
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from typing import Any, Literal, TypedDict, Unpack
+
+from . import _native, _tables
+from ._notes import Wording, tell
+from ._options import FilePath, listed
+from ._progress import Progress, shown
+
+_FILE_KEYWORDS = "encoding", "separator", "header", "skip_rows", "decimal", "date_order", "sheet"
+_ONE_TABLE = "table"
+
+
+class DatabaseOptions(TypedDict, total=False):
+    """The keywords of every call that takes a database. Each is the command line's flag of that name."""
+
+    key: str | Sequence[str] | Mapping[str, str | Sequence[str] | None]
+    """Keys: `"lines.order_id+line"`, a list of such, or `{"lines": ["order_id", "line"]}`."""
+    refer: str | Sequence[str] | Mapping[str, str | None]
+    """References: `"orders.buyer=customers"`, a list of such, or `{"orders.buyer": "customers"}`."""
+    time: str | Sequence[str] | Mapping[str, str | None]
+    """Times: `"orders.placed"` or `"products=none"`, a list of such, or `{"orders": "placed"}`."""
+    ignore: str | Sequence[str]
+    """Tables and columns to leave out."""
+    schema: FilePath
+    """A `schema.toml` to read tables in memory by, in place of all guesses."""
+    encoding: str
+    separator: str
+    header: bool
+    skip_rows: int
+    decimal: Literal["point", "comma"]
+    date_order: Literal["dmy", "mdy"]
+    sheet: str
+
+
+def _flags(name: str, given: Any) -> list[str]:
+    """A keyword's value as the values of the flag."""
+    if not isinstance(given, Mapping):
+        return [str(each) for each in listed(given)]
+    joint = "=" if name == "refer" else "."
+    return [
+        f"{owner}=none" if value is None else f"{owner}{joint}{'+'.join(map(str, listed(value)))}"
+        for owner, value in given.items()
+    ]
+
+
+def _table(name: Any, frame: Any) -> tuple[str, _native.Table]:
+    if not _tables.is_frame(frame):
+        kind = type(frame).__name__
+        raise TypeError(f"the table {name!r} is a {kind}, and no table of pandas, Polars or Arrow")
+    return str(name), _tables.table(_tables.with_named_levels(_tables.as_frame(frame)))
+
+
+def native_data(
+    data: Any, options: Mapping[str, Any], ids: Sequence[str] = (), entities: Sequence[str] = ()
+) -> _native.Data:
+    """`data` and its `DatabaseOptions`, unread. `ids` and `entities` are columns that must hold ids."""
+    for key in options.keys() - DatabaseOptions.__annotations__.keys():
+        known = ", ".join(DatabaseOptions.__annotations__)
+        raise TypeError(f"unexpected keyword {key!r}; there are {known}")
+    corrections = {name: _flags(name, options.get(name)) for name in ("key", "refer", "time", "ignore")}
+    corrections |= {"ids": list(ids), "entities": list(entities)}
+    reading = {key: options[key] for key in _FILE_KEYWORDS if options.get(key) is not None}
+    if isinstance(data, str | PathLike):
+        if options.get("schema") is not None:
+            raise ValueError("a schema.toml names its own data, so give it in their place")
+        return _native.Data(data, None, corrections, reading)
+    if not isinstance(data, Mapping) and not _tables.is_frame(data):
+        raise TypeError("a database is a path, an address, a table, or a dict of tables by name")
+    frames = data if isinstance(data, Mapping) else {_ONE_TABLE: data}
+    tables = [_table(name, frame) for name, frame in frames.items()]
+    return _native.Data(options.get("schema"), tables, corrections, reading)
+
+
+def opened(data: _native.Data, threads: int | None, progress: Progress | None) -> _native.Database:
+    """Reads it, and tells what was understood."""
+    database = data.open(threads, progress)
+    tell(Wording.notes(database.notes()), progress)
+    return database
+
+
+class Schema:
+    """The keys, references and times of a database. Printed, it is the diagram with each guess's evidence.
+
+    Attributes:
+        tables: Each table's `key`, `time`, `references` and `facts`, as `nettention schema --json` has them.
+        implied: The same for the ids that have no table.
+    """
+
+    __module__ = "nettention"
+
+    def __init__(self, database: _native.Database) -> None:
+        outline = json.loads(database.outline())
+        self.tables: dict[str, dict[str, Any]] = outline["tables"]
+        self.implied: dict[str, dict[str, Any]] = outline["implied"]
+        self._database = database
+
+    def __repr__(self) -> str:
+        return self._database.diagram()
+
+    def save(self, path: FilePath) -> None:
+        """Writes a `schema.toml`: give it in place of the data, or as `schema=` beside tables in memory."""
+        self._database.save_schema(path)
+
+
+def schema(data: Any, **options: Unpack[DatabaseOptions]) -> Schema:
+    """Finds the keys, references and times of some tables, as `nettention schema` does.
+
+    Args:
+        data: A folder of tables, one table, a workbook, a SQLite file, a `postgres://` address or a
+            `schema.toml`; or a dict of pandas, Polars or Arrow tables by name. One such table alone is
+            called `table`.
+    """
+    with shown(None) as progress:
+        return Schema(opened(native_data(data, options), None, progress))
