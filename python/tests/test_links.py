@@ -44,7 +44,17 @@ def test_a_saved_ranker_a_model_and_vectors_are_reused(ratings, movies):
     )
     fitted = Embedder(dim=8, steps=0).fit(ratings)
     for given in ({"model": fitted}, {"vectors": fitted.embedding_}):
-        assert nettention.links(ratings, of=[7], **given).attrs["recall"]["inflated"]
+        check = nettention.links(ratings, of=[7], **given).attrs["recall"]
+        assert check == nettention.links(ratings, of=[7]).attrs["recall"] and not check["inflated"]
+    with pytest.raises(ValueError, match="nodes= gives it"):
+        nettention.links(ratings, ask=[7], model="ranker.safetensors")
+
+
+def test_targets_can_be_excluded_or_listed(ratings):
+    best = nettention.links(ratings, ask=[7], top=3, seed=100)["target"]
+    others = nettention.links(ratings, ask=[7], top=3, exclude=best, seed=100)["target"]
+    assert len(others) == 3 and set(others).isdisjoint(best)
+    assert set(nettention.links(ratings, ask=[7], only=[0, 2])["target"]) == {0, 2}
 
 
 def test_similar_takes_several_nodes_a_kind_and_names(ratings, movies):

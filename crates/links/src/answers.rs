@@ -1,54 +1,32 @@
 //! Turns a request into sources and pairs to score, and their scores into the rows that it asked for.
 
-use super::best::Best;
-use super::link::Link;
-use super::request::{LinkRequest, Question};
-use crate::Error;
 use nettention_nearest::keep_first;
 
-/// How many targets each source is asked for.
-#[derive(Clone, Copy)]
-pub struct Depth {
-    /// It scores at least this many, if the graph has them,
-    pub wanted: usize,
-    /// and hands on at most this many.
-    pub kept: usize,
-}
-
-/// A ranker on one graph. Its scores are log-odds.
-pub trait Scoring {
-    /// Whether `a` to `b` is the same pair as `b` to `a`.
-    fn is_symmetric(&self) -> bool;
-
-    /// The types that a question without one stands for.
-    fn types_of(&self, source: u32) -> Vec<u16>;
-
-    /// Hands `keep` the best targets of each distinct source and type, with all of one source and type together.
-    fn best(&self, asked: &[(u32, u16)], depth: Depth, keep: &mut dyn FnMut(Vec<Link>)) -> Result<(), Error>;
-
-    /// The given pairs with their scores, in any order. They are distinct, and sorted by source, type and target.
-    fn scored(&self, pairs: &[Link]) -> Result<Vec<Link>, Error>;
-}
+use crate::best::Best;
+use crate::candidates::Asked;
+use crate::scoring::{Depth, Scoring};
+use crate::{Error, Link, Question};
 
 /// The rows for `request`, with chances as scores, and the positions of its questions that got none.
-pub fn answer(
-    scoring: &dyn Scoring,
-    request: &LinkRequest,
-    sources: &[u32],
-) -> Result<(Vec<Link>, Vec<usize>), Error> {
-    let (mut links, unanswered) = match &request.questions {
-        Some(questions) => in_turn(scoring, questions, request.top)?,
-        None => (best_pairs(scoring, request, sources)?, Vec::new()),
+pub fn answer(scoring: &Scoring, sources: &[u32]) -> Result<(Vec<Link>, Vec<usize>), Error> {
+    let (mut links, unanswered) = match &scoring.request.questions {
+        Some(questions) => in_turn(scoring, questions, scoring.request.top)?,
+        None => (best_pairs(scoring, sources)?, Vec::new()),
     };
     links.iter_mut().for_each(|link| link.score = 1.0 / (1.0 + (-link.score).exp()));
     Ok((links, unanswered))
 }
 
-fn best_pairs(scoring: &dyn Scoring, request: &LinkRequest, sources: &[u32]) -> Result<Vec<Link>, Error> {
+fn open((source, edge_type): (u32, u16)) -> Asked {
+    Asked { source, edge_type, given: Vec::new() }
+}
+
+fn best_pairs(scoring: &Scoring, sources: &[u32]) -> Result<Vec<Link>, Error> {
+    let request = scoring.request;
     let with_types =
         |&source: &u32| scoring.types_of(source).into_iter().map(move |edge_type| (source, edge_type));
     let asked: Vec<(u32, u16)> = sources.iter().flat_map(with_types).collect();
-    let (top, symmetric) = (request.top, scoring.is_symmetric());
+    let (top, symmetric) = (request.top, scoring.history.is_symmetric());
     let mut best = Best::new(if request.each { top * sources.len() } else { top }, symmetric);
     // Both of a pair's nodes may offer it.
     let depth =
@@ -57,10 +35,10 @@ fn best_pairs(scoring: &dyn Scoring, request: &LinkRequest, sources: &[u32]) -> 
         let questions: Vec<Question> = sources.iter().map(|&source| Question::new(source)).collect();
         best.extend(in_turn(scoring, &questions, top)?.0);
     } else {
-        scoring.best(&asked, depth, &mut |links| best.extend(links))?;
+        scoring.links(asked.into_iter().map(open).collect(), depth, &mut |links| best.extend(links))?;
     }
     let mut links = best.finish();
-    if symmetric && !request.each && request.of.is_empty() {
+    if symmetric && !request.each && request.of.is_empty() && !scoring.allowed.bars_any() {
         for link in links.iter_mut().filter(|link| link.reason.is_none_or(|reason| reason.is_mutual())) {
             (link.source, link.target) = (link.source.min(link.target), link.source.max(link.target));
         }
@@ -69,7 +47,7 @@ fn best_pairs(scoring: &dyn Scoring, request: &LinkRequest, sources: &[u32]) -> 
 }
 
 fn in_turn(
-    scoring: &dyn Scoring,
+    scoring: &Scoring,
     questions: &[Question],
     top: usize,
 ) -> Result<(Vec<Link>, Vec<usize>), Error> {
@@ -93,11 +71,11 @@ fn in_turn(
     pairs.sort_unstable_by_key(key);
     pairs.dedup();
 
-    let mut best = Vec::new();
-    if !asked.is_empty() {
-        scoring.best(&asked, Depth { wanted: top, kept: top }, &mut |links| best.extend(links))?;
-    }
-    let mut pairs = if pairs.is_empty() { pairs } else { scoring.scored(&pairs)? };
+    let given = pairs.chunk_by(|a, b| (a.source, a.edge_type) == (b.source, b.edge_type));
+    let given = given.map(|pairs| Asked { given: pairs.iter().map(|pair| pair.target).collect(), ..open((pairs[0].source, pairs[0].edge_type)) });
+    let (given, mut best, mut pairs) = (given.collect(), Vec::new(), Vec::new());
+    scoring.links(asked.into_iter().map(open).collect(), Depth { wanted: top, kept: top }, &mut |links| best.extend(links))?;
+    scoring.links(given, Depth { wanted: 0, kept: 0 }, &mut |links| pairs.extend(links))?;
     best.sort_unstable_by_key(key);
     pairs.sort_unstable_by_key(key);
 

@@ -1,6 +1,6 @@
 //! The best pairs of a stream.
 
-use super::link::Link;
+use crate::Link;
 use nettention_nearest::keep_first;
 
 /// Keeps the `count` highest-scoring pairs. A pair that comes twice keeps its higher score.

@@ -1,4 +1,4 @@
-//! How well a ranking did on hidden edges, beside simpler ones and chance.
+//! How well a ranking did on held-out edges, beside simpler ones and chance.
 
 use std::fmt;
 
@@ -27,8 +27,6 @@ pub enum Ranking {
     Complex,
     /// The likeness of attributes, or of vectors.
     Distance,
-    /// A blend that was not learned, as there was too little to learn from.
-    Fixed,
 }
 
 impl fmt::Display for Ranking {
@@ -43,12 +41,11 @@ impl fmt::Display for Ranking {
             Self::Svd => "SVD",
             Self::Complex => "ComplEx",
             Self::Distance => "distance alone",
-            Self::Fixed => "fixed blend",
         })
     }
 }
 
-/// Which edges were hidden for a [`Recall`].
+/// Which edges were held out for a [`Recall`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -61,53 +58,59 @@ pub enum Split {
     OwnHistory,
 }
 
-/// The share of hidden edges among the best pairs of three rankings, on a graph without a tenth of its edges.
+/// The share of held-out edges among the best pairs of three rankings, on a graph without a tenth of its edges.
 ///
-/// The scorer did not see those edges, nor did the vectors unless it is `inflated`. The rankings choose from the same
-/// candidates.
+/// Neither the scorer nor the vectors saw those edges. The rankings choose from the same candidates.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Precision {
-    /// How many of each ranking's pairs were checked: 1,000, 100 or 10, by the number of hidden edges.
+    /// How many of each ranking's pairs were checked: 1,000, 100 or 10, by the number of held-out edges.
     pub top: usize,
     /// The number of nodes whose pairs were ranked: all, or a sample of 100,000.
     pub nodes: usize,
-    /// The number of hidden edges.
+    /// Whether they were a sample.
+    #[serde(default)]
+    pub sampled: bool,
+    /// The number of held-out edges.
     pub held_out: usize,
     /// The learned scorer.
     pub learned: f64,
     /// The sum of `1 / ln(degree)` over common neighbours.
     pub adamic_adar: f64,
-    /// The distance of the vectors at unit length.
-    pub distance: f64,
+    /// The distance of the vectors at unit length; `None` for ready-made ones.
+    pub distance: Option<f64>,
     /// Pairs without an edge, drawn at random.
     pub chance: f64,
     /// What ranks the suggestions: the learned scorer, unless another beat it by two standard errors.
     pub used: Ranking,
-    /// Whether ready-made vectors may have seen the hidden edges.
+    /// Never true: a check that vectors could inflate is not given.
     pub inflated: bool,
 }
 
-/// The check of a graph with direction, kinds, types, signs or times: the share of a source's hidden targets that are
-/// among its first `top` suggestions, out of at most `top`, as a mean over sources (and types).
+/// How many held-out edges were among each question's first `top` suggestions. Each measure is a mean over the
+/// questions that have one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Recall {
-    /// Which edges were hidden.
+    /// Which edges were held out.
     pub split: Split,
     /// The suggestions that count for each question.
     pub top: usize,
     /// The sources, or pairs of a source and a type, that were asked.
     pub questions: usize,
-    /// Their hidden edges.
+    /// Their held-out edges.
     pub held_out: usize,
     /// The learned ranking, then the simple ones that suit the graph. All choose from the same candidates.
     pub rankings: Vec<RankingRecall>,
-    /// Targets of the right kind, drawn at random.
+    /// The capped recall of targets of the right kind, drawn at random,
     pub chance: f64,
-    /// The best of `rankings`, which ranks the suggestions.
+    /// their recall,
+    pub chance_uncapped_recall: Option<f64>,
+    /// and their precision.
+    pub chance_precision: Option<f64>,
+    /// What ranks the suggestions: the best of `rankings`, or in a plain graph that of its [`Precision`].
     pub used: Ranking,
-    /// Whether ready-made vectors may have seen the hidden edges.
+    /// Never true: a check that vectors could inflate is not given.
     pub inflated: bool,
 }
 
@@ -117,6 +120,10 @@ pub struct Recall {
 pub struct RankingRecall {
     /// Whose it is.
     pub ranking: Ranking,
-    /// From 0 to 1.
+    /// Capped recall: the hits, over the most that `top` suggestions could hit.
     pub recall: f64,
+    /// Recall: the hits, over all held-out edges of the question. A ranker of format 1 did not keep it.
+    pub uncapped_recall: Option<f64>,
+    /// The hits, over `top`. A ranker of format 1 did not keep it.
+    pub precision: Option<f64>,
 }

@@ -29,7 +29,31 @@ pub enum Error {
     /// The edges or attributes could not be factorised.
     #[error(transparent)]
     Factors(#[from] nettention_tensor::linalg::EigenError),
-    /// The caller's function returned an error.
-    #[error("stopped")]
-    Stopped,
+    /// A saved ranker learned with attributes that the graph lacks; `kind` is empty if it is no one kind's.
+    #[error("the ranker learned with a table of {}, and this graph has none", match &**kind {
+        "" => "nodes".into(),
+        kind => format!("the kind {kind:?}"),
+    })]
+    NoAttributes { kind: String },
+    /// Most edges have a type that a saved ranker never saw. Both are lists for a message.
+    #[error("most edges have types that the ranker does not know: {unknown}; it learned {known}")]
+    UnknownTypes { unknown: String, known: String },
+    /// A table of questions or targets cannot be used.
+    #[error("{0}")]
+    Table(String),
+    /// An id is unknown or ambiguous.
+    #[error(transparent)]
+    Graph(#[from] nettention_graph::Error),
+    /// The parts of a loaded ranker do not fit.
+    #[error("{0}")]
+    Damaged(String),
+    /// The observer asked to stop.
+    #[error("interrupted")]
+    Interrupted,
+}
+
+impl From<nettention_events::Interrupted> for Error {
+    fn from(_: nettention_events::Interrupted) -> Self {
+        Self::Interrupted
+    }
 }

@@ -2,30 +2,43 @@
 
 mod answers;
 mod best;
-mod caller;
+mod candidates;
 mod check;
 mod detailed;
+mod ends;
 mod error;
+mod examples;
+mod fitting;
+mod format_1;
+mod history;
 mod link;
 mod lists;
+mod measures;
 mod network;
+mod odds;
 mod plain;
+mod questions;
 mod ranker;
 mod request;
+mod scorer;
+mod scoring;
+mod settings;
 mod shape;
+mod stages;
 
 use std::cell::RefCell;
 
 use ndarray::Array2;
+use nettention_events::notes::Note;
+use nettention_events::{Observer, Watch};
 use nettention_graph::Graph;
 
-use caller::Caller;
-pub use caller::VectorOrigin;
 pub use check::{Precision, Ranking, RankingRecall, Recall, Split};
+pub use ends::{EndFinder, LinkIds};
 pub use error::Error;
 pub use link::{Link, Reason};
-pub use ranker::LinkRanker;
-use ranker::{Learned, Summary};
+pub use questions::{Headers, Questions, Targets};
+pub use ranker::{LinkRanker, VectorOrigin};
 pub use request::{LinkRequest, Question};
 pub use shape::GraphShape;
 pub use {ndarray, nettention_graph as graph};
@@ -37,100 +50,116 @@ pub struct Suggestions {
     /// Distinct pairs without an edge, best first; or the answers to each question in turn. There are fewer than
     /// asked for if the graph has no more.
     pub links: Vec<Link>,
-    /// The check of a plain graph. If this and `recall` are `None`, the graph has too few edges to learn from. A fixed
-    /// blend then ranks the pairs, and their scores are no chances.
+    /// How good the best pairs of a plain graph were on held-out edges.
     pub precision: Option<Precision>,
-    /// The check of a graph with direction, kinds, types, signs or times.
+    /// How good each source's first ten were. If it and `precision` are `None`, a note says why.
     pub recall: Option<Recall>,
     /// The positions of the questions whose source has no target left, or none of that type.
     pub unanswered: Vec<usize>,
+    /// What a user should know of this ranking.
+    pub notes: Vec<Note>,
 }
 
 /// Where the ranking of [`rank_links`] comes from.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 #[allow(missing_docs)]
-pub enum Teaching<'a> {
-    /// It is learned on edges that `seed` hides.
-    Learn { seed: u64, vectors: VectorOrigin },
-    /// It was learned before, and nothing is trained.
-    Reuse(&'a LinkRanker),
+pub enum RankBy<'a> {
+    /// It is fitted on edges that `seed` holds out.
+    Fitting { seed: u64, vectors: VectorOrigin },
+    /// It was fitted before, and nothing is trained.
+    Saved(&'a LinkRanker),
 }
 
-/// [`rank_links`] with a ranking that is learned, on vectors that `embed` trains.
+/// [`rank_links`] with a ranking that is fitted, on vectors that `embed` trains. The crate's page has an example.
+///
+/// # Errors
+/// Those of [`rank_links`].
 pub fn suggest_links<E: From<Error>>(
-    graph: Graph,
+    graph: &Graph,
     request: &LinkRequest,
     seed: u64,
     embed: impl FnMut(&Graph) -> Result<Array2<f32>, E>,
-    progress: impl Fn(&str, usize, usize) -> Result<(), E>,
+    observer: Option<&dyn Observer>,
 ) -> Result<Suggestions, E> {
-    Ok(rank_links(graph, request, Teaching::Learn { seed, vectors: VectorOrigin::Trained }, embed, progress)?
-        .0)
+    let by = RankBy::Fitting { seed, vectors: VectorOrigin::Trained };
+    Ok(rank_links(graph, request, by, embed, observer)?.0)
 }
 
 /// The likeliest new edges of `graph`, and the ranker that found them.
 ///
 /// `embed` turns a graph into one vector per node. It is called up to four times, each time with more of the edges,
-/// so it may train on its first graph and reuse that model; it must know nothing else of `graph`, unless its vectors
-/// are declared [`VectorOrigin::ReadyMade`]. `progress` hears a stage's name, its steps done and its steps in all. An
-/// error from either ends the search.
+/// so it may train on its first graph and reuse that model. If it knows anything else of the edges, declare its
+/// vectors [`VectorOrigin::ReadyMade`].
 ///
-/// Unless the caller keeps a clone of a plain `graph`, `embed` runs with only one copy of the edges in memory.
+/// ```
+/// use nettention_links::graph::{Graph, generate::Planted};
+/// use nettention_links::{Error, LinkRequest, RankBy, VectorOrigin, rank_links};
+///
+/// let embed = |graph: &Graph| Ok::<_, Error>(graph.attributes().matrix().to_dense());
+/// let [today, tomorrow] = [0, 1].map(|seed| Planted::default().generate(seed).0);
+/// let (request, by) = (LinkRequest::new(5), RankBy::Fitting { seed: 0, vectors: VectorOrigin::Trained });
+/// let (_, ranker) = rank_links(&today, &request, by, embed, None)?;
+/// let (found, _) = rank_links(&tomorrow, &request, RankBy::Saved(&ranker), embed, None)?;
+/// assert_eq!(found.links.len(), 5);
+/// # Ok::<(), Error>(())
+/// ```
+///
+/// # Errors
+/// If the request names what the graph lacks or wants over ten million pairs, if a saved ranker learned on another
+/// kind of graph, if the vectors do not fit the nodes, if `embed` fails, or if the observer asks to stop.
 pub fn rank_links<E: From<Error>>(
-    graph: Graph,
+    graph: &Graph,
     request: &LinkRequest,
-    teaching: Teaching,
+    by: RankBy,
     mut embed: impl FnMut(&Graph) -> Result<Array2<f32>, E>,
-    progress: impl Fn(&str, usize, usize) -> Result<(), E>,
+    observer: Option<&dyn Observer>,
 ) -> Result<(Suggestions, LinkRanker), E> {
     // The caller's error waits here, so that the search is compiled once, in this crate.
     let failure = RefCell::new(None);
-    let stop = |error: E| {
-        failure.replace(Some(error));
-        Error::Stopped
+    let embed = &mut |graph: &Graph| {
+        embed(graph).map_err(|error| {
+            failure.replace(Some(error));
+            Error::Interrupted
+        })
     };
-    let (seed, origin, saved) = match teaching {
-        Teaching::Learn { seed, vectors } => (seed, vectors, None),
-        Teaching::Reuse(ranker) => (ranker.summary.seed, ranker.vectors(), Some(ranker)),
-    };
-    let embed = &mut |graph: &Graph| embed(graph).map_err(stop);
-    let progress = &|name: &str, done, all| progress(name, done, all).map_err(stop);
-    let outcome = search(graph, request, saved, &mut Caller { seed, origin, embed, progress });
+    let outcome = search(graph, request, by, embed, &Watch::new(observer));
     outcome.map_err(|error| failure.take().unwrap_or_else(|| error.into()))
 }
 
 fn search(
-    graph: Graph,
+    graph: &Graph,
     request: &LinkRequest,
-    saved: Option<&LinkRanker>,
-    caller: &mut Caller,
+    by: RankBy,
+    embed: stages::Embed,
+    watch: &Watch,
 ) -> Result<(Suggestions, LinkRanker), Error> {
-    saved.map_or(Ok(()), |saved| saved.check_serves(&graph))?;
-    let (shape, seed, vectors) = (GraphShape::of(&graph), caller.seed, caller.origin);
-    let summary = |learned| Summary { shape, seed, vectors, learned };
-    let (links, unanswered, ranker) = match saved.map(|saved| (&saved.summary.learned, saved)) {
-        Some((Learned::Pairs(learned), saved)) => {
-            let (links, unanswered, _) = plain::rank(graph, request, Some(learned.clone()), caller)?;
-            (links, unanswered, saved.clone())
-        }
-        Some((Learned::Targets(learned), saved)) => {
-            let ranked =
-                detailed::rank(&graph, request, Some((learned.clone(), saved.forms_for(&graph))), caller)?;
-            (ranked.links, ranked.unanswered, saved.clone())
-        }
-        None if shape.is_plain() => {
-            let (links, unanswered, learned) = plain::rank(graph, request, None, caller)?;
-            (links, unanswered, LinkRanker::new(summary(Learned::Pairs(learned)), None))
-        }
-        None => {
-            let detailed::Ranked { ranker, forms, links, unanswered } =
-                detailed::rank(&graph, request, None, caller)?;
-            (links, unanswered, LinkRanker::new(summary(Learned::Targets(ranker)), forms.zip(Some(&graph))))
-        }
+    let (mut ranker, is_saved) = match by {
+        RankBy::Fitting { seed, vectors } => (LinkRanker::unfitted(graph, seed, vectors), false),
+        RankBy::Saved(ranker) => (ranker.clone(), true),
     };
-    Ok((
-        Suggestions { links, precision: ranker.precision(), recall: ranker.recall().cloned(), unanswered },
-        ranker,
-    ))
+    ranker.check_serves(graph)?;
+    watch.stage("ordering the edges", 0)?;
+    let history = history::History::new(graph, &ranker.settings, ranker.seed);
+    let sources = request.sources(graph.node_count(), |node| history.is_source(node));
+    request.check(graph, sources.len())?;
+    let allowed = request.allowed(graph.node_count());
+
+    let mut stages = stages::Stages::new(&history, &ranker, is_saved, embed, watch);
+    if !is_saved {
+        fitting::fit(&mut ranker, &mut stages, request.again, &allowed)?;
+    }
+    let (links, unanswered) = {
+        let asked = request.questions.iter().flatten().map(|question| &question.source);
+        let backwards = asked.chain(&sources).any(|&source| history.is_asked_backwards(source));
+        let finders = &stages.on_all_rows(backwards)?;
+        let scoring = scoring::Scoring { ranker: &ranker, history: &history, finders, request, allowed, watch };
+        answers::answer(&scoring, &sources)?
+    };
+    if let Some(complex) = stages.complex.filter(|_| !is_saved) {
+        ranker.keep_complex(complex, graph);
+    }
+    let notes = ranker.notes(&history, request, &unanswered, is_saved);
+    let (precision, recall) = (ranker.precision, ranker.recall.clone());
+    Ok((Suggestions { links, precision, recall, unanswered, notes }, ranker))
 }

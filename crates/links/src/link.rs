@@ -10,7 +10,7 @@ pub struct Link {
     pub source: u32,
     /// The other node.
     pub target: u32,
-    /// From 0 to 1: the estimated chance that the pair is an edge, were as many edges missing as the check hid.
+    /// From 0 to 1: the estimated chance that the pair is an edge, were as many edges missing as the check held out.
     pub score: f32,
     /// A position in [`Graph::edge_types`]; 0 in a graph without types.
     pub edge_type: u16,
@@ -43,8 +43,8 @@ pub enum Reason {
     LikeTargets,
     /// Its sources have attributes or vectors like this source's.
     LikeSources,
-    /// The form that was learned for this type puts it near the top.
-    Form,
+    /// ComplEx puts it near the top.
+    Pattern,
     /// The target has this many sources in this type.
     Popular { sources: u32 },
     /// A negative edge joins them.
@@ -58,6 +58,35 @@ pub enum Reason {
 impl Link {
     pub(crate) fn new(source: u32, edge_type: u16, target: u32, score: f32) -> Self {
         Self { source, target, score, edge_type, reason: None }
+    }
+
+    /// Its reason in a few words, which call nodes by `name`, and others by their kind in `graph`.
+    pub fn why(&self, graph: &Graph, name: &dyn Fn(u32) -> String) -> Option<String> {
+        let kind = |node| graph.kind_name(node).filter(|kind| !["source", "target"].contains(kind)).unwrap_or("node");
+        let (source, sources) = (kind(self.source), plural(kind(self.source)));
+        // With further kinds or types, a source's other edges may lead elsewhere.
+        let is_simple = graph.kinds().is_some_and(|kinds| kinds.names().len() == 2) && graph.edge_types().len() <= 1;
+        let targets = if is_simple && kind(self.target) != source { plural(kind(self.target)) } else { "links".into() };
+        Some(match self.reason? {
+            Reason::Before { times: 1 } => "already linked".into(),
+            Reason::Before { times } => format!("already linked, {times} times"),
+            Reason::Back => format!("it links to this {source}"),
+            Reason::OtherType { edge_type } => format!("already linked by {}", graph.edge_types()[usize::from(edge_type)]),
+            Reason::Common { count: 1, rarest } => format!("1 common neighbour: {}", name(rarest)),
+            Reason::Common { count, rarest } => format!("{count} common neighbours, such as {}", name(rarest)),
+            Reason::GoesWith { node } => format!("{sources} that have {} have this too", name(node)),
+            Reason::Peers => format!("another {source} with some of the same {targets} has it"),
+            Reason::ThreeEdges => "three edges apart".into(),
+            Reason::Alike => format!("resembles this {source}"),
+            Reason::LikeTargets => format!("resembles this {source}'s {targets}"),
+            Reason::LikeSources => format!("{sources} like this one have it"),
+            Reason::Pattern => "fits the pattern learned for this type".into(),
+            Reason::Popular { sources: 1 } => format!("1 other {source} has it"),
+            Reason::Popular { sources: count } => format!("{count} other {sources} have it"),
+            Reason::Foe => "a negative edge joins them".into(),
+            Reason::Impossible => "no such edge can join them".into(),
+            Reason::Unrelated => "nothing speaks for it".into(),
+        })
     }
 }
 
@@ -76,30 +105,12 @@ impl Reason {
         use Reason::{Alike, Before, Common, OtherType, ThreeEdges, Unrelated};
         matches!(self, Before { .. } | OtherType { .. } | Common { .. } | ThreeEdges | Alike | Unrelated)
     }
+}
 
-    /// A few words for a person, in which `name` gives a node's name and `edge_types` a type's.
-    pub fn words(self, name: &dyn Fn(u32) -> String, edge_types: &[&str]) -> String {
-        match self {
-            Self::Before { times: 1 } => "already linked".into(),
-            Self::Before { times } => format!("already linked, {times} times"),
-            Self::Back => "the target links to the source".into(),
-            Self::OtherType { edge_type } => {
-                format!("already linked by {}", edge_types[usize::from(edge_type)])
-            }
-            Self::Common { count: 1, rarest } => format!("1 common neighbour: {}", name(rarest)),
-            Self::Common { count, rarest } => format!("{count} common neighbours, such as {}", name(rarest)),
-            Self::GoesWith { node } => format!("others who have {} have this too", name(node)),
-            Self::Peers => "a source with some of the same targets has it".into(),
-            Self::ThreeEdges => "three edges apart".into(),
-            Self::Alike => "resembles the source".into(),
-            Self::LikeTargets => "resembles the source's targets".into(),
-            Self::LikeSources => "its sources resemble this source".into(),
-            Self::Form => "fits the pattern learned for this type".into(),
-            Self::Popular { sources: 1 } => "1 other source has it".into(),
-            Self::Popular { sources } => format!("{sources} other sources have it"),
-            Self::Foe => "a negative edge joins them".into(),
-            Self::Impossible => "no such edge can join them".into(),
-            Self::Unrelated => "nothing speaks for it".into(),
-        }
+fn plural(noun: &str) -> String {
+    match noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
+        Some(stem) => format!("{stem}ies"),
+        None if ["ss", "us", "x", "ch", "sh"].iter().any(|end| noun.ends_with(end)) => format!("{noun}es"),
+        None => format!("{}s", noun.trim_end_matches('s')),
     }
 }

@@ -1,4 +1,6 @@
-//! The two containers that keep work proportional to a node's surroundings, and not to the graph.
+//! The containers that keep work proportional to a node's surroundings, and not to the graph.
+
+use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
@@ -122,17 +124,36 @@ impl<T: Default> Tally<T> {
         &mut self.entries[self.places[node as usize] as usize].1
     }
 
-    /// Up to `count` nodes of the largest positive `measure`, in no order.
-    pub fn largest(&self, count: usize, measure: impl Fn(u32, &T) -> f32) -> impl Iterator<Item = u32> {
-        // Positive floats are in the order of their bits.
-        let key = |(node, value): &(u32, T)| {
-            let measure = measure(*node, value);
-            (measure > 0.0).then(|| u64::from(!measure.to_bits()) << 32 | u64::from(*node))
-        };
-        let mut keys: Vec<u64> = self.entries.iter().filter_map(key).collect();
-        if count < keys.len() {
-            keys.select_nth_unstable(count);
-        }
-        keys.into_iter().take(count).map(|key| key as u32)
+    pub fn largest(&self, count: usize, measure: impl Fn(u32, &T) -> f32) -> std::vec::IntoIter<u32> {
+        largest(count, self.entries.iter().map(|(node, value)| (*node, measure(*node, value))))
+    }
+}
+
+/// Up to `count` nodes of the largest positive measure, in no order.
+pub fn largest(count: usize, measures: impl Iterator<Item = (u32, f32)>) -> std::vec::IntoIter<u32> {
+    // Positive floats are in the order of their bits.
+    let key = |(node, measure): (u32, f32)| (measure > 0.0).then(|| u64::from(!measure.to_bits()) << 32 | u64::from(node));
+    let mut keys: Vec<u64> = measures.filter_map(key).collect();
+    if count < keys.len() {
+        keys.select_nth_unstable(count);
+    }
+    Vec::from_iter(keys.into_iter().take(count).map(|key| key as u32)).into_iter()
+}
+
+/// Scratch space that is as large as the graph, so that threads hand it on.
+pub struct Spare<T>(Mutex<Vec<T>>);
+
+impl<T> Spare<T> {
+    pub fn new() -> Self {
+        Self(Mutex::default())
+    }
+
+    pub fn with<R>(&self, make: impl FnOnce() -> T, work: impl FnOnce(&mut T) -> R) -> R {
+        let spare = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let taken = spare().pop();
+        let mut scratch = taken.unwrap_or_else(make);
+        let result = work(&mut scratch);
+        spare().push(scratch);
+        result
     }
 }

@@ -1,161 +1,192 @@
-//! What a search learned, in a form that can be stored and used on tomorrow's graph.
+//! What a search learned, in a form that can be saved and used on tomorrow's graph.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::collections::{BTreeSet, HashMap};
 
 use ndarray::Array2;
-use nettention_graph::{Graph, Ids};
+use nettention_events::listed;
+use nettention_events::notes::Note;
+use nettention_graph::{FieldKind, Graph};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use super::caller::VectorOrigin;
-use super::check::{Precision, Recall};
-use super::detailed::{Forms, SIGNALS, TargetRanker};
-use super::plain::PairRanker;
-use crate::Error;
-use crate::shape::GraphShape;
+use crate::detailed::Complex;
+use crate::history::History;
+use crate::odds::Odds;
+use crate::scorer::Scorer;
+use crate::settings::Settings;
+use crate::{Error, GraphShape, LinkRequest, Precision, Ranking, Recall, Targets, detailed, plain};
 
-const NODE_FORMS: &str = "node_forms";
-const TYPE_FORMS: &str = "type_forms";
-
-/// A learned ranking of links. Clones share their storage.
-#[derive(Clone, Debug)]
-pub struct LinkRanker {
-    pub(super) summary: Arc<Summary>,
-    forms: Option<Arc<NamedForms>>,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Summary {
-    pub shape: GraphShape,
-    pub seed: u64,
-    pub vectors: VectorOrigin,
-    pub learned: Learned,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
+/// Where the vectors of a search come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Learned {
-    Pairs(PairRanker),
-    Targets(TargetRanker),
+#[non_exhaustive]
+pub enum VectorOrigin {
+    /// There are none. Only a graph with direction, kinds, types, signs or times can do without.
+    Absent,
+    /// They know nothing but the graph that they are asked for, and smaller ones.
+    Trained,
+    /// They were made before the search, and may have seen the edges that it holds out. So training and the check
+    /// leave them out, and they join the ranking with a fixed weight.
+    ReadyMade,
 }
 
-#[derive(Debug)]
-struct NamedForms {
-    forms: Forms,
-    nodes: Arc<Ids>,
-    types: Vec<String>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Description<S, N> {
-    ranker: S,
-    /// The names of the rows of the forms.
-    nodes: Vec<N>,
-    types: Vec<String>,
+/// A fitted ranking of links, with all that applying it depends on. `nettention-store` saves it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct LinkRanker {
+    pub(crate) shape: GraphShape,
+    pub(crate) seed: u64,
+    pub(crate) vectors: VectorOrigin,
+    pub(crate) settings: Settings,
+    /// The kinds of node that had attributes, where `""` stands for all nodes, and the columns that these came from.
+    pub(crate) described: BTreeSet<String>,
+    pub(crate) columns: Vec<String>,
+    pub(crate) scorer: Scorer,
+    pub(crate) odds: Odds,
+    /// The ranking that is used, and its odds and scorer if that is not the learned one.
+    pub(crate) used: Ranking,
+    pub(crate) simple: Option<(Odds, Scorer)>,
+    pub(crate) source_odds: Option<Odds>,
+    /// Whether it learned when a source comes back to a target.
+    pub(crate) again: bool,
+    pub(crate) precision: Option<Precision>,
+    pub(crate) recall: Option<Recall>,
+    /// With the names of its nodes and types.
+    pub(crate) complex: Option<(Complex, Vec<String>, Vec<String>)>,
 }
 
 impl LinkRanker {
-    pub(super) fn new(summary: Summary, forms: Option<(Forms, &Graph)>) -> Self {
-        let named = |(forms, graph): (Forms, &Graph)| {
-            let types = graph.edge_types().into_iter().map(String::from).collect();
-            Arc::new(NamedForms { forms, nodes: graph.shared_ids(), types })
-        };
-        Self { summary: Arc::new(summary), forms: forms.map(named) }
+    /// One that ranks by the fixed blend.
+    pub(crate) fn unfitted(graph: &Graph, seed: u64, vectors: VectorOrigin) -> Self {
+        let (described, columns) = attributes(graph);
+        Self { described, columns, ..Self::of_shape(GraphShape::of(graph), seed, vectors) }
     }
 
-    /// The shape of the graph that it learned on.
-    pub fn shape(&self) -> GraphShape {
-        self.summary.shape
+    pub(crate) fn of_shape(shape: GraphShape, seed: u64, vectors: VectorOrigin) -> Self {
+        let (scorer, odds) = if shape.is_plain() { plain::unfitted() } else { detailed::unfitted() };
+        Self {
+            shape,
+            seed,
+            vectors,
+            settings: Settings::FITTED,
+            described: BTreeSet::new(),
+            columns: Vec::new(),
+            scorer,
+            odds,
+            used: Ranking::Learned,
+            simple: None,
+            source_odds: None,
+            again: false,
+            precision: None,
+            recall: None,
+            complex: None,
+        }
     }
 
     /// Which vectors it learned with. It must be given the same.
     pub fn vectors(&self) -> VectorOrigin {
-        self.summary.vectors
+        self.vectors
     }
 
-    /// Its check, if it learned on a plain graph with enough edges.
-    pub fn precision(&self) -> Option<Precision> {
-        if let Learned::Pairs(ranker) = &self.summary.learned { ranker.precision } else { None }
-    }
-
-    /// Its check, if it learned on any other graph with enough edges.
-    pub fn recall(&self) -> Option<&Recall> {
-        if let Learned::Targets(ranker) = &self.summary.learned { ranker.recall.as_ref() } else { None }
-    }
-
-    /// Whether it learned when a source comes back to a target. If not, it scores an old target as it would a new one.
-    pub fn knows_returns(&self) -> bool {
-        matches!(&self.summary.learned, Learned::Targets(ranker) if ranker.again)
-    }
-
-    pub(super) fn check_serves(&self, graph: &Graph) -> Result<(), Error> {
-        let (learned, given) = (self.shape(), GraphShape::of(graph));
-        if learned.serves(given) { Ok(()) } else { Err(Error::OtherShape { learned, given }) }
-    }
-
-    /// Its forms in the order of the nodes and types of `graph`, with zeros for those that are new.
-    pub(super) fn forms_for(&self, graph: &Graph) -> Option<Forms> {
-        let NamedForms { forms, nodes, types } = self.forms.as_deref()?;
-        let node_rows = graph.ids().iter().map(|id| nodes.index(id).map(|row| row as usize));
-        let type_rows = graph.edge_types().into_iter().flat_map(|name| {
-            let known = types.iter().position(|known| known == name);
-            [0, 1].map(|inverse| known.map(|known| 2 * known + inverse))
+    /// Refuses one that was loaded from a damaged file.
+    ///
+    /// # Errors
+    /// [`Error::Damaged`], if its parts do not fit each other.
+    pub fn check(&self) -> Result<(), Error> {
+        let width = if self.shape.is_plain() { plain::COUNT } else { detailed::COUNT };
+        let complex_fits = self.complex.as_ref().is_none_or(|(complex, nodes, types)| {
+            let width = complex.nodes.ncols() / 2 * 2;
+            self.shape.types && complex.nodes.dim() == (nodes.len(), width) && complex.types.dim() == (2 * types.len(), width)
         });
-        Some(Forms {
-            nodes: picked(&forms.nodes, node_rows.collect()),
-            types: picked(&forms.types, type_rows.collect()),
+        let mut scorers = self.simple.iter().map(|simple| &simple.1).chain([&self.scorer]);
+        let fits = complex_fits && scorers.all(|scorer| scorer.fits(width)) && self.settings.are_sound();
+        if fits { Ok(()) } else { Err(Error::Damaged("its weights do not fit its kind of graph".into())) }
+    }
+
+    pub(crate) fn check_serves(&self, graph: &Graph) -> Result<(), Error> {
+        self.check()?;
+        let (learned, given) = (self.shape, GraphShape::of(graph));
+        if !learned.serves(given) {
+            return Err(Error::OtherShape { learned, given });
+        }
+        if let Some((.., known)) = &self.complex {
+            let names = graph.edge_types();
+            let is_new = Vec::from_iter(names.iter().map(|name| !known.iter().any(|known| known == name)));
+            if 2 * graph.rows().filter(|edge| is_new[usize::from(edge.edge_type)]).count() > graph.rows().count() {
+                let unknown = listed(names.iter().zip(is_new).filter(|of| of.1).map(|of| of.0));
+                return Err(Error::UnknownTypes { unknown, known: listed(known) });
+            }
+        }
+        let described = attributes(graph).0;
+        let is_lost = |kind: &&String| if kind.is_empty() { described.is_empty() } else { !described.contains(*kind) };
+        match self.described.iter().find(is_lost) {
+            Some(kind) => Err(Error::NoAttributes { kind: kind.clone() }),
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn keep_complex(&mut self, complex: Complex, graph: &Graph) {
+        let types = graph.edge_types().into_iter().map(String::from).collect();
+        self.complex = Some((complex, graph.ids().iter().map(String::from).collect(), types));
+    }
+
+    /// Its ComplEx in the order of the nodes and types of `graph`, with zeros for those that are new.
+    pub(crate) fn complex_for(&self, graph: &Graph) -> Option<Complex> {
+        let (complex, nodes, types) = self.complex.as_ref()?;
+        let picked = |from: &Array2<f32>, known: &[String], wanted: Vec<&str>, each: usize| {
+            let known: HashMap<&str, usize> = known.iter().map(String::as_str).zip(0..).collect();
+            let mut picked = Array2::zeros((each * wanted.len(), from.ncols()));
+            for (at, mut row) in picked.rows_mut().into_iter().enumerate() {
+                known.get(wanted[at / each]).into_iter().for_each(|old| row.assign(&from.row(each * old + at % each)));
+            }
+            picked.into()
+        };
+        Some(Complex {
+            nodes: picked(&complex.nodes, nodes, graph.ids().iter().collect(), 1),
+            types: picked(&complex.types, types, graph.edge_types(), 2),
         })
     }
 
-    /// A description and named matrices, from which [`Self::from_parts`] makes it again.
-    pub fn to_parts(&self) -> (Value, BTreeMap<String, Array2<f32>>) {
-        let mut description = Description { ranker: &*self.summary, nodes: Vec::new(), types: Vec::new() };
-        let mut matrices = BTreeMap::new();
-        if let Some(NamedForms { forms, nodes, types }) = self.forms.as_deref() {
-            (description.nodes, description.types) = (nodes.iter().collect(), types.clone());
-            matrices
-                .extend([(NODE_FORMS.into(), forms.nodes.clone()), (TYPE_FORMS.into(), forms.types.clone())]);
-        }
-        (serde_json::to_value(description).expect("plain data has a JSON form"), matrices)
-    }
-
-    /// Undoes [`Self::to_parts`]. The error says what does not fit.
-    pub fn from_parts(
-        description: Value,
-        mut matrices: BTreeMap<String, Array2<f32>>,
-    ) -> Result<Self, String> {
-        let Description::<Summary, String> { ranker, nodes, types } =
-            serde_json::from_value(description).map_err(|error| error.to_string())?;
-        let fits = match &ranker.learned {
-            Learned::Pairs(learned) => ranker.shape.is_plain() && learned.fits(),
-            Learned::Targets(learned) => {
-                !ranker.shape.is_plain()
-                    && learned.correction.as_ref().is_none_or(|network| network.inputs() == SIGNALS)
-            }
-        };
-        let forms = matrices.remove(NODE_FORMS).zip(matrices.remove(TYPE_FORMS));
-        let forms_fit = forms.as_ref().is_none_or(|(of_nodes, of_types)| {
-            let width = of_nodes.ncols() / 2 * 2;
-            of_nodes.dim() == (nodes.len(), width) && of_types.dim() == (2 * types.len(), width)
-        });
-        if !(fits && forms_fit && forms.is_some() == ranker.shape.types) {
-            return Err("its weights do not fit its kind of graph".into());
-        }
-        let nodes = Arc::new(Ids::from_distinct(nodes).map_err(|error| error.to_string())?);
-        let forms = forms.map(|(of_nodes, of_types)| NamedForms {
-            forms: Forms { nodes: of_nodes, types: of_types },
-            nodes,
-            types,
-        });
-        Ok(Self { summary: Arc::new(ranker), forms: forms.map(Arc::new) })
+    /// What a user should know of its answers to `request`.
+    pub(crate) fn notes(&self, history: &History, request: &LinkRequest, unanswered: &[usize], is_saved: bool) -> Vec<Note> {
+        let (graph, is_fitted) = (history.graph, self.scorer.network.is_some());
+        let (is_checked, is_ready_made) = (self.precision.is_some() || self.recall.is_some(), self.vectors == VectorOrigin::ReadyMade);
+        let columns = attributes(graph).1;
+        let lost = Vec::from_iter(self.columns.iter().filter(|column| !columns.contains(column)));
+        let questions = request.questions.as_deref().unwrap_or_default();
+        let sources = Vec::from_iter(unanswered.iter().map(|&at| graph.ids().name(questions[at].source)));
+        let warnings = [
+            (!is_fitted).then(|| {
+                "too few edges to learn a ranking or measure its precision; \
+                 the pairs are ranked by similarity and common neighbours"
+                    .into()
+            }),
+            (is_fitted && !is_checked).then(|| match is_saved && is_ready_made {
+                true => "this ranker learned from vectors that may have seen its test edges, so it has no score; fit it again".into(),
+                false => "no held-out edge leads to an allowed target, so the ranking has no score".into(),
+            }),
+            (!lost.is_empty()).then(|| format!("the ranker learned with columns that are missing here: {}", listed(&lost))),
+            (!sources.is_empty()).then(|| {
+                format!("no target is left or possible for {} of the questions: {}", sources.len(), listed(&sources))
+            }),
+        ];
+        let statements = [
+            (history.returns > 0).then(|| format!("{} negative rows are returns, and cancel their purchases", history.returns)),
+            (is_checked && is_ready_made).then(|| {
+                "the given vectors may have seen the held-out edges, so the scores are measured without them".into()
+            }),
+            (is_saved && request.again && !self.again).then(|| {
+                "this ranker did not learn when a source comes back, so it scores old targets as new ones".into()
+            }),
+        ];
+        let warnings = warnings.into_iter().flatten().map(Note::warning);
+        let lists = request.only.iter().chain([&request.exclude]).filter_map(Targets::note);
+        warnings.chain(lists).chain(statements.into_iter().flatten().map(Note::statement)).collect()
     }
 }
 
-fn picked(from: &Array2<f32>, rows: Vec<Option<usize>>) -> Array2<f32> {
-    let mut picked = Array2::zeros((rows.len(), from.ncols()));
-    for (mut target, row) in picked.rows_mut().into_iter().zip(rows) {
-        row.into_iter().for_each(|row| target.assign(&from.row(row)));
-    }
-    picked
+/// The kinds that have attributes, and the table columns among those.
+fn attributes(graph: &Graph) -> (BTreeSet<String>, Vec<String>) {
+    let described = graph.attributes().matrix().outer_iterator().zip(0..).filter(|(row, _)| row.nnz() > 0);
+    let kinds = BTreeSet::from_iter(described.map(|(_, node)| graph.kind_name(node).unwrap_or_default()));
+    let columns = graph.attributes().fields().iter().filter(|field| field.kind != FieldKind::Block);
+    (kinds.into_iter().map(String::from).collect(), columns.map(|field| field.name.clone()).collect())
 }

@@ -1,12 +1,21 @@
 //! Which pairs are wanted.
 
+use nettention_events::listed;
 use nettention_graph::Graph;
+
+use crate::Targets;
 
 use crate::Error;
 
 const MOST_PAIRS: usize = 10_000_000;
 
 /// Which pairs are wanted.
+///
+/// ```
+/// let mut request = nettention_links::LinkRequest::new(10);
+/// // Ten for each source, and never node 7.
+/// (request.each, request.exclude.nodes) = (true, vec![7]);
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct LinkRequest {
@@ -22,6 +31,10 @@ pub struct LinkRequest {
     pub again: bool,
     /// Whether each link gets a [`Reason`](crate::Reason).
     pub why: bool,
+    /// If given, no other node is suggested as a target. Its pairs must be empty.
+    pub only: Option<Targets>,
+    /// These are never suggested.
+    pub exclude: Targets,
 }
 
 /// A pair to score, or a source whose best targets are wanted.
@@ -56,7 +69,7 @@ impl Question {
 impl LinkRequest {
     /// The best `top` pairs of the whole graph.
     pub fn new(top: usize) -> Self {
-        Self { top, of: Vec::new(), each: false, questions: None, again: false, why: false }
+        Self { top, of: Vec::new(), each: false, questions: None, again: false, why: false, only: None, exclude: Targets::default() }
     }
 
     /// Answers to `questions`, with `top` targets for each that names none.
@@ -75,13 +88,29 @@ impl LinkRequest {
         sources
     }
 
+    pub(crate) fn allowed(&self, nodes: usize) -> Allowed {
+        let mut barred = vec![self.only.is_some(); nodes];
+        self.only.iter().flat_map(|only| &only.nodes).for_each(|&node| barred[node as usize] = false);
+        self.exclude.nodes.iter().for_each(|&node| barred[node as usize] = true);
+        let mut pairs = self.exclude.pairs.clone();
+        pairs.sort_unstable();
+        Allowed { barred: if barred.contains(&true) { barred } else { Vec::new() }, pairs }
+    }
+
     /// `sources` is the number of nodes that `each` stands for.
     pub(crate) fn check(&self, graph: &Graph, sources: usize) -> Result<(), Error> {
         let (nodes, types) = (graph.node_count(), graph.edge_types().len());
         let questions = self.questions.iter().flatten();
         let named =
             questions.clone().flat_map(|question| question.target.into_iter().chain([question.source]));
-        if let Some(node) = named.chain(self.of.iter().copied()).max().filter(|&node| node as usize >= nodes)
+        let in_lists = self.only.iter().chain([&self.exclude]).flat_map(|targets| &targets.nodes);
+        if let Some(only) = self.only.as_ref().filter(|only| only.nodes.is_empty() || !only.pairs.is_empty()) {
+            return Err(Error::Table(match only.pairs.is_empty() {
+                true => format!("no node is among the only targets; unknown ids: {}", listed(&only.unknown_ids)),
+                false => "the only targets must be one list for all sources; to score given pairs, ask them".into(),
+            }));
+        }
+        if let Some(node) = named.chain(in_lists.chain(&self.of).copied()).max().filter(|&node| node as usize >= nodes)
         {
             return Err(Error::Node { node, nodes });
         }
@@ -95,5 +124,31 @@ impl LinkRequest {
             None => self.top.saturating_mul(if self.each { sources } else { 1 }),
         };
         if wanted > MOST_PAIRS { Err(Error::TooManyPairs { wanted, limit: MOST_PAIRS }) } else { Ok(()) }
+    }
+}
+
+/// The targets that a request lets a source get.
+pub struct Allowed {
+    /// Empty if no node is.
+    barred: Vec<bool>,
+    /// Sorted.
+    pairs: Vec<(u32, u32)>,
+}
+
+impl Allowed {
+    pub const ALL: &Self = &Self { barred: Vec::new(), pairs: Vec::new() };
+
+    pub fn bars_any(&self) -> bool {
+        !(self.barred.is_empty() && self.pairs.is_empty())
+    }
+
+    #[inline]
+    pub fn target(&self, node: u32) -> bool {
+        self.barred.get(node as usize) != Some(&true)
+    }
+
+    #[inline]
+    pub fn pair(&self, source: u32, target: u32) -> bool {
+        self.target(target) && self.pairs.binary_search(&(source, target)).is_err()
     }
 }

@@ -29,7 +29,7 @@ pub enum Error {
     Nearest(#[from] nettention_nearest::Error),
     /// No links could be suggested.
     #[error(transparent)]
-    Links(#[from] nettention_links::Error),
+    Links(nettention_links::Error),
     /// The nodes could not be clustered.
     #[error(transparent)]
     Clusters(#[from] nettention_clusters::Error),
@@ -54,9 +54,6 @@ pub enum Error {
         known => format!("the kinds are {}", known.join(", ")),
     })]
     NoKind { name: String, known: Vec<String> },
-    /// A table of questions cannot be answered.
-    #[error("{0}")]
-    Questions(String),
     /// The name is neither a file nor a bundled data set.
     #[error("{}: no such file, and no such data set (those are {known})", .name.display())]
     UnknownGraph { name: PathBuf, known: String },
@@ -107,6 +104,7 @@ impl Error {
             }
             Self::DataSet(Download { .. } | NoFolder) => ("data_dir", "names a folder too"),
             Self::NoKind { known, .. } if known.is_empty() => ("graph", "tells the kinds"),
+            Self::Links(nettention_links::Error::NoAttributes { .. }) => ("nodes", "gives it"),
             Self::NoLabels => ("label", "names the partly filled column"),
             _ => return self.to_string(),
         };
@@ -162,6 +160,15 @@ impl From<nettention_models::Error> for Error {
             nettention_models::Error::Interrupted => Self::Interrupted,
             nettention_models::Error::File { path, reason } => Self::File { path, reason },
             error => Self::Method(error),
+        }
+    }
+}
+
+impl From<nettention_links::Error> for Error {
+    fn from(error: nettention_links::Error) -> Self {
+        match error {
+            nettention_links::Error::Interrupted => Self::Interrupted,
+            error => Self::Links(error),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use nettention::links::{LinkIds, Questions, RankWith, Saved};
+use nettention::links::{LinkIds, RankWith, Saved};
 use nettention::{Link, LinkRequest, Network, NodeNames, Suggestions};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -41,9 +41,23 @@ impl SavedLinks {
 }
 
 #[derive(FromPyObject)]
-enum Ask<'py> {
+enum Given<'py> {
     Table(PyRef<'py, Table>),
     File(PathBuf, PyRef<'py, Reading>),
+}
+
+impl Given<'_> {
+    fn read<T>(
+        given: Option<Self>,
+        network: &Network,
+        parse: fn(&Network, &nettention::io::Table) -> Result<T, nettention::Error>,
+    ) -> PyResult<Option<T>> {
+        let read = |given| match given {
+            Self::Table(table) => parse(network, &table.0),
+            Self::File(path, reading) => parse(network, &network.read_table(&path, &reading.0)?),
+        };
+        given.map(read).transpose().map_err(exception)
+    }
 }
 
 /// The arguments of the Python function.
@@ -51,7 +65,10 @@ enum Ask<'py> {
 #[pyo3(from_item_all)]
 pub struct Wanted<'py> {
     of: Vec<String>,
-    ask: Option<Ask<'py>>,
+    ask: Option<Given<'py>>,
+    exclude: Option<Given<'py>>,
+    only: Option<Given<'py>>,
+    trains: bool,
     each: bool,
     again: bool,
     why: bool,
@@ -71,34 +88,30 @@ pub fn links<'py>(
 ) -> PyResult<Bound<'py, PyDict>> {
     let (py, network) = (top.py(), &network.0);
     let names = wanted.show.map(|column| network.names(&column)).transpose().map_err(exception)?;
-    let questions = wanted.ask.map(|ask| match ask {
-        Ask::Table(table) => Questions::of_table(&table.0, network),
-        Ask::File(path, reading) => Questions::read(&path, network, &reading.0),
-    });
-    let questions = questions.transpose().map_err(exception)?;
+    let questions = Given::read(wanted.ask, network, Network::questions)?;
     wanted.save.iter().try_for_each(|path| network.check_output(path)).map_err(exception)?;
     let mut request = LinkRequest::new(at_least_one("top", top)?);
     request.of = network.sources(&wanted.of).map_err(exception)?;
     request.questions = questions.as_ref().map(|asked| asked.questions.clone());
     (request.each, request.again, request.why) = (wanted.each, wanted.again, wanted.why);
+    request.only = Given::read(wanted.only, network, Network::targets)?;
+    request.exclude = Given::read(wanted.exclude, network, Network::targets)?.unwrap_or_default();
 
     let (saved, vectors) = (wanted.saved.map(|it| it.0.clone()), wanted.vectors.map(|it| it.0.clone()));
-    let (embedder, shared, save) = (method.embedder.clone(), network.clone(), wanted.save);
+    let (embedder, shared, save, trains) = (method.embedder.clone(), network.clone(), wanted.save, wanted.trains);
     let found = watched(py, method.threads, progress, move |observer| {
         let with = match (&saved, &vectors) {
             (Some(saved), _) => RankWith::saved(saved, embedder.seed),
             (None, Some(vectors)) => RankWith::Vectors { vectors, seed: embedder.seed },
-            (None, None) => RankWith::Method(&embedder),
+            (None, None) if trains => RankWith::Method(&embedder),
+            (None, None) => RankWith::Defaults { seed: embedder.seed },
         };
         let (found, ranker) = nettention::links_with(&shared, with, &request, observer)?;
         save.map_or(Ok(()), |path| ranker.save(path)).map(|()| found)
     })?;
 
     let answer = columns(py, &found, network, names.as_ref())?;
-    let told = questions.iter().flat_map(|asked| {
-        let unanswered = Questions::note_on(&asked.questions, &found.unanswered, network.graph().ids());
-        asked.notes().into_iter().chain(unanswered)
-    });
+    let told = questions.iter().flat_map(|asked| asked.notes()).chain(found.notes);
     answer.set_item("notes", notes(&told.collect::<Vec<_>>()))?;
     answer.set_item("unknown_ids", questions.map(|asked| asked.unknown_ids))?;
     Ok(answer)
@@ -122,7 +135,7 @@ fn columns<'py>(
         texts.set_item(format!("source_{}", names.column()), sources)?;
         texts.set_item(format!("target_{}", names.column()), targets)?;
     }
-    let why = |link: &Link| Some(link.reason?.words(&|node| NodeNames::or_id(names, graph, node), &types));
+    let why = |link: &Link| link.why(graph, &|node| NodeNames::or_id(names, graph, node));
     let answer = PyDict::new(py);
     answer.set_item("pairs", arcs(py, links.iter().map(|link| (link.source, link.target, link.score))))?;
     answer.set_item("one_kind", LinkIds::new(graph, links).are_of_one_kind())?;

@@ -5,15 +5,12 @@ use nettention_graph::{FieldKind, Graph};
 use nettention_tensor::kernel::{normalise, normalise_rows, product, sparse_product};
 use nettention_tensor::linalg::{eigen, truncated_svd};
 
-use super::history::kind;
+use crate::settings::Settings;
 use crate::Error;
 use nettention_nearest::at_unit_length;
 
-const ATTRIBUTE_WIDTH: usize = 48;
-const VECTOR_WIDTH: usize = 64;
-
 /// A node without attributes gets zeros, and a graph without any gets no columns.
-pub fn of_attributes(graph: &Graph, seed: u64) -> Result<Array2<f32>, Error> {
+pub fn of_attributes(graph: &Graph, settings: &Settings, seed: u64) -> Result<Array2<f32>, Error> {
     let mut matrix = graph.attributes().matrix().clone();
     if matrix.nnz() == 0 {
         return Ok(Array2::zeros((graph.node_count(), 0)));
@@ -32,50 +29,43 @@ pub fn of_attributes(graph: &Graph, seed: u64) -> Result<Array2<f32>, Error> {
         row.iter_mut().for_each(|(column, value)| *value = *value / largest * rarities[column]);
         // Each kind of node weighs the same, however many nodes it has.
         let length =
-            (row.iter().map(|(_, value)| value * value).sum::<f32>() * sizes[kind(graph, node)]).sqrt();
+            (row.iter().map(|(_, value)| value * value).sum::<f32>() * sizes[graph.kind(node)]).sqrt();
         row.iter_mut().for_each(|(_, value)| *value /= length.max(f32::MIN_POSITIVE));
     }
-    let axes = truncated_svd(&matrix, ATTRIBUTE_WIDTH, seed)?.vectors;
+    let axes = truncated_svd(&matrix, settings.widths[1], seed)?.vectors;
     if axes.is_empty() {
         return Ok(Array2::zeros((graph.node_count(), 0)));
     }
     let mut codes = sparse_product(&matrix, axes.view());
     normalise_rows(&mut codes);
-    Ok(centred(graph, codes))
+    Ok(centred(graph, codes, settings.centring))
 }
 
 /// The vectors' leading components.
-pub fn of_vectors(graph: &Graph, vectors: Array2<f32>) -> Result<Array2<f32>, Error> {
-    if vectors.nrows() != graph.node_count() {
-        return Err(
-            nettention_nearest::Error::Rows { rows: vectors.nrows(), nodes: graph.node_count() }.into()
-        );
-    }
-    let unit = centred(graph, at_unit_length(vectors)?);
-    if unit.ncols() <= VECTOR_WIDTH {
+pub fn of_vectors(graph: &Graph, vectors: Array2<f32>, settings: &Settings) -> Result<Array2<f32>, Error> {
+    let unit = centred(graph, at_unit_length(vectors)?, settings.centring);
+    if unit.ncols() <= settings.widths[2] {
         return Ok(unit);
     }
     let axes = eigen(product(unit.t(), unit.view()).view())?.vectors;
-    let mut codes = product(unit.view(), axes.slice(ndarray::s![.., ..VECTOR_WIDTH]));
+    let mut codes = product(unit.view(), axes.slice(ndarray::s![.., ..settings.widths[2]]));
     normalise_rows(&mut codes);
     Ok(codes)
 }
 
-/// Takes away most of what the nodes of a kind share, as it tells none of them from another.
-fn centred(graph: &Graph, mut unit: Array2<f32>) -> Array2<f32> {
-    // Not all of it, or equal rows would leave only rounding errors to compare.
-    const SHARE: f64 = 0.95;
+/// Takes away a `share` of what the nodes of a kind share, as it tells none of them from another.
+fn centred(graph: &Graph, mut unit: Array2<f32>, share: f64) -> Array2<f32> {
     let is_known =
         |unit: ArrayView2<f32>, node: u32| unit.row(node as usize).iter().any(|&value| value != 0.0);
     let sizes = kind_sizes(graph, |node| is_known(unit.view(), node));
     let mut sums = vec![Array1::<f64>::zeros(unit.ncols()); sizes.len()];
     for (row, node) in unit.rows().into_iter().zip(0..) {
-        sums[kind(graph, node)].zip_mut_with(&row, |sum, &value| *sum += f64::from(value));
+        sums[graph.kind(node)].zip_mut_with(&row, |sum, &value| *sum += f64::from(value));
     }
     for node in 0..unit.nrows() as u32 {
         if is_known(unit.view(), node) {
-            let (kind, mut row) = (kind(graph, node), unit.row_mut(node as usize));
-            row.zip_mut_with(&sums[kind], |value, sum| *value -= (SHARE * sum) as f32 / sizes[kind]);
+            let (kind, mut row) = (graph.kind(node), unit.row_mut(node as usize));
+            row.zip_mut_with(&sums[kind], |value, sum| *value -= (share * sum) as f32 / sizes[kind]);
             normalise(row.into_slice().expect("row-major"));
         }
     }
@@ -86,6 +76,6 @@ fn kind_sizes(graph: &Graph, counts: impl Fn(u32) -> bool) -> Vec<f32> {
     let mut sizes = vec![0_u32; graph.kinds().map_or(1, |kinds| kinds.names().len())];
     (0..graph.node_count() as u32)
         .filter(|&node| counts(node))
-        .for_each(|node| sizes[kind(graph, node)] += 1);
+        .for_each(|node| sizes[graph.kind(node)] += 1);
     sizes.into_iter().map(|size| size as f32).collect()
 }

@@ -4,51 +4,40 @@
 //! parts, then the imaginary ones.
 
 use ndarray::{Array2, ArrayView2};
+use nettention_events::Watch;
 use nettention_random::stream;
+use nettention_store::Matrix;
 use nettention_tensor::{Params, Tape, Var};
 use nettention_train::{Descent, Optimiser};
 use rand::Rng;
 use rand::seq::SliceRandom;
+use serde::{Deserialize, Serialize};
 
 use super::snapshot::Snapshot;
 use crate::Error;
-use crate::caller::Progress;
+use crate::settings::complex::{BATCHES, EPOCHS, NEGATIVES, PENALTY, RATE, START, STEPS, VALUES, WIDTHS};
 
-/// Complex numbers for each node: as many as keep all nodes within `VALUES`.
-const WIDTHS: (usize, usize) = (16, 64);
-const VALUES: usize = 16_000_000;
-/// Passes over the edges from a random start, and after more edges were added.
-const EPOCHS: (usize, usize) = (12, 5);
-/// Bounds on the steps of one epoch.
-const STEPS: (usize, usize) = (12, 800);
-const BATCHES: (usize, usize) = (256, 2048);
-/// The softmax runs over all nodes if there are at most this many, and else over as many random ones.
-const RIVALS: usize = 384;
-const RATE: f32 = 0.03;
-const PENALTY: f32 = 0.02;
-const START: f32 = 0.05;
-
-#[derive(Clone, Debug)]
-pub struct Forms {
-    pub nodes: Array2<f32>,
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Complex {
+    pub nodes: Matrix,
     /// Each type, followed by its inverse.
-    pub types: Array2<f32>,
+    pub types: Matrix,
 }
 
-impl Forms {
-    /// Trains on the snapshot's edges. `earlier` forms must have seen no others.
-    pub fn learn(
+impl Complex {
+    /// Trains on the snapshot's edges. An `earlier` one must have seen no others.
+    pub fn fit(
         earlier: Option<Self>,
         snapshot: &Snapshot,
         seed: u64,
-        progress: Progress,
+        watch: &Watch,
     ) -> Result<Self, Error> {
         let mut rng = stream(seed, "forms", snapshot.out.total() as u64);
         let epochs = if earlier.is_some() { EPOCHS.1 } else { EPOCHS.0 };
         let start = earlier.unwrap_or_else(|| {
             let width = 2 * (VALUES / snapshot.nodes().max(1)).clamp(WIDTHS.0, WIDTHS.1);
             let mut random =
-                |rows| Array2::from_shape_simple_fn((rows, width), || rng.gen_range(-START..START));
+                |rows| Array2::from_shape_simple_fn((rows, width), || rng.gen_range(-START..START)).into();
             Self { nodes: random(snapshot.nodes()), types: random(2 * snapshot.types()) }
         });
         let mut facts = Vec::new();
@@ -66,10 +55,10 @@ impl Forms {
         let mut params = Params::new();
         let group = params.group();
         let (nodes, types) =
-            (params.add(group, "nodes", start.nodes), params.add(group, "types", start.types));
+            (params.add(group, "nodes", start.nodes.0), params.add(group, "types", start.types.0));
         let (mut adam, mut unused) = (Optimiser::adam(group, RATE), 0);
         for step in 0..steps {
-            progress("learning the edge types", step, steps)?;
+            watch.reach("learning the edge types", step, steps)?;
             unused = if unused < batch { facts.len() } else { unused };
             let drawn = facts[..unused].partial_shuffle(&mut rng, batch).0;
             unused -= batch;
@@ -81,15 +70,15 @@ impl Forms {
             let used = [(nodes, &sources), (types, &relations), (nodes, &targets)]
                 .map(|(of, rows)| tape.gather(of, rows));
             let queries = times(&mut tape, used[0], used[1]);
-            let mut loss = if snapshot.nodes() <= RIVALS {
+            let mut loss = if snapshot.nodes() <= NEGATIVES {
                 let logits = tape.matmul_transposed(queries, nodes);
                 tape.cross_entropy(logits, &targets)
             } else {
-                let rivals: Vec<u32> =
-                    (0..RIVALS).map(|_| rng.gen_range(0..snapshot.nodes() as u32)).collect();
-                let rivals = tape.gather(nodes, &rivals);
+                let negatives: Vec<u32> =
+                    (0..NEGATIVES).map(|_| rng.gen_range(0..snapshot.nodes() as u32)).collect();
+                let negatives = tape.gather(nodes, &negatives);
                 let right = tape.pair_dot(queries, used[2], (0..batch as u32).map(|at| (at, at)).collect());
-                let wrong = tape.matmul_transposed(queries, rivals);
+                let wrong = tape.matmul_transposed(queries, negatives);
                 let logits = tape.concat(&[right, wrong]);
                 tape.cross_entropy(logits, &vec![0; batch])
             };
@@ -101,7 +90,7 @@ impl Forms {
             Descent::of(tape, loss, "edge types", step)?.apply(&mut params, [&mut adam])?;
         }
         drop(adam);
-        Ok(Self { nodes: params.get(nodes).to_owned(), types: params.get(types).to_owned() })
+        Ok(Self { nodes: params.get(nodes).to_owned().into(), types: params.get(types).to_owned().into() })
     }
 
     /// Writes the vector whose inner product with a node's row is that node's score as the target.

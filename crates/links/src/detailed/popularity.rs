@@ -2,15 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::snapshot::{RECENT, Snapshot, Step};
+use super::snapshot::{Snapshot, Step};
 use crate::lists::Lists;
-use nettention_nearest::keep_first;
-
-/// As [`RECENT`], for the last few edges and for a longer view.
-const LATEST: f32 = 0.02;
-const LASTING: f32 = 0.3;
-/// A target's mean strength counts this many more edges of the usual one.
-const USUAL_EDGES: f32 = 3.0;
 
 /// The edges of one type that reach a node. All but `strength` and `oldest` are logarithms.
 #[derive(Clone, Copy, Default)]
@@ -43,17 +36,15 @@ pub struct Standing {
 pub struct Popularity {
     demands: Lists<Demand>,
     standings: Vec<Standing>,
-    /// For each of a few measures and each type, the targets from the most sought after down.
-    orders: Vec<Lists<u32>>,
 }
 
 /// A logarithm that is 0 at 0, and still tells small values apart.
-pub fn log_heat(heat: f32) -> f32 {
-    (20.0 * heat).ln_1p()
+pub fn log_decayed(decayed: f32) -> f32 {
+    (20.0 * decayed).ln_1p()
 }
 
-fn heat(snapshot: &Snapshot, steps: &[Step], span: f32) -> f32 {
-    if snapshot.timed { log_heat(steps.iter().map(|step| (-step.age / span).exp()).sum()) } else { 0.0 }
+fn decayed(snapshot: &Snapshot, steps: &[Step], span: f32) -> f32 {
+    if snapshot.timed { log_decayed(steps.iter().map(|step| (-step.age / span).exp()).sum()) } else { 0.0 }
 }
 
 impl Demand {
@@ -63,11 +54,11 @@ impl Demand {
         Self {
             edge_type: steps[0].edge_type,
             sources: count.ln_1p(),
-            latest: heat(snapshot, steps, LATEST),
-            recent: log_heat(steps.iter().map(|step| step.heat).sum()),
-            lasting: heat(snapshot, steps, LASTING),
-            own_recent: log_heat(steps.iter().map(own_recency).sum()),
-            strength: steps.iter().map(|step| step.strength - 1.0).sum::<f32>() / (count + USUAL_EDGES),
+            latest: decayed(snapshot, steps, snapshot.settings.spans[0]),
+            recent: log_decayed(steps.iter().map(|step| step.decayed).sum()),
+            lasting: decayed(snapshot, steps, snapshot.settings.spans[2]),
+            own_recent: log_decayed(steps.iter().map(own_recency).sum()),
+            strength: steps.iter().map(|step| step.strength - 1.0).sum::<f32>() / (count + snapshot.settings.usual_edges),
             oldest: if snapshot.timed { steps[steps.len() - 1].age.sqrt() } else { 0.0 },
         }
     }
@@ -81,10 +72,10 @@ impl Standing {
         Self {
             reached: reached.ln_1p(),
             reaching: (out.len() as f32).ln_1p(),
-            latest: heat(snapshot, out, LATEST),
-            recent: heat(snapshot, out, RECENT),
+            latest: decayed(snapshot, out, snapshot.settings.spans[0]),
+            recent: decayed(snapshot, out, snapshot.settings.spans[1]),
             foes: foes / (foes + reached + 1.0),
-            recent_foes: log_heat(against.map(|foe| foe.heat).sum()),
+            recent_foes: log_decayed(against.map(|foe| foe.decayed).sum()),
         }
     }
 }
@@ -98,16 +89,7 @@ impl Popularity {
             demands.extend(types.map(|steps| Demand::of(snapshot, steps)));
         });
         let standings = (0..snapshot.nodes() as u32).into_par_iter().map(|node| Standing::of(snapshot, node));
-        let order = |measure: &fn(&Demand) -> f32| {
-            let mut all: Vec<_> =
-                demands.iter().map(|(node, of)| (measure(of), node, of.edge_type)).collect();
-            keep_first(&mut all, usize::MAX, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-            Lists::grouped(snapshot.types(), all.iter().map(|&(_, node, edge_type)| (edge_type.into(), node)))
-        };
-        let measures: [fn(&Demand) -> f32; 4] =
-            [|of| of.sources, |of| of.recent, |of| of.latest, |of| of.own_recent];
-        let orders = measures.par_iter().take(if snapshot.timed { 4 } else { 1 }).map(order).collect();
-        Self { standings: standings.collect(), demands, orders }
+        Self { standings: standings.collect(), demands }
     }
 
     #[inline]
@@ -120,7 +102,15 @@ impl Popularity {
         self.standings[node as usize]
     }
 
-    pub fn orders(&self, edge_type: u16) -> impl Iterator<Item = &[u32]> {
-        self.orders.iter().map(move |order| order.of(edge_type.into()))
+    /// For each of a few measures and each type, the allowed targets from the most sought after down.
+    pub fn orders(&self, snapshot: &Snapshot, is_allowed: impl Fn(u32) -> bool + Sync) -> Vec<Lists<u32>> {
+        let order = |measure: &fn(&Demand) -> f32| {
+            let allowed = self.demands.iter().filter(|(node, _)| is_allowed(*node));
+            let mut all: Vec<_> = allowed.map(|(node, of)| (measure(of), node, of.edge_type)).collect();
+            all.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+            Lists::grouped(snapshot.types(), all.iter().map(|&(_, node, edge_type)| (edge_type.into(), node)))
+        };
+        let measures: [fn(&Demand) -> f32; 4] = [|of| of.sources, |of| of.recent, |of| of.latest, |of| of.own_recent];
+        measures.par_iter().take(if snapshot.timed { 4 } else { 1 }).map(order).collect()
     }
 }

@@ -1,12 +1,9 @@
 //! The paths from one source, followed in bounded time.
 
-use super::budget::QuestionBudget;
-use super::companions::Companion;
+use crate::settings::Budget;
+use super::item_neighbours::ItemNeighbour;
 use super::snapshot::{Snapshot, Step};
 use crate::lists::{Lists, Tally};
-
-/// The source's last few targets.
-const LAST: f32 = 4.0;
 
 /// The sums over paths that are kept for each target.
 #[derive(Clone, Copy)]
@@ -19,9 +16,9 @@ pub enum Path {
     Onward,
     /// Foes of the source's targets.
     Hostile,
-    /// Companions of the source's targets.
+    /// Item neighbours of the source's targets.
     Together,
-    /// Companions of its recent targets.
+    /// Item neighbours of its recent targets.
     RecentTogether,
     /// What others took at about the same time as its recent targets.
     Near,
@@ -49,6 +46,11 @@ pub struct Reached {
 }
 
 impl Reached {
+    /// For a plain graph, where only an edge between the two counts.
+    pub fn plain(is_edge: bool) -> Self {
+        Self { before: is_edge.into(), ..Self::default() }
+    }
+
     pub fn before<'a>(&self, snapshot: &'a Snapshot, source: u32) -> Option<&'a Step> {
         Some(&snapshot.out.of(source)[self.before.checked_sub(1)? as usize])
     }
@@ -85,8 +87,8 @@ impl Reach {
     pub fn follow(
         &mut self,
         snapshot: &Snapshot,
-        companions: &Lists<Companion>,
-        budget: QuestionBudget,
+        item_neighbours: &Lists<ItemNeighbour>,
+        budget: Budget,
         (source, edge_type): (u32, u16),
     ) {
         self.nodes.clear();
@@ -94,7 +96,7 @@ impl Reach {
         if !snapshot.one_way {
             self.common_neighbours(snapshot, budget.steps, source);
         }
-        self.companions(snapshot, companions, budget.steps, source);
+        self.item_neighbours(snapshot, item_neighbours, budget.steps, source);
         self.peers(snapshot, budget, source, edge_type);
     }
 
@@ -126,7 +128,7 @@ impl Reach {
                     for end in lists.first(middle.node, steps) {
                         let reached = self.nodes.entry(end.node);
                         reached.add(Path::Common, rarity);
-                        reached.add(Path::RecentCommon, middle.heat * end.heat);
+                        reached.add(Path::RecentCommon, middle.decayed * end.decayed);
                         reached.add(Path::Onward, onward * end.strength);
                     }
                 }
@@ -138,18 +140,18 @@ impl Reach {
         }
     }
 
-    fn companions(&mut self, snapshot: &Snapshot, companions: &Lists<Companion>, steps: usize, source: u32) {
+    fn item_neighbours(&mut self, snapshot: &Snapshot, item_neighbours: &Lists<ItemNeighbour>, steps: usize, source: u32) {
         let length = snapshot.out.of(source).len();
         for step in snapshot.out.first(source, steps) {
             let (recency, last) =
-                (snapshot.own_recency(step.place, length), (-(step.place as f32) / LAST).exp());
-            for companion in companions.of(step.node) {
+                (snapshot.own_recency(step.place, length), (-(step.place as f32) / snapshot.settings.last).exp());
+            for neighbour in item_neighbours.of(step.node) {
                 let (reached, together) =
-                    (self.nodes.entry(companion.node), step.strength * companion.together);
+                    (self.nodes.entry(neighbour.node), step.strength * neighbour.together);
                 reached.add(Path::Together, together);
                 reached.add(Path::RecentTogether, recency * together);
-                reached.add(Path::Near, recency * companion.near);
-                reached.add(Path::NearLast, last * companion.near);
+                reached.add(Path::Near, recency * neighbour.near);
+                reached.add(Path::NearLast, last * neighbour.near);
                 if together > reached.lead.1 {
                     reached.lead = (step.node, together);
                 }
@@ -157,13 +159,13 @@ impl Reach {
         }
     }
 
-    fn peers(&mut self, snapshot: &Snapshot, budget: QuestionBudget, source: u32, edge_type: u16) {
+    fn peers(&mut self, snapshot: &Snapshot, budget: Budget, source: u32, edge_type: u16) {
         self.peers.clear();
         let recency =
             |place, length| if snapshot.timed { 0.1 + snapshot.own_recency(place, length) } else { 1.0 };
         for step in snapshot.out.first(source, budget.steps / 2) {
-            let crowd = snapshot.into.of(step.node).len() as f32;
-            let weight = recency(step.place, snapshot.out.of(source).len()) / crowd.sqrt();
+            let sources = snapshot.into.of(step.node).len() as f32;
+            let weight = recency(step.place, snapshot.out.of(source).len()) / sources.sqrt();
             for peer in snapshot.into.first(step.node, budget.steps) {
                 // Those who weigh a target as the source does are more like it.
                 let agreement = peer.strength.min(step.strength) / peer.strength.max(step.strength);

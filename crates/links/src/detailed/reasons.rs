@@ -1,9 +1,7 @@
 //! The fact that speaks most for a candidate.
 
-use nettention_graph::Graph;
-
 use super::reach::{Path, Reached};
-use super::signals::{Signal, Signals};
+use super::signals::Signal;
 use super::snapshot::Snapshot;
 use super::spaces::Product;
 use crate::check::Ranking;
@@ -12,16 +10,15 @@ use crate::link::{Link, Reason};
 /// A path or a likeness is worth telling if it is at least this strong; paths count against the question's best.
 const TELLING: f32 = 0.35;
 /// ComplEx is, if it gives the target at least a twentieth of its favourite's odds.
-const TELLING_FORM: f32 = -3.0;
+const TELLING_COMPLEX: f32 = -3.0;
 
 /// The signal of the ranking if that is a simple one; else an edge between the two, or the strongest path or likeness.
 pub fn reason(
-    graph: &Graph,
     snapshot: &Snapshot,
     ranking: Ranking,
     link: &Link,
     reached: &Reached,
-    row: &Signals,
+    row: &[f32],
 ) -> Reason {
     if let Some(step) = reached.before(snapshot, link.source) {
         return Reason::Before { times: step.repeats };
@@ -30,9 +27,9 @@ pub fn reason(
         let sources = row[Signal::Popular].exp_m1().round() as u32;
         (sources > 0).then_some(Reason::Popular { sources })
     };
-    let common = || Reason::common(graph, link.source, link.target).filter(|_| !snapshot.one_way);
+    let common = || Reason::common(snapshot.graph, link.source, link.target).filter(|_| !snapshot.one_way);
     let goes_with = || (reached.lead.1 > 0.0).then_some(Reason::GoesWith { node: reached.lead.0 });
-    let form = || (row[Signal::FormTotal] > 0.0 && row[Product::Form] > TELLING_FORM).then_some(Reason::Form);
+    let pattern = || (row[Signal::ComplexTotal] > 0.0 && row[Product::Complex] > TELLING_COMPLEX).then_some(Reason::Pattern);
     let strongest = |least: f32| {
         let together = row[Path::Together].max(row[Path::RecentTogether]).max(row[Path::Near]);
         let strengths = [
@@ -50,7 +47,7 @@ pub fn reason(
         Ranking::Popular | Ranking::RecentlyPopular => popular(),
         Ranking::AdamicAdar => common(),
         Ranking::ItemNeighbours => goes_with(),
-        Ranking::Complex => form(),
+        Ranking::Complex => pattern(),
         _ => None,
     };
     let back = reached.back(snapshot, link.source).map(|_| Reason::Back);
@@ -59,7 +56,7 @@ pub fn reason(
     (of_ranking.or(back).or(other))
         .or_else(|| (row[Path::Common] > TELLING && snapshot.types() == 1).then(common).flatten())
         .or_else(|| strongest(TELLING))
-        .or_else(form)
+        .or_else(pattern)
         .or_else(popular)
         .or_else(common)
         .or_else(|| strongest(0.1))

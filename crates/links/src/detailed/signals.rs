@@ -1,6 +1,6 @@
 //! What the ranker knows of a source and a target.
 //!
-//! A saved ranker weighs these columns, so a change to any of them, or to what feeds them, is a new file format.
+//! A saved ranker weighs these columns, so a change to any of them that its settings do not hold is a new file format.
 
 use std::ops::{Index, IndexMut};
 
@@ -25,7 +25,7 @@ pub enum Signal {
     RecentActivity,
     Foes,
     RecentFoes,
-    Newcomer,
+    Cold,
     // The source.
     SourceReaching,
     SourceInType,
@@ -33,77 +33,49 @@ pub enum Signal {
     SourceRecent,
     // Edges between the two.
     Before,
-    BeforeHeat,
+    BeforeDecayed,
     BeforeStrength,
     Back,
-    BackHeat,
+    BackDecayed,
     OtherType,
     // Where paths and products count against the question's best, these count as they are.
     CommonTotal,
     RecentCommonTotal,
-    FormTotal,
+    ComplexTotal,
 }
 
-const SIGNALS: usize = Signal::FormTotal as usize + 1;
+const SIGNALS: usize = Signal::ComplexTotal as usize + 1;
 pub const COUNT: usize = SIGNALS + PATHS + PRODUCTS.len();
 
-pub trait Column {
-    fn position(self) -> usize;
-}
-
-impl Column for Signal {
-    fn position(self) -> usize {
-        self as usize
-    }
-}
-
-impl Column for Path {
-    fn position(self) -> usize {
-        SIGNALS + self as usize
-    }
-}
-
-impl Column for Product {
-    fn position(self) -> usize {
-        SIGNALS + PATHS + self as usize
-    }
-}
-
 /// The columns of one pair.
-#[derive(Clone, Copy)]
-pub struct Signals(pub [f32; COUNT]);
+pub type Signals = [f32; COUNT];
+/// Those of the paths.
+pub const PATH_COLUMNS: std::ops::Range<usize> = SIGNALS..SIGNALS + PATHS;
 
-impl Signals {
-    pub const NONE: Self = Self([0.0; COUNT]);
+macro_rules! columns {
+    ($($name:ident from $first:expr),*) => {$(
+        impl $name {
+            pub const fn column(self) -> usize {
+                $first + self as usize
+            }
+        }
 
-    pub fn paths_mut(&mut self) -> &mut [f32] {
-        &mut self.0[SIGNALS..][..PATHS]
-    }
+        impl Index<$name> for [f32] {
+            type Output = f32;
 
-    /// A fixed ranking. The learned one starts from it, and it stands in where there is too little to learn from.
-    pub fn blend(&self) -> f32 {
-        let paths = self[Path::Common] + self[Path::Together] + self[Path::Peers];
-        let codes = self[Product::Profile] + self[Product::Likeness] + self[Product::Audience];
-        let edges = self[Signal::Before] + self[Signal::Back] + 0.5 * self[Signal::BeforeHeat];
-        0.4 * (self[Signal::Popular] + self[Signal::Recent]) + paths + codes + edges + self[Product::Form]
-            - self[Path::Hostile]
-            - 2.0 * self[Signal::Foes]
-            + self[Signal::Strength]
-    }
+            #[inline(always)]
+            fn index(&self, signal: $name) -> &f32 {
+                &self[signal.column()]
+            }
+        }
+
+        impl IndexMut<$name> for [f32] {
+            #[inline(always)]
+            fn index_mut(&mut self, signal: $name) -> &mut f32 {
+                &mut self[signal.column()]
+            }
+        }
+    )*};
 }
 
-impl<C: Column> Index<C> for Signals {
-    type Output = f32;
-
-    #[inline(always)]
-    fn index(&self, column: C) -> &f32 {
-        &self.0[column.position()]
-    }
-}
-
-impl<C: Column> IndexMut<C> for Signals {
-    #[inline(always)]
-    fn index_mut(&mut self, column: C) -> &mut f32 {
-        &mut self.0[column.position()]
-    }
-}
+columns!(Signal from 0, Path from SIGNALS, Product from SIGNALS + PATHS);

@@ -2,25 +2,20 @@
 
 use ndarray::{Array2, ArrayView2};
 use nettention_graph::Sparse;
-use nettention_nearest::Pool;
 use nettention_tensor::kernel::{add_scaled, for_each_row, normalise};
 use nettention_tensor::linalg::truncated_svd;
 
-use super::complex::Forms;
+use super::complex::Complex;
 use super::snapshot::{Snapshot, Step};
 use crate::Error;
 use crate::lists::Lists;
 
-const FACTORS: usize = 32;
-/// The newest edges of a node whose other ends are summed.
-const SUMMED: usize = 1000;
-
 #[derive(Clone, Copy, PartialEq)]
 pub enum Product {
     /// The source's row in a truncated SVD of all edges.
-    Taste,
+    Svd,
     /// The same from its recent edges.
-    RecentTaste,
+    RecentSvd,
     /// How like the source's targets a node is.
     Profile,
     /// How like the source itself it is.
@@ -28,23 +23,23 @@ pub enum Product {
     /// How like the source the node's own sources are.
     Audience,
     /// ComplEx.
-    Form,
+    Complex,
 }
 
 pub const PRODUCTS: [Product; 6] = [
-    Product::Taste,
-    Product::RecentTaste,
+    Product::Svd,
+    Product::RecentSvd,
     Product::Profile,
     Product::Likeness,
     Product::Audience,
-    Product::Form,
+    Product::Complex,
 ];
 
 /// What each node is like, apart from its edges. It may have no columns.
 #[derive(Clone, Copy)]
 pub struct Codes<'a> {
     pub rows: &'a Array2<f32>,
-    /// A code that saw the hidden edges would give them away, so it then speaks only for a source without edges.
+    /// A code that saw the edges says little more than they do, so it then speaks only for a source without edges.
     pub saw_edges: bool,
 }
 
@@ -52,39 +47,39 @@ pub struct Spaces<'a> {
     factors: Array2<f32>,
     codes: Codes<'a>,
     audiences: Array2<f32>,
-    forms: Option<&'a Forms>,
+    complex: Option<&'a Complex>,
 }
 
 impl<'a> Spaces<'a> {
     pub fn new(
         snapshot: &Snapshot,
         codes: Codes<'a>,
-        forms: Option<&'a Forms>,
+        complex: Option<&'a Complex>,
         seed: u64,
     ) -> Result<Self, Error> {
-        let factors = truncated_svd(&strengths(snapshot), FACTORS, seed)?.vectors;
+        let factors = truncated_svd(&strengths(snapshot), snapshot.settings.widths[0], seed)?.vectors;
         let mut audiences = Array2::zeros(codes.rows.dim());
         if !audiences.is_empty() {
             for_each_row(&mut audiences, |node, audience| {
                 sum(
                     codes.rows.view(),
-                    snapshot.into.first(node as u32, SUMMED),
+                    snapshot.into.first(node as u32, snapshot.settings.newest.1),
                     |step| step.strength,
                     audience,
                 );
             });
         }
-        Ok(Self { factors, codes, audiences, forms })
+        Ok(Self { factors, codes, audiences, complex })
     }
 
     /// A row for each node; no columns if the graph lacks this signal.
     pub fn targets(&self, product: Product) -> ArrayView2<'_, f32> {
         match product {
-            Product::Taste | Product::RecentTaste => self.factors.view(),
+            Product::Svd | Product::RecentSvd => self.factors.view(),
             Product::Profile | Product::Likeness => self.codes.rows.view(),
             Product::Audience => self.audiences.view(),
-            Product::Form => {
-                self.forms.map_or(self.factors.slice(ndarray::s![.., ..0]), |forms| forms.nodes.view())
+            Product::Complex => {
+                self.complex.map_or(self.factors.slice(ndarray::s![.., ..0]), |complex| complex.nodes.view())
             }
         }
     }
@@ -96,30 +91,23 @@ impl<'a> Spaces<'a> {
         for (row, &(source, edge_type)) in
             rows.rows_mut().into_iter().zip(asked).filter(|(row, _)| !row.is_empty())
         {
-            let (row, steps) = (row.into_slice().expect("row-major"), snapshot.out.first(source, SUMMED));
+            let (row, steps) = (row.into_slice().expect("row-major"), snapshot.out.first(source, snapshot.settings.newest.1));
             let recency = |step: &Step| snapshot.own_recency(step.place, steps.len());
             match product {
-                Product::Taste => sum(targets, steps, |step| step.strength, row),
-                Product::RecentTaste if snapshot.timed => sum(targets, steps, recency, row),
+                Product::Svd => sum(targets, steps, |step| step.strength, row),
+                Product::RecentSvd if snapshot.timed => sum(targets, steps, recency, row),
                 Product::Profile => sum(targets, steps, |step| step.strength * (0.25 + recency(step)), row),
                 Product::Likeness | Product::Audience if steps.is_empty() || !self.codes.saw_edges => {
                     row.copy_from_slice(node_row(self.codes.rows.view(), source));
                 }
-                Product::Form => self
-                    .forms
+                Product::Complex => self
+                    .complex
                     .iter()
-                    .for_each(|forms| forms.query(source, edge_type, snapshot.backwards, row)),
+                    .for_each(|complex| complex.query(source, edge_type, snapshot.backwards, row)),
                 _ => {}
             }
         }
         rows
-    }
-
-    /// The rows of `nodes`, laid out for products with many questions.
-    pub fn packed(&self, product: Product, nodes: &[u32]) -> Option<Pool> {
-        let rows = self.targets(product);
-        let has_say = |&node: &u32| rows.row(node as usize).iter().any(|&value| value != 0.0);
-        nodes.iter().any(has_say).then(|| Pool::new(rows, nodes.to_vec()))
     }
 }
 

@@ -2,13 +2,8 @@
 
 use nettention_graph::Graph;
 
-use super::budget::NodeBudget;
 use crate::lists::Tally;
-
-/// Two-edge paths followed from all nodes together, at least.
-const TWO_EDGE_STEPS: usize = 500_000_000;
-/// On a large graph, as many for each end of an edge.
-const TWO_EDGE_STEPS_AN_ARC: usize = 32;
+use crate::settings::Settings;
 
 /// The paths from a source to one target.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -32,18 +27,15 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    pub fn new(graph: &Graph) -> Self {
-        Self::within(graph, TWO_EDGE_STEPS.max(TWO_EDGE_STEPS_AN_ARC * 2 * graph.edge_count()))
-    }
-
-    fn within(graph: &Graph, steps: usize) -> Self {
+    pub fn new(graph: &Graph, settings: &Settings) -> Self {
+        let steps = settings.two_edge_paths.0.max(settings.two_edge_paths.1 * 2 * graph.edge_count());
         let degrees = || (0..graph.node_count() as u32).map(|node| graph.degree(node));
         let cost = |window: usize| degrees().map(|degree| degree * degree.min(2 * window)).sum::<usize>();
-        let mut window = degrees().max().unwrap_or(0);
+        let mut window = degrees().max().unwrap_or(0).min(settings.hub_window);
         while cost(window) > steps {
             window = window * 7 / 8;
         }
-        Self { window, third_edges: NodeBudget::new(graph.node_count()).third_edges }
+        Self { window, third_edges: settings.third_edges.of(graph.node_count()) }
     }
 }
 
@@ -131,7 +123,7 @@ mod tests {
     #[test]
     fn counts_follow_their_definitions() {
         let graph = hubs();
-        let (bounds, mut counter) = (Bounds::new(&graph), Counter::new(80));
+        let (bounds, mut counter) = (Bounds::new(&graph, &Settings::FITTED), Counter::new(80));
         let degree = |node| graph.degree(node) as f32;
         let common =
             |a, b| graph.neighbours(a).iter().copied().filter(|&w| graph.has_edge(w, b)).collect::<Vec<_>>();
@@ -153,12 +145,12 @@ mod tests {
     #[test]
     fn bounded_counts_keep_to_the_budget_and_agree_from_both_ends() {
         let graph = hubs();
-        let (bounds, mut counter) = (Bounds::within(&graph, 5000), Counter::new(80));
+        let (bounds, mut counter) = (Bounds::new(&graph, &Settings { two_edge_paths: (5000, 1), ..Settings::FITTED }), Counter::new(80));
         let mut row = |a, bounds| {
             counter.count(&graph, bounds, a);
             (0..80).map(|b| if a == b { 0.0 } else { counter.to(b).common }).collect::<Vec<f32>>()
         };
-        let exact = Bounds::new(&graph);
+        let exact = Bounds::new(&graph, &Settings::FITTED);
         assert!((0..80).flat_map(|a| row(a, &exact)).sum::<f32>() > 5000.0);
         let common: Vec<Vec<f32>> = (0..80).map(|a| row(a, &bounds)).collect();
         assert!((2500.0..=5000.0).contains(&common.iter().flatten().sum::<f32>()));

@@ -3,7 +3,7 @@ use std::collections::HashSet;
 use ndarray::Array2;
 use nettention_links::graph::generate::Planted;
 use nettention_links::graph::{Graph, GraphBuilder, Ids};
-use nettention_links::{Error, LinkRequest, Suggestions, suggest_links};
+use nettention_links::{Error, LinkRequest, RankBy, Suggestions, VectorOrigin, rank_links, suggest_links};
 use nettention_random::stream;
 use rand::Rng;
 
@@ -28,7 +28,7 @@ fn memorised(graph: &Graph) -> Result<Array2<f32>, Error> {
 
 /// Also checks what holds for every answer.
 fn suggest(graph: &Graph, request: &LinkRequest) -> Suggestions {
-    let found = suggest_links(graph.clone(), request, 100, memorised, |_, _, _| Ok(())).unwrap();
+    let found = suggest_links(graph, request, 100, memorised, None).unwrap();
     let mut seen = HashSet::new();
     for link in &found.links {
         assert!(link.source != link.target && !graph.has_edge(link.source, link.target), "{link:?}");
@@ -50,7 +50,7 @@ fn it_finds_edges_that_it_was_never_shown_about_as_often_as_it_says() {
         found.links.iter().filter(|link| whole.has_edge(link.source, link.target)).count() as f64 / 100.0;
     let precision = found.precision.unwrap();
     assert!(hits > 0.15 && (precision.learned - hits).abs() < 0.12, "{hits} {precision:?}");
-    assert!(precision.learned > precision.adamic_adar.max(precision.distance), "{precision:?}");
+    assert!(precision.learned > precision.adamic_adar.max(precision.distance.unwrap()), "{precision:?}");
 }
 
 #[test]
@@ -58,7 +58,7 @@ fn on_a_random_graph_it_claims_no_precision_even_from_vectors_that_memorise() {
     let mut rng = stream(100, "edges", 0);
     let graph = graph_of(600, (0..2500).map(|_| (rng.gen_range(0..600), rng.gen_range(0..600))));
     let precision = suggest(&graph, &LinkRequest::new(1)).precision.unwrap();
-    assert!(precision.learned.max(precision.adamic_adar).max(precision.distance) <= 0.03, "{precision:?}");
+    assert!(precision.learned.max(precision.adamic_adar).max(precision.distance.unwrap()) <= 0.03, "{precision:?}");
 }
 
 #[test]
@@ -68,10 +68,11 @@ fn the_embedding_sees_growing_parts_of_the_graph() {
         seen.push(part.edges().collect::<HashSet<_>>());
         memorised(part)
     };
-    let found = suggest_links(graph.clone(), &LinkRequest::new(1), 100, embed, |_, _, _| Ok(())).unwrap();
-    let (all, tenth) = (graph.edge_count(), found.precision.unwrap().held_out);
-    assert_eq!(seen.iter().map(HashSet::len).collect::<Vec<_>>(), [all - 2 * tenth, all - tenth, all]);
-    assert!(tenth == all / 10 && seen[0].is_subset(&seen[1]));
+    let found = suggest_links(&graph, &LinkRequest::new(1), 100, embed, None).unwrap();
+    let (all, held_out) = (graph.edge_count(), found.precision.unwrap().held_out);
+    assert_eq!(seen[1..].iter().map(HashSet::len).collect::<Vec<_>>(), [all - held_out, all]);
+    let is_tenth = |edges: usize| edges.abs_diff(all / 10) < all / 50;
+    assert!(is_tenth(held_out) && is_tenth(seen[1].len() - seen[0].len()) && seen[0].is_subset(&seen[1]));
 }
 
 #[test]
@@ -96,6 +97,27 @@ fn given_nodes_are_the_sources_and_each_can_have_its_share() {
     (request.top, request.each) = (4, true);
     let each = suggest(&graph, &request).links;
     assert_eq!([17, 390].map(|node| each.iter().filter(|link| link.source == node).count()), [4, 4]);
+}
+
+#[test]
+fn only_allowed_targets_are_suggested_and_lists_stay_full() {
+    let (graph, mut request) = (communities(), LinkRequest::new(5));
+    (request.each, request.of, request.only) = (true, vec![3, 390], Some(Default::default()));
+    request.only.as_mut().unwrap().nodes = (200..220).collect();
+    let first = suggest(&graph, &request).links[0];
+    (request.exclude.nodes, request.exclude.pairs) = (vec![219], vec![(first.source, first.target)]);
+    let links = suggest(&graph, &request).links;
+    assert!(links.len() == 10 && links.iter().all(|link| (200..219).contains(&link.target)));
+    assert!(links.iter().all(|link| (link.source, link.target) != (first.source, first.target)));
+}
+
+#[test]
+fn vectors_that_saw_the_held_out_edges_inflate_nothing() {
+    let mut rng = stream(100, "edges", 0);
+    let graph = graph_of(600, (0..2500).map(|_| (rng.gen_range(0..600), rng.gen_range(0..600))));
+    let by = RankBy::Fitting { seed: 100, vectors: VectorOrigin::ReadyMade };
+    let found = rank_links(&graph, &LinkRequest::new(1), by, |_| memorised(&graph), None).unwrap().0;
+    assert!(found.precision.unwrap().learned <= 0.03 && found.links[0].score < 0.1, "{found:?}");
 }
 
 #[test]
@@ -129,7 +151,7 @@ fn the_thread_count_changes_nothing() {
 #[test]
 fn bad_requests_are_refused_before_any_embedding() {
     let refusal = |request: &LinkRequest| {
-        suggest_links::<Error>(communities(), request, 100, |_| panic!("embedded"), |_, _, _| Ok(()))
+        suggest_links::<Error>(&communities(), request, 100, |_| panic!("embedded"), None)
             .unwrap_err()
     };
     assert!(matches!(refusal(&LinkRequest::new(usize::MAX)), Error::TooManyPairs { .. }));
@@ -137,11 +159,11 @@ fn bad_requests_are_refused_before_any_embedding() {
     request.of = vec![400];
     assert!(matches!(refusal(&request), Error::Node { node: 400, .. }));
     let short = suggest_links(
-        communities(),
+        &communities(),
         &LinkRequest::new(1),
         100,
         |_| Ok(Array2::ones((3, 2))),
-        |_, _, _| Ok(()),
+        None,
     );
     assert!(matches!(short, Err(Error::Vectors(nettention_nearest::Error::Rows { rows: 3, nodes: 400 }))));
 }

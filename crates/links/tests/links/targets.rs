@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use ndarray::Array2;
 use nettention_links::graph::{Attributes, Edge, Graph, GraphBuilder, Ids, NodeKinds, Sparse};
 use nettention_links::{
-    Error, LinkRanker, LinkRequest, Question, Ranking, Reason, Split, Suggestions, Teaching, VectorOrigin,
+    Error, LinkRanker, LinkRequest, Question, Ranking, Reason, Split, Suggestions, RankBy, VectorOrigin,
     rank_links,
 };
 use nettention_random::stream;
@@ -17,7 +17,7 @@ use crate::on_threads;
 const USERS: u32 = 200;
 const FILMS: u32 = 160;
 const GENRES: u32 = 4;
-const LEARN: Teaching = Teaching::Learn { seed: 100, vectors: VectorOrigin::Absent };
+const LEARN: RankBy = RankBy::Fitting { seed: 100, vectors: VectorOrigin::Absent };
 
 fn graph_of(nodes: u32, directed: bool, types: &[&str], edges: impl IntoIterator<Item = Edge>) -> Graph {
     let mut builder = GraphBuilder::with_ids(Ids::numbered(nodes as usize));
@@ -66,9 +66,9 @@ fn facts() -> Graph {
 fn search(
     graph: &Graph,
     request: &LinkRequest,
-    teaching: Teaching,
+    by: RankBy,
 ) -> Result<(Suggestions, LinkRanker), Error> {
-    rank_links(graph.clone(), request, teaching, |_| panic!("no vectors are wanted"), |_, _, _| Ok(()))
+    rank_links(graph, request, by, |_| panic!("no vectors are wanted"), None)
 }
 
 /// Also checks what holds for every answer, and that each reason is true.
@@ -259,9 +259,9 @@ fn on_random_rows_no_ranking_beats_chance_even_with_vectors_that_memorise() {
         let graph = graph_of(300, true, &["a", "b"], (0..3000).map(edge).collect::<Vec<_>>());
         let memorised =
             |part: &Graph| Ok::<_, Error>(part.adjacency().to_dense() + Array2::<f32>::eye(300) * 3.0);
-        let teaching = Teaching::Learn { seed: 100, vectors: VectorOrigin::Trained };
+        let by = RankBy::Fitting { seed: 100, vectors: VectorOrigin::Trained };
         let recall =
-            rank_links(graph, &each(1), teaching, memorised, |_, _, _| Ok(())).unwrap().0.recall.unwrap();
+            rank_links(&graph, &each(1), by, memorised, None).unwrap().0.recall.unwrap();
         assert!((recall.chance - 10.0 / 295.0).abs() < 0.002, "{recall:?}");
         assert!(recall.rankings.iter().all(|line| line.recall < 2.2 * recall.chance), "{recall:?}");
     }
@@ -273,20 +273,49 @@ fn an_answer_depends_neither_on_the_threads_nor_on_the_other_questions() {
         let [one, three] =
             [1, 3].map(|threads| on_threads(threads, || search(&graph, &asking(0..100, 4), LEARN).unwrap()));
         assert_eq!(one.0, three.0);
-        let (description, matrices) = one.1.to_parts();
-        let stored = LinkRanker::from_parts(description, matrices).unwrap();
+        let format = nettention_store::Format { kind: "ranker", version: 1 };
+        let stored: LinkRanker = format.decode(&format.encode(&one.1, &Default::default())).unwrap().0;
         let best = one.0.links[4 * 57 + 2];
         let questions = vec![Question::new(57).of_type(best.edge_type).to(best.target), Question::new(57)];
-        let again = search(&graph, &LinkRequest::asking(questions, 4), Teaching::Reuse(&stored)).unwrap().0;
+        let again = search(&graph, &LinkRequest::asking(questions, 4), RankBy::Saved(&stored)).unwrap().0;
         assert_eq!((again.links[0], &again.links[1..]), (best, &one.0.links[4 * 57..][..4]));
     }
+}
+
+#[test]
+fn the_measures_are_those_of_their_names() {
+    // Everyone ends with the same 12 films, after 68 of a few shelves.
+    let film = |user: u32, time: u32| USERS + if time < 68 { 12 + user % 3 * 68 + time } else { time - 68 };
+    let edges = (0..USERS).flat_map(|user| (0..80).map(move |time| (user, time)));
+    let mut edges = Vec::from_iter(edges.map(|(user, time)| Edge::new(user, film(user, time)).at(time.into())));
+    // One user had them first, which makes them known.
+    edges.iter_mut().take(80).for_each(|edge| edge.time = edge.time.map(|time| -time));
+    let mut request = each(1);
+    request.only = Some(Default::default());
+    request.only.as_mut().unwrap().nodes = (USERS..USERS + 12).collect();
+    let recall = suggest(&with_kinds(graph_of(USERS + 216, true, &[], edges)), &request).recall.unwrap();
+    let line = recall.rankings[0];
+    assert_eq!((recall.questions, recall.held_out, line.precision, line.recall), (199, 199 * 12, Some(1.0), 1.0));
+    assert!((line.uncapped_recall.unwrap() - 10.0 / 12.0).abs() < 1e-9, "{recall:?}");
+}
+
+#[test]
+fn a_return_cancels_its_purchase_and_a_dislike_stays_a_foe() {
+    let rows = |rows: &[(u32, f32)]| {
+        let edges = rows.iter().zip(0..).map(|(&(film, weight), time)| Edge::new(0, USERS + film).weighing(weight).at(time.into()));
+        let graph = with_kinds(graph_of(USERS + 4, true, &[], edges));
+        let links = search(&graph, &asking([0], 9), LEARN).unwrap().0.links;
+        HashSet::<u32>::from_iter(links.iter().map(|link| link.target - USERS))
+    };
+    assert_eq!(rows(&[(0, 2.0), (0, 1.0), (0, -3.0), (1, 3.0), (1, -1.0), (2, -1.0), (2, 1.0)]), [0, 3].into());
+    assert_eq!(rows(&[(0, 2.0), (1, -1.0), (2, -1.0)]), [3].into());
 }
 
 #[test]
 fn a_ranker_refuses_another_kind_of_graph() {
     let ranker = search(&graph_of(3, true, &[], [Edge::new(0, 1)]), &each(1), LEARN).unwrap().1;
     let refusal =
-        search(&graph_of(3, false, &[], [Edge::new(0, 1)]), &each(1), Teaching::Reuse(&ranker)).unwrap_err();
+        search(&graph_of(3, false, &[], [Edge::new(0, 1)]), &each(1), RankBy::Saved(&ranker)).unwrap_err();
     assert!(refusal.to_string().contains("a graph with direction, and this one has plain edges"));
 }
 

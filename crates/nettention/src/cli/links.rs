@@ -4,12 +4,14 @@ use std::borrow::Cow;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
+use anyhow::Context;
+use nettention_io::Table;
 use nettention_io::notes::{Level, Note, Wording};
 use serde_json::json;
 
 use super::{Console, GraphArgs, TrainArgs, extension, table};
 use crate::links::{LinkIds, Questions, RankWith, Ranking, Recall, Saved, Split};
-use crate::{Graph, Link, LinkRequest, NodeNames, Precision};
+use crate::{Graph, Link, LinkRequest, Network, NodeNames, Precision, ReadOptions};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -17,6 +19,7 @@ Examples:
   nettention links cora --out pairs.csv
   nettention links edges.csv --nodes people.csv --out pairs.csv --of alice --of bob --top 5 --each
   nettention links ratings.csv --nodes movies.csv --out next.csv --each --show title --why
+  nettention links sales.csv --out next.csv --each --exclude postage.csv --at 2011-11-01
   nettention links payments.csv --directed --out next.csv --ask accounts.csv --again --save ranker.safetensors")]
 pub struct Args {
     /// Where the pairs go, best first: .csv or .tsv
@@ -26,7 +29,7 @@ pub struct Args {
     #[arg(long, short = 'k', value_name = "K")]
     top: Option<NonZeroUsize>,
     /// Only pairs with this node as their source; may repeat
-    #[arg(long, alias = "for", value_name = "ID", allow_negative_numbers = true)]
+    #[arg(long, value_name = "ID", allow_negative_numbers = true)]
     of: Vec<String>,
     /// K pairs for each node, instead of K in all
     #[arg(long)]
@@ -38,6 +41,12 @@ pub struct Args {
     /// Let targets that a source already has be suggested too
     #[arg(long)]
     again: bool,
+    /// Never suggest these targets: a list of ids, or a table with the column target and perhaps source
+    #[arg(long, value_name = "FILE")]
+    exclude: Option<PathBuf>,
+    /// Suggest no other targets than these
+    #[arg(long, value_name = "FILE")]
+    only: Option<PathBuf>,
     /// Add a short reason to each pair
     #[arg(long)]
     why: bool,
@@ -66,7 +75,7 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     let embedder = args.train.embedder()?;
     extension::check(&args.out, ["csv", "tsv"])?;
     let mut inputs = args.train.inputs();
-    inputs.extend([&args.ask, &args.model, &args.vectors].into_iter().filter_map(Option::as_deref));
+    inputs.extend([&args.ask, &args.exclude, &args.only, &args.model, &args.vectors].into_iter().filter_map(Option::as_deref));
     args.graph
         .check_outputs(&Vec::from_iter([&*args.out].into_iter().chain(args.save.as_deref())), &inputs)?;
     let saved = args.model.as_ref().map(Saved::load).transpose()?;
@@ -74,14 +83,15 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     let with = match (&saved, &vectors) {
         (Some(saved), _) => RankWith::saved(saved, embedder.seed),
         (None, Some(vectors)) => RankWith::Vectors { vectors, seed: embedder.seed },
-        (None, None) => RankWith::Method(&embedder),
+        (None, None) if args.train.is_given() => RankWith::Method(&embedder),
+        (None, None) => RankWith::Defaults { seed: embedder.seed },
     };
 
     let mut options = saved.iter().fold(args.graph.options(), |options, saved| saved.read_options(options));
     options.keep_table = args.show.is_some();
     let network = args.graph.load_with(&options, console)?;
     let names = args.show.as_ref().map(|column| network.names(column)).transpose()?;
-    let mut asked = args.ask.as_ref().map(|path| Questions::read(path, &network, &options)).transpose()?;
+    let mut asked = read(&args.ask, &network, &options, Network::questions)?;
     asked.iter().flat_map(Questions::notes).for_each(|note| tell(&note, console));
     let mut request = LinkRequest::new(
         args.top.map_or(if args.each || asked.is_some() { 10 } else { 100 }, NonZeroUsize::get),
@@ -89,39 +99,26 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     request.questions = asked.as_mut().map(|asked| std::mem::take(&mut asked.questions));
     (request.of, request.each, request.again, request.why) =
         (network.sources(&args.of)?, args.each, args.again, args.why);
+    request.only = read(&args.only, &network, &options, Network::targets)?;
+    request.exclude = read(&args.exclude, &network, &options, Network::targets)?.unwrap_or_default();
 
-    let nodes = network.graph().keeping_rows(|_, _| false);
-    let (found, ranker) =
-        crate::links::links_in(network, with, &request, args.save.is_some(), Some(console))?;
+    let (found, ranker) = crate::links_with(&network, with, &request, Some(console))?;
     console.stage("writing");
     nettention_system::together(|| {
-        write(&args.out, &found.links, &nodes, names.as_ref(), args.why)?;
-        anyhow::Ok(ranker.zip(args.save.as_ref()).map(|(ranker, path)| ranker.save(path)).transpose()?)
+        write(&args.out, &found.links, network.graph(), names.as_ref(), args.why)?;
+        anyhow::Ok(args.save.iter().try_for_each(|path| ranker.save(path))?)
     })?;
     console.clear();
     let pairs = found.links.len();
-    console.note(format_args!(
-        "wrote {pairs} {} to {}",
-        if pairs == 1 { "pair" } else { "pairs" },
-        args.out.display()
-    ));
-    let questions = request.questions.as_deref().unwrap_or_default();
-    Questions::note_on(questions, &found.unanswered, nodes.ids()).iter().for_each(|note| tell(note, console));
+    console.note(format_args!("wrote {} to {}", nettention_events::counted(pairs, "pair"), args.out.display()));
+    found.notes.iter().for_each(|note| tell(note, console));
 
-    let check = found.precision.map(|precision| describe_precision(precision, nodes.node_count()));
+    let questions = request.questions.as_deref().unwrap_or_default();
+    // Of a plain graph's two checks, the one that fits what was asked.
+    let is_lists = found.recall.is_some() && (args.each || args.ask.is_some());
+    let check = found.precision.filter(|_| !is_lists).map(describe_precision);
     let check = check.or_else(|| found.recall.as_ref().map(describe_recall));
-    if check.is_none() {
-        console.warn(
-            "warning: too few edges to learn a ranking or measure its precision; \
-             the pairs are ranked by similarity and common neighbours",
-        );
-    }
     let is_reused = matches!(with, RankWith::Ranker(_));
-    if matches!(with, RankWith::Ranker(ranker) if args.again && !ranker.knows_returns()) {
-        console.note(
-            "note: this ranker did not learn when a source comes back, so it scores old targets as new ones",
-        );
-    }
     match check {
         _ if args.json => {
             let mut result = json!({ "pairs": pairs, "precision": found.precision, "recall": found.recall, "reused": is_reused });
@@ -133,10 +130,21 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
             }
             console.print_json(&result)
         }
-        Some(check) if is_reused => console.print(format_args!("when the ranker was saved, its {check}")),
+        Some(check) if is_reused => console.print(format_args!("when the ranker was saved, {check}")),
         Some(check) => console.print(check),
         None => Ok(()),
     }
+}
+
+/// What `parse` makes of the table at `path`, if there is one.
+fn read<T>(
+    path: &Option<PathBuf>,
+    network: &Network,
+    options: &ReadOptions,
+    parse: fn(&Network, &Table) -> Result<T, crate::Error>,
+) -> anyhow::Result<Option<T>> {
+    let Some(path) = path else { return Ok(None) };
+    Ok(Some(parse(network, &network.read_table(path, options)?).with_context(|| path.display().to_string())?))
 }
 
 fn tell(note: &Note, console: &Console) {
@@ -167,53 +175,51 @@ fn write(
         let shown = names.map(|names| [names.of(link.source), names.of(link.target)]).into_iter().flatten();
         ends.chain(edge_type)
             .chain(shown)
-            .chain(link.reason.map(|reason| Cow::from(reason.words(&name, &types))))
+            .chain(link.why(graph, &name).map(Cow::from))
     };
     Ok(nettention_io::write_table(path, &header, links.iter().map(row))?)
 }
 
-fn describe_precision(precision: Precision, all_nodes: usize) -> String {
-    let Precision { top, nodes, held_out, learned, adamic_adar, distance, chance, used, inflated, .. } =
-        precision;
-    let among = if nodes < all_nodes { format!(" of {nodes} sampled nodes") } else { String::new() };
-    let rankings =
-        [(Ranking::Learned, learned), (Ranking::AdamicAdar, adamic_adar), (Ranking::Distance, distance)];
-    let lines = lines(rankings.into_iter(), chance, used, inflated);
+fn describe_precision(precision: Precision) -> String {
+    let Precision { top, nodes, held_out, learned, adamic_adar, distance, chance, used, .. } = precision;
+    let among = if precision.sampled { format!(" of {nodes} sampled nodes") } else { String::new() };
+    let rankings = [(Ranking::Learned, Some(learned)), (Ranking::AdamicAdar, Some(adamic_adar)), (Ranking::Distance, distance)];
+    let rankings = rankings.into_iter().filter(|ranking| ranking.1.is_some()).map(|(ranking, share)| (ranking, [share]));
+    let lines = lines(None, rankings, [Some(chance)], used);
     format!("precision of the top {top} pairs{among}, with {held_out} edges held out:\n{lines}")
 }
 
 fn describe_recall(recall: &Recall) -> String {
-    let Recall { top, questions, held_out, chance, used, inflated, .. } = *recall;
+    let Recall { top, questions, held_out, used, .. } = *recall;
     let split = match recall.split {
         Split::Moment => "the latest in time, split at one moment",
         Split::OwnHistory => "the latest of each source's own history",
         _ => "at random",
     };
-    let lines = lines(recall.rankings.iter().map(|line| (line.ranking, line.recall)), chance, used, inflated);
+    let rankings = recall.rankings.iter().map(|line| (line.ranking, [line.precision, line.uncapped_recall, Some(line.recall)]));
+    let chance = [recall.chance_precision, recall.chance_uncapped_recall, Some(recall.chance)];
+    let lines = lines(Some(["precision", "recall", "capped recall"]), rankings, chance, used);
     format!(
-        "recall in the top {top} of {questions} questions, with {held_out} edges held out ({split}):\n{lines}"
+        "the top {top} of {questions} questions, with {held_out} edges held out ({split}):\n{lines}\n\
+         capped recall is the hits over the most that {top} suggestions could hit"
     )
 }
 
-fn lines(
-    rankings: impl Iterator<Item = (Ranking, f64)>,
-    chance: f64,
+fn lines<const N: usize>(
+    header: Option<[&str; N]>,
+    rankings: impl Iterator<Item = (Ranking, [Option<f64>; N])>,
+    chance: [Option<f64>; N],
     used: Ranking,
-    inflated: bool,
 ) -> String {
     let name = |ranking: Ranking| {
         if ranking == used && used == Ranking::Learned { "this ranking".into() } else { ranking.to_string() }
     };
-    let mut rows: Vec<_> = rankings
-        .map(|(ranking, share)| vec![format!("  {}", name(ranking)), format!("{share:.3}")])
-        .collect();
-    rows.push(vec!["  chance".into(), format!("{chance:.3}")]);
-    let mut lines = table::aligned(&rows);
+    let figures = rankings.map(|(ranking, shares)| (name(ranking), shares)).chain([("chance".into(), chance)]);
+    let figures = figures.map(|(name, shares)| (name, shares.map(|share| share.map_or("-".into(), |share| format!("{share:.3}")))));
+    let rows = header.map(|names| (String::new(), names.map(String::from))).into_iter().chain(figures);
+    let mut lines = table::aligned(&Vec::from_iter(rows.map(|(name, cells)| [format!("  {name}")].into_iter().chain(cells).collect())));
     if used != Ranking::Learned {
         lines += &format!("\n\"{used}\" beat the learned ranking, so it ranks the suggestions");
-    }
-    if inflated {
-        lines += "\nthese are inflated: ready-made vectors may have seen the held-out edges";
     }
     lines
 }

@@ -27,6 +27,12 @@ impl TrainArgs {
         Ok(self.settings.embedders(self.method.as_slice())?.remove(0))
     }
 
+    /// Whether a flag other than the seed is given.
+    pub fn is_given(&self) -> bool {
+        let SettingsArgs { dim, config, set, .. } = &self.settings;
+        self.method.is_some() || dim.is_some() || config.is_some() || !set.is_empty()
+    }
+
     /// The files that it reads.
     pub fn inputs(&self) -> Vec<&Path> {
         self.settings.config.iter().map(PathBuf::as_path).collect()

@@ -1,26 +1,25 @@
 //! Suggesting new edges: what [`links()`] and [`links_with`] take and give.
 
-mod questions;
 mod ranker;
-mod sides;
+mod tables;
 mod vectors;
 
-use nettention_links::{GraphShape, LinkRequest, Suggestions, Teaching, VectorOrigin, rank_links};
-use nettention_models::{Event, Observer};
+use nettention_events::Observer;
+use nettention_links::{GraphShape, LinkRequest, RankBy, Suggestions, VectorOrigin, rank_links};
+pub use nettention_links::{LinkIds, Question, Questions, Ranking, RankingRecall, Reason, Recall, Split, Targets};
 
-use crate::training::tell;
 use crate::{Embedder, Error, Model, Network, Vectors, with_threads};
-pub use nettention_links::{Question, Ranking, RankingRecall, Reason, Recall, Split};
-pub use questions::Questions;
 pub use ranker::{Ranker, Saved};
-pub use sides::LinkIds;
 use vectors::VectorMaker;
 
-/// What [`links_with`] starts from. Each seed chooses the edges that are hidden.
+/// What [`links_with`] starts from. Each seed chooses the edges that are held out.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum RankWith<'a> {
+    /// What the command does untold: the default method for a plain graph, and none for one with direction, kinds,
+    /// types, signs or times, which has signals of its own.
+    Defaults { seed: u64 },
     /// A method to train, as [`links()`] does.
     Method(&'a Embedder),
     /// An embedding model, and a network that was read with its [`read_options`](Model::read_options).
@@ -42,70 +41,62 @@ impl<'a> RankWith<'a> {
     }
 }
 
-/// The likeliest new edges, and the check of that ranking on hidden edges.
+/// The likeliest new edges, and the check of that ranking on held-out edges.
 ///
-/// The method is trained without the hidden edges: once if it places new nodes, and otherwise for each stage. The
-/// embedder's seed also chooses those edges. A graph with direction, kinds, types, signs or times has signals of its
-/// own, and trains the method only if its name, width or settings are not the defaults.
+/// The method is trained without those edges: once if it places new nodes, and otherwise for each stage. The
+/// embedder's seed also chooses them.
+///
+/// ```
+/// use nettention::{Embedder, LinkRequest, Network, graph::generate::Planted};
+///
+/// let network = Network::from_graph(Planted::default().generate(0).0, None)?;
+/// let found = nettention::links(&network, &Embedder::new("smoothed").dim(16), &LinkRequest::new(5), None)?;
+/// assert!(found.links.iter().all(|link| !network.graph().has_edge(link.source, link.target)));
+/// # Ok::<(), nettention::Error>(())
+/// ```
+///
+/// # Errors
+/// If the method cannot be trained, if the request names what the graph lacks or wants over ten million pairs, or if
+/// the observer asks to stop.
 pub fn links(
     network: &Network,
     embedder: &Embedder,
     request: &LinkRequest,
     observer: Option<&dyn Observer>,
 ) -> Result<Suggestions, Error> {
-    Ok(links_in(network.clone(), RankWith::Method(embedder), request, false, observer)?.0)
+    Ok(links_with(network, RankWith::Method(embedder), request, observer)?.0)
 }
 
-/// [`links()`] from a method, a model, vectors or an earlier ranker. It also returns the ranker, to save or reuse.
+/// [`links()`] by the defaults, or from a method, a model, vectors or an earlier ranker. It also returns the ranker,
+/// to save or reuse.
+///
+/// # Errors
+/// Also if most nodes have no vector, or if the ranker learned on another kind of graph or with a node table that
+/// this one lacks.
 pub fn links_with(
     network: &Network,
     with: RankWith,
     request: &LinkRequest,
     observer: Option<&dyn Observer>,
 ) -> Result<(Suggestions, Ranker), Error> {
-    let (found, ranker) = links_in(network.clone(), with, request, true, observer)?;
-    Ok((found, ranker.expect("it was asked for")))
-}
-
-/// For a caller that gives the network up, which saves a copy of its edges. A ranker may cost a copy of the vectors.
-pub(crate) fn links_in(
-    mut network: Network,
-    with: RankWith,
-    request: &LinkRequest,
-    wants_ranker: bool,
-    observer: Option<&dyn Observer>,
-) -> Result<(Suggestions, Option<Ranker>), Error> {
-    let edgeless = network.graph().keeping_rows(|_, _| false);
-    let graph = std::mem::replace(&mut network.loaded.graph, edgeless);
-    let learn = |seed, vectors| Teaching::Learn { seed, vectors };
-    let (teaching, mut maker, threads) = match with {
+    let (graph, fitting) = (network.graph(), |seed, vectors| RankBy::Fitting { seed, vectors });
+    let (by, mut maker) = match with {
+        RankWith::Defaults { seed } if GraphShape::of(graph).is_plain() => {
+            return links_with(network, RankWith::Method(&Embedder::default().seed(seed)), request, observer);
+        }
+        RankWith::Defaults { seed } => (fitting(seed, VectorOrigin::Absent), VectorMaker::Absent),
         RankWith::Method(embedder) => {
             embedder.checked_settings()?;
-            let Embedder { seed, threads, .. } = *embedder;
-            let is_default = *embedder == Embedder { seed, threads, ..Embedder::default() };
-            let is_needed = GraphShape::of(&graph).is_plain() || !is_default;
-            let origin = if is_needed { VectorOrigin::Trained } else { VectorOrigin::Absent };
-            (learn(seed, origin), VectorMaker::Untrained { embedder, latest: None }, threads)
+            (fitting(embedder.seed, VectorOrigin::Trained), VectorMaker::Untrained { embedder, latest: None })
         }
-        RankWith::Model { model, seed } => {
-            (learn(seed, VectorOrigin::ReadyMade), VectorMaker::of_model(model), None)
-        }
+        RankWith::Model { model, seed } => (fitting(seed, VectorOrigin::ReadyMade), VectorMaker::of_model(model)),
         RankWith::Vectors { vectors, seed } => {
-            (learn(seed, VectorOrigin::ReadyMade), VectorMaker::of_vectors(vectors, &graph, observer)?, None)
+            (fitting(seed, VectorOrigin::ReadyMade), VectorMaker::of_vectors(vectors, graph, observer)?)
         }
-        RankWith::Ranker(ranker) => {
-            (Teaching::Reuse(&ranker.core), ranker.vector_maker(&graph, observer)?, None)
-        }
+        RankWith::Ranker(ranker) => (RankBy::Saved(&ranker.core), ranker.vector_maker(graph, observer)?),
     };
-    let progress = |name: &str, done, steps| {
-        tell(
-            observer,
-            if done == 0 { Event::Stage { name, steps } } else { Event::Step { done, losses: &[] } },
-        )
-    };
-    let (found, core) = with_threads(threads, || {
-        let embed = |part: &_| maker.embed(&mut network, part, wants_ranker, observer);
-        rank_links(graph, request, teaching, embed, progress)
-    })??;
-    Ok((found, wants_ranker.then(|| Ranker::new(core, maker, network.loaded.reading))))
+    let threads = if let RankWith::Method(embedder) = with { embedder.threads } else { None };
+    let embed = |part: &_| maker.embed(network, part, observer);
+    let (found, core) = with_threads(threads, || rank_links(graph, request, by, embed, observer))??;
+    Ok((found, Ranker::new(core, maker, network.loaded.reading.clone())))
 }

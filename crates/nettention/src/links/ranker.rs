@@ -7,12 +7,14 @@ use nettention_io::{ReadOptions, Reading};
 use nettention_links::{LinkRanker, VectorOrigin};
 use nettention_models::{Observer, Stored};
 use nettention_store::{self as store, Format};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::vectors::VectorMaker;
 use crate::{Error, FormatError, Model, Network, Vectors};
 
-const FORMAT: Format = Format { kind: "ranker", version: 1 };
+/// Format 2 holds the settings of the signals and the blends, which format 1 left to the code.
+const FORMAT: Format = Format { kind: "ranker", version: 2 };
 const VECTORS: &str = "vectors";
 
 /// What suggests links in a changed graph without training: the ranking's weights, how the edges were read, and the
@@ -35,8 +37,8 @@ pub enum Saved {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Description {
-    core: serde_json::Value,
+struct Description<C> {
+    core: C,
     reading: Reading,
     has_model: bool,
     /// The ids of the stored vectors.
@@ -66,11 +68,6 @@ impl Ranker {
         }
     }
 
-    /// Whether it learned when a source comes back to a target. If not, it scores an old target as it would a new one.
-    pub fn knows_returns(&self) -> bool {
-        self.core.knows_returns()
-    }
-
     /// `options`, changed so that [`Network::load`](crate::Network::load) reads a graph as the ranker's own was read.
     pub fn read_options(&self, options: ReadOptions) -> ReadOptions {
         let mut options = self.model.iter().fold(options, |options, model| model.read_options(options));
@@ -86,9 +83,7 @@ impl Ranker {
 
     /// Writes one safetensors file, whole or not at all.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let (core, tensors) = self.core.to_parts();
-        let mut stored = Stored::default();
-        stored.tensors = tensors;
+        let (core, mut stored) = (&self.core, Stored::default());
         stored
             .tensors
             .extend(self.vectors.iter().map(|vectors| (VECTORS.into(), vectors.values().to_owned())));
@@ -100,6 +95,16 @@ impl Ranker {
     }
 
     fn decode(bytes: &[u8]) -> Result<Self, FormatError> {
+        match FORMAT.version(bytes)? {
+            1 => Self::decode_with(bytes, |core, stored| LinkRanker::from_format_1(core, stored.tensors)),
+            _ => Self::decode_with(bytes, |core, _| Ok(core)),
+        }
+    }
+
+    fn decode_with<C: DeserializeOwned>(
+        bytes: &[u8],
+        migrated: impl Fn(C, Stored) -> Result<LinkRanker, nettention_links::Error>,
+    ) -> Result<Self, FormatError> {
         let (Description { core, reading, has_model, ids }, mut stored) = FORMAT.decode(bytes)?;
         let model = has_model.then(|| FORMAT.attached(bytes)).transpose()?.map(Model::from_bytes);
         let model = model.transpose().map_err(|error| match error {
@@ -109,7 +114,8 @@ impl Ranker {
         let vectors =
             stored.tensors.remove(VECTORS).map(|values| Vectors::new(Ids::from_distinct(ids)?, values));
         let vectors = vectors.transpose().map_err(|error| FORMAT.damaged(error))?;
-        let core = LinkRanker::from_parts(core, stored.tensors).map_err(|reason| FORMAT.damaged(reason))?;
+        let core = migrated(core, stored).and_then(|core| core.check().map(|()| core));
+        let core = core.map_err(|reason| FORMAT.damaged(reason))?;
         if (core.vectors() == VectorOrigin::Absent) != (model.is_none() && vectors.is_none()) {
             return Err(FORMAT.damaged("its vectors are not those that it learned with"));
         }

@@ -3,10 +3,9 @@
 use std::borrow::Cow;
 
 use ndarray::Array2;
+use nettention_events::{Observer, Watch};
 use nettention_graph::Graph;
-use nettention_models::{Event, Observer};
 
-use crate::training::tell;
 use crate::{Embedder, Error, Model, Network, Vectors};
 
 pub enum VectorMaker<'a> {
@@ -41,36 +40,32 @@ impl<'a> VectorMaker<'a> {
             let note = format!(
                 "no vector for {count} of the nodes, such as {example:?}: their edges alone rank them"
             );
-            tell(observer, Event::Note(&note))?;
+            Watch::new(observer).note(&note)?;
         }
         Ok(Self::Vectors(vectors))
     }
 
-    /// One row for each node of `part`, which stands in for the graph of `network` meanwhile.
-    pub fn embed(
-        &mut self,
-        network: &mut Network,
-        part: &Graph,
-        keeps_latest: bool,
-        observer: Option<&dyn Observer>,
-    ) -> Result<Array2<f32>, Error> {
-        let own = std::mem::replace(&mut network.loaded.graph, part.clone());
-        let rows = match self {
+    /// One row for each node of `part`, which stands in for the graph of `network`.
+    pub fn embed(&mut self, network: &Network, part: &Graph, observer: Option<&dyn Observer>) -> Result<Array2<f32>, Error> {
+        let partial = || {
+            let mut partial = network.clone();
+            partial.loaded.graph = part.clone();
+            partial
+        };
+        Ok(match self {
             Self::Absent => Array2::zeros((part.node_count(), 0)),
-            Self::Model(model) => model.apply(network, observer)?.into(),
+            Self::Model(model) => model.apply(&partial(), observer)?.into(),
             Self::Vectors(vectors) => in_order(vectors, part),
             Self::Untrained { embedder, latest } => {
                 *latest = None;
-                let fitted = embedder.fit_with(network, observer, None)?;
+                let fitted = embedder.fit_with(&partial(), observer, None)?;
                 match fitted.model {
                     Some(model) => *self = Self::Model(Box::new(Cow::Owned(model))),
-                    None => *latest = keeps_latest.then(|| fitted.vectors.clone()),
+                    None => *latest = Some(fitted.vectors.clone()),
                 }
                 fitted.vectors.into()
             }
-        };
-        network.loaded.graph = own;
-        Ok(rows)
+        })
     }
 }
 

@@ -1,5 +1,7 @@
 //! `links` and `similar`. In the generated ratings, user `u` likes the films whose number is `u` modulo 5.
 
+use std::collections::BTreeSet;
+
 use crate::support::{Folder, fixture};
 
 const RATINGS: &str = "ratings.csv.gz --nodes movies.csv.gz";
@@ -7,8 +9,12 @@ const CONTACTS: &str = "contacts.csv.gz --directed --signed";
 const FRIENDS: &str = "friends.csv.gz --nodes teams.csv.gz";
 
 fn folder() -> Folder {
+    folder_of("rankers")
+}
+
+fn folder_of(fixtures: &str) -> Folder {
     let folder = Folder::new();
-    for file in fixture("rankers").read_dir().unwrap().map(Result::unwrap) {
+    for file in fixture(fixtures).read_dir().unwrap().map(Result::unwrap) {
         std::fs::copy(file.path(), folder.path(file.file_name().to_str().unwrap())).unwrap();
     }
     folder
@@ -48,7 +54,7 @@ fn a_list_of_ids_needs_no_header_and_bad_questions_are_refused() {
         ("source\n", "ask.csv"),
         ("source\nnobody\n", "no question can be answered: 1 unknown id"),
         ("source,type\na1,hugs\n", r#"1 unknown type, "hugs""#),
-        ("who,whom\na1,a2\n", "need a header with the column source"),
+        ("who,whom\na1,a2\n", "needs a header with the column source"),
     ] {
         folder.write("ask.csv", text);
         folder.refuses(&command, 1, cause);
@@ -97,16 +103,117 @@ fn rankers_of_format_1_give_their_scores() {
 }
 
 #[test]
-fn ready_made_vectors_and_models_mark_the_check_as_inflated() {
-    let folder = folder();
-    for (graph, check) in [(FRIENDS, "precision"), (RATINGS, "recall")] {
-        folder.ok(&format!("embed {graph} --method smoothed --dim 8 -o v.csv --model m.safetensors"));
-        for given in ["--vectors v.csv", "--model m.safetensors"] {
-            let result = folder.json(&format!("links {graph} {given} -o out.csv --json"));
-            assert!(result["pairs"] == 100 && result[check]["inflated"] == true, "{result}");
+fn saved_rankers_give_their_suggestions_on_a_changed_graph() {
+    let folder = folder_of("changed-graphs");
+    for (name, key) in [("plain", "id"), ("typed", "id"), ("shop", "itemId")] {
+        for version in [1, 2] {
+            let scores = |file: &str| {
+                let score = |mut row: Vec<String>| (row.remove(2).parse::<f32>().unwrap(), row);
+                Vec::from_iter(rows(&folder, file).into_iter().skip(1).map(score))
+            };
+            let expected = scores(&format!("{name}-{version}.csv"));
+            let sources = BTreeSet::from_iter(expected.iter().map(|row| format!("--of {} ", row.1[0])));
+            folder.ok(&format!(
+                "links {name}.csv.gz --nodes by-{key}.csv.gz --model {name}-{version}.safetensors {}\
+                 --each --top 20 --again -o out.csv",
+                String::from_iter(sources)
+            ));
+            let found = scores("out.csv");
+            assert_eq!(expected.len(), found.len());
+            // Another processor may order near ties otherwise.
+            let is_close = |a: f32, b: f32| (a - b).abs() <= 0.002 * a;
+            for ((score, pair), (same_place, _)) in expected.iter().zip(&found) {
+                let same_pair = found.iter().find(|row| row.1 == *pair).map_or(*score, |row| row.0);
+                assert!(is_close(*score, *same_place) && is_close(*score, same_pair), "{name}-{version}: {pair:?}");
+            }
         }
     }
+}
+
+#[test]
+fn a_ranker_refuses_a_graph_without_its_node_table_or_its_types() {
+    let folder = folder_of("changed-graphs");
+    for version in [1, 2] {
+        folder.refuses(&format!("links shop.csv.gz --model shop-{version}.safetensors -o out.csv"), 1, "; --nodes gives it");
+        folder.refuses(&format!("links plain.csv.gz --model plain-{version}.safetensors -o out.csv"), 1, "--nodes");
+    }
+    folder.write("other.csv", "source,target,type,rating,time\nn1,n2,hugs,1,1\nn2,n3,hugs,1,2\nn1,n3,pays,1,3\n");
+    folder.refuses("links other.csv --nodes by-id.csv.gz --model typed-1.safetensors -o out.csv", 1, "\"hugs\"");
+}
+
+#[test]
+fn ready_made_vectors_are_left_out_of_the_check() {
+    let folder = folder();
+    for graph in [FRIENDS, RATINGS] {
+        folder.ok(&format!("embed {graph} --method smoothed --dim 8 -o v.csv --model m.safetensors"));
+        folder.ok(&format!("embed {graph} --method smoothed --dim 2 -o poor.csv"));
+        let [vectors, model, poor] = ["--vectors v.csv", "--model m.safetensors", "--vectors poor.csv"]
+            .map(|given| (folder.json(&format!("links {graph} {given} -o out.csv --json")), folder.text("out.csv")));
+        assert!(vectors.0["pairs"] == 100 && vectors.0["recall"]["inflated"] == false, "{}", vectors.0);
+        assert!(vectors.0 == model.0 && vectors.0 == poor.0 && vectors.1 != poor.1);
+    }
     folder.refuses(&format!("links {FRIENDS} --vectors v.csv -o new.csv"), 1, "have a vector");
+}
+
+#[test]
+fn asking_for_the_default_width_trains_as_any_other_does() {
+    let folder = folder();
+    let has_vectors = |flags: &str| {
+        let result = folder.json(&format!("links {CONTACTS} {flags} -o out.csv --json"));
+        result["recall"]["rankings"].as_array().unwrap().iter().any(|line| line["ranking"] == "distance")
+    };
+    assert_eq!(["", "--seed 1", "--dim 300"].map(has_vectors), [false, false, true]);
+}
+
+/// Each customer keeps to one of three shelves and pays postage. Every lamp comes back.
+fn sales(folder: &Folder) {
+    let mut text = String::from("customerId,productId,quantity,date\n");
+    for row in 0..900 {
+        let (customer, month) = (row % 90, row / 90 + 1);
+        let product = match (row * 7 / 3 + month * month) % 13 {
+            0 | 1 => "postage".into(),
+            2 | 3 => "lamp".into(),
+            number => format!("p{}", 3 * number + customer % 3),
+        };
+        text += &format!("c{customer},{product},2,2020-{month:02}-15\n");
+        if product == "lamp" {
+            text += &format!("c{customer},lamp,-2,2020-{month:02}-16\n");
+        }
+    }
+    folder.write("sales.csv", text + "c0,late,1,2021-01-15\n");
+}
+
+#[test]
+fn targets_can_be_excluded_listed_or_cut_off_and_returns_are_no_purchases() {
+    let folder = Folder::new();
+    sales(&folder);
+    let targets = |flags: &str| {
+        folder.ok(&format!("links sales.csv --each -o out.csv {flags}"));
+        Vec::from_iter(rows(&folder, "out.csv").into_iter().skip(1).map(|row| row[1].clone()))
+    };
+    let count = |targets: &[String], name: &str| targets.iter().filter(|target| *target == name).count();
+    for weights in ["", "--weight quantity"] {
+        let found = targets(&format!("-k 3 --again {weights}"));
+        assert!(count(&found, "postage") > 20 && count(&found, "lamp") == 0, "{found:?}");
+    }
+    folder.write("postage.csv", "postage\n");
+    let found = targets("-k 3 --again --exclude postage.csv");
+    assert_eq!((found.len(), count(&found, "postage")), (270, 0));
+    folder.write("stock.csv", "productId,price\np12,1\nlate,2\np13,3\n");
+    folder.write("seen.csv", "customerId,productId\nc1,p12\n");
+    let found = targets("--again --only stock.csv --exclude seen.csv");
+    assert_eq!((found.len(), count(&found, "p12"), count(&found, "late")), (269, 89, 90));
+    assert_eq!(count(&targets("--again --only stock.csv --at 2021-01-01"), "late"), 0);
+    folder.refuses("links sales.csv --only seen.csv -o new.csv", 1, "one list for all sources");
+}
+
+#[test]
+fn measures_and_reasons_have_their_usual_names() {
+    let folder = folder();
+    let printed = folder.ok(&format!("links {RATINGS} --each --why -o out.csv")).out;
+    assert!(printed.contains("precision  recall  capped recall"), "{printed}");
+    let reasons = folder.text("out.csv");
+    assert!(reasons.contains(" user") && !reasons.lines().skip(1).any(|line| line.contains("source")), "{reasons}");
 }
 
 #[test]
@@ -137,5 +244,29 @@ fn users_are_the_sources_in_a_bare_list_of_two_kinds() {
             found.len() == if flags == "--each" { 121 } else { 3 } && !folder.text("out.csv").contains(':'),
             "{found:?}"
         );
+    }
+}
+
+#[test]
+fn whole_ids_match_with_or_without_a_point() {
+    let folder = Folder::new();
+    folder.write("sales.csv", "customerId,productId\n15000.0,a\n15001.0,a\n15001.0,b\n");
+    folder.write("ask.csv", "customerId\n15000\n");
+    folder.ok("links sales.csv --ask ask.csv -o out.csv");
+    assert_eq!(rows(&folder, "out.csv")[1][1], "b");
+}
+
+#[test]
+fn the_report_offers_items_no_users_in_a_directed_graph() {
+    let folder = folder();
+    folder.ok(&format!("report {RATINGS} --directed --method smoothed --dim 8 --no-scores -o page.html"));
+    let page = folder.text("page.html");
+    let field = |name: &str| {
+        let rest = page.split_once(&format!("\"{name}\":")).unwrap().1;
+        serde_json::Deserializer::from_str(rest).into_iter::<Vec<serde_json::Value>>().next().unwrap().unwrap()
+    };
+    for (id, suggested) in field("ids").iter().zip(field("suggested")) {
+        let wanted = if id.as_str().unwrap().starts_with("user:") { 3 } else { 0 };
+        assert_eq!(suggested.as_array().unwrap().len(), wanted, "{id}");
     }
 }

@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 
 use nettention_graph::Graph;
-use nettention_links::Link;
 
-use crate::{Error, Network};
+use crate::{Error, Link};
 
 /// Finds the ends of an edge by id.
 pub struct EndFinder<'a> {
@@ -15,6 +14,7 @@ pub struct EndFinder<'a> {
 }
 
 impl<'a> EndFinder<'a> {
+    /// For the nodes of `graph`.
     pub fn new(graph: &'a Graph) -> Self {
         let mut joined = BTreeSet::new();
         if let Some(kinds) = graph.kinds().filter(|kinds| kinds.is_prefixed()).map(|kinds| kinds.of_nodes()) {
@@ -25,12 +25,21 @@ impl<'a> EndFinder<'a> {
         Self { graph, joined }
     }
 
-    pub fn source(&self, id: &str, edge_type: Option<u16>) -> Result<Option<u32>, Error> {
+    /// The nodes of ids that stand as sources.
+    ///
+    /// # Errors
+    /// If an id is unknown, or several kinds of source have it.
+    pub fn sources(&self, ids: &[impl AsRef<str>]) -> Result<Vec<u32>, Error> {
+        let find = |id: &str| self.source(id, None)?.map_or_else(|| Ok(self.graph.ids().find(id)?), Ok);
+        ids.iter().map(|id| find(id.as_ref())).collect()
+    }
+
+    pub(crate) fn source(&self, id: &str, edge_type: Option<u16>) -> Result<Option<u32>, Error> {
         self.find(id, self.of_type(edge_type).map(|(source, _)| source))
     }
 
     /// Without a `source`, any kind that edges reach.
-    pub fn target(
+    pub(crate) fn target(
         &self,
         id: &str,
         source: Option<u32>,
@@ -58,18 +67,6 @@ impl<'a> EndFinder<'a> {
     }
 }
 
-impl Network {
-    /// [`Self::node`] for ids that stand as sources of edges, and so need no `KIND:` if sources are of one kind.
-    pub fn sources(&self, ids: &[impl AsRef<str>]) -> Result<Vec<u32>, Error> {
-        if ids.is_empty() {
-            return Ok(Vec::new());
-        }
-        let finder = EndFinder::new(self.graph());
-        let find = |id: &str| finder.source(id, None)?.map_or_else(|| self.node(id), Ok);
-        ids.iter().map(|id| find(id.as_ref())).collect()
-    }
-}
-
 /// Spells the ends of some links as the input did.
 #[derive(Clone, Copy, Debug)]
 pub struct LinkIds<'a> {
@@ -81,8 +78,7 @@ impl<'a> LinkIds<'a> {
     /// For `links` of `graph`, or of any graph with the same nodes.
     pub fn new(graph: &'a Graph, links: &[Link]) -> Self {
         let one_kind = |end: fn(&Link) -> u32| {
-            let kind = |link: &Link| graph.kinds().map(|kinds| kinds.of_nodes()[end(link) as usize]);
-            links.iter().all(|link| kind(link) == kind(&links[0]))
+            links.iter().all(|link| graph.kind(end(link)) == graph.kind(end(&links[0])))
         };
         Self { graph, one_kind: [one_kind(|link| link.source), one_kind(|link| link.target)] }
     }
