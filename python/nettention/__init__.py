@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ._evaluate import evaluate, inspect
     from ._links import links
     from ._predict import PredictionWarning, Predictor, predict
+    from ._report import report
     from ._similar import similar
 else:
     # The `nettention` command starts here too, and should not wait for pandas.
@@ -37,6 +38,7 @@ else:
         "methods": "._embedder",
         "predict": "._predict",
         "schema": "._database",
+        "report": "._report",
         "similar": "._similar",
     }
 
@@ -66,5 +68,6 @@ __all__ = [
     "methods",
     "predict",
     "schema",
+    "report",
     "similar",
 ]

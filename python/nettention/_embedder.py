@@ -144,3 +144,15 @@ def methods() -> pd.DataFrame:
     """One row per method: what it is, whether it saves a model, and its default settings."""
     rows = [(*row, json.loads(settings)) for *row, settings in _native.methods()]
     return pd.DataFrame(rows, columns=["method", "summary", "saves_model", "settings"]).set_index("method")
+
+
+def embedder_and_model(
+    method: Method | None, model: Embedder | FilePath | None, seed: int | None
+) -> tuple[Embedder, _native.FittedModel | None]:
+    """What to train, or else the model to apply. The embedder's seed, threads and progress count either way."""
+    embedder = embedder_of("nettention" if method is None else method, seed)
+    if isinstance(model, Embedder):
+        embedder.set_params(threads=model.threads, progress=model.progress)
+    elif model is not None:
+        model = Embedder.load(model)
+    return embedder, None if model is None else model._fitted_model()

@@ -2,40 +2,49 @@
 
 use std::cmp::Reverse;
 
+use ndarray::{Array2, ArrayView2, Axis};
+use nettention_events::excerpt;
 use nettention_graph::Graph;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::marks::marks;
+use crate::find::Grouping;
+use crate::history::Habits;
+use crate::marks::{LONGEST_VALUE, marks};
+use crate::members::Members;
+use crate::names::{Naming, habits_in_words, name, plural};
+use crate::segments::Profiles;
 use crate::space::{Place, mean_fit};
-use crate::{Evidence, Mark, Relation, Request};
+use crate::{Mark, Quality, Request};
 
 const TYPICAL: usize = 5;
 const TIES: usize = 5;
-/// A name takes no further mark once it has this many characters.
-const NAME_LENGTH: usize = 24;
-/// A mark that fewer members have would misname the others.
-const NAMING_SHARE: f64 = 0.04;
 
-/// The clusters of a graph's nodes.
+/// The clusters of a graph's nodes, or of those of one kind.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Clusters {
-    /// For each node, its cluster as a position in `clusters`.
+    /// The kind that was clustered, if the graph has several.
+    pub entity: Option<String>,
+    /// The nodes that were clustered, ascending.
+    pub nodes: Vec<u32>,
+    /// For each of them, its cluster as a position in `clusters`.
     pub of_nodes: Vec<u32>,
-    /// For each node, from 0 halfway between two clusters to 1 at the centre of its own. 0 if there is one cluster.
+    /// For each, from 0 halfway between two clusters to 1 at the centre of its own. 0 if there is one cluster.
     pub fit: Vec<f32>,
-    /// The largest first. None is empty.
+    /// The largest first, and last any of nodes with neither edges nor attributes. None is empty.
     pub clusters: Vec<Cluster>,
     /// Whether they are more than chance would give.
-    pub evidence: Evidence,
+    pub evidence: Quality,
+    /// For segments: the nodes that have a profile, their profiles, and the length of a vector beside one.
+    profiles: Option<(Vec<u32>, Array2<f32>, f32)>,
 }
 
 /// What one cluster is like.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Cluster {
-    /// A few words from its marks, or else its most typical member. No two clusters share one.
+    /// A few words that fit most members, or else its best linked member. No two clusters share one.
     pub name: String,
     /// The number of its members.
     pub size: usize,
@@ -49,7 +58,7 @@ pub struct Cluster {
     pub edges_inside: usize,
     /// The number of edges from its members to other nodes.
     pub edges_outside: usize,
-    /// The clusters to which most of those lead.
+    /// The clusters to which most of those lead. Nodes of other kinds are in none.
     pub ties: Vec<Tie>,
 }
 
@@ -64,80 +73,147 @@ pub struct Tie {
 }
 
 impl Clusters {
-    pub(crate) fn new(graph: &Graph, places: &[Place], evidence: Evidence, request: &Request) -> Self {
-        let members = members(places);
-        let mut of_nodes = vec![0; places.len()];
-        for (members, cluster) in members.iter().zip(0..) {
-            members.iter().for_each(|&node| of_nodes[node as usize] = cluster);
+    pub(crate) fn new(
+        members: &Members,
+        Grouping { places, quality }: Grouping,
+        habits: &Habits,
+        profiles: Option<Profiles>,
+        request: &Request,
+    ) -> Self {
+        let (graph, positions) = (members.graph, positions(&places));
+        let mut of_nodes = vec![None; graph.node_count()];
+        for (positions, cluster) in positions.iter().zip(0..) {
+            positions
+                .iter()
+                .for_each(|&at| of_nodes[members.nodes[at] as usize] = Some((cluster, places[at].fit)));
         }
-        let described = members.par_iter().zip(marks(graph, &members, request)).map(|(own, marks)| {
-            let (edges_inside, edges_outside, ties) = ties(graph, own, &of_nodes, members.len());
-            let fit = mean_fit(own.iter().map(|&node| &places[node as usize]));
-            let (name, size, typical) = (String::new(), own.len(), typical(graph, own, places));
-            Cluster { name, size, fit, marks, typical, edges_inside, edges_outside, ties }
+        members.lone.iter().for_each(|&node| of_nodes[node as usize] = Some((positions.len() as u32, 0.0)));
+        let id = |node| graph.given_id(node).to_owned();
+        let node_name = |node| excerpt(&request.node_name.unwrap_or(&id)(node), LONGEST_VALUE);
+        let marks = marks(members, &positions, habits, request, &node_name);
+        let described = positions.par_iter().zip(marks).map(|(own, marks)| {
+            let nodes = Vec::from_iter(own.iter().map(|&at| members.nodes[at]));
+            let (edges_inside, edges_outside, ties, hub) = ties(graph, &nodes, &of_nodes, positions.len());
+            let (fit, typical) =
+                (mean_fit(own.iter().map(|&at| &places[at])), typical(members, own, &places));
+            (
+                Cluster {
+                    name: String::new(),
+                    size: own.len(),
+                    fit,
+                    marks,
+                    typical,
+                    edges_inside,
+                    edges_outside,
+                    ties,
+                },
+                hub,
+            )
         });
-        let mut clusters: Vec<Cluster> = described.collect();
-        let id = |node| graph.ids().name(node).to_owned();
-        name(&mut clusters, request.node_name.unwrap_or(&id));
-        Self { of_nodes, fit: places.iter().map(|place| place.fit).collect(), clusters, evidence }
-    }
-}
-
-/// The nodes of each centre that has any, the most first.
-fn members(places: &[Place]) -> Vec<Vec<u32>> {
-    let mut members = vec![Vec::new(); places.iter().map(|place| place.centre + 1).max().unwrap_or(0)];
-    places.iter().zip(0..).for_each(|(place, node)| members[place.centre].push(node));
-    members.retain(|members| !members.is_empty());
-    members.sort_by_key(|members| (Reverse(members.len()), members[0]));
-    members
-}
-
-fn typical(graph: &Graph, members: &[u32], places: &[Place]) -> Vec<u32> {
-    let closeness = |node: u32| places[node as usize].closeness;
-    let mut typical = members.to_vec();
-    typical
-        .sort_by(|&a, &b| closeness(b).total_cmp(&closeness(a)).then(graph.degree(b).cmp(&graph.degree(a))));
-    typical[..TYPICAL.min(members.len())].to_vec()
-}
-
-fn ties(graph: &Graph, members: &[u32], of_nodes: &[u32], count: usize) -> (usize, usize, Vec<Tie>) {
-    let mut ties: Vec<Tie> = (0..count as u32).map(|cluster| Tie { cluster, edges: 0 }).collect();
-    for &other in members.iter().flat_map(|&node| graph.neighbours(node)) {
-        ties[of_nodes[other as usize] as usize].edges += 1;
-    }
-    let inside = ties.remove(of_nodes[members[0] as usize] as usize).edges / 2;
-    let outside = ties.iter().map(|tie| tie.edges).sum();
-    ties.sort_by_key(|tie| Reverse(tie.edges));
-    (inside, outside, ties.into_iter().filter(|tie| tie.edges > 0).take(TIES).collect())
-}
-
-fn name(clusters: &mut [Cluster], node_name: &dyn Fn(u32) -> String) {
-    if let [only] = clusters {
-        only.name = "all nodes".into();
-        return;
-    }
-    let plain: Vec<String> = clusters.iter().map(|cluster| named_by(&cluster.marks)).collect();
-    for at in 0..clusters.len() {
-        let around = format!("around {}", node_name(clusters[at].typical[0]));
-        let name = match &plain[at] {
-            name if name.is_empty() => around,
-            name if plain.iter().filter(|&other| other == name).count() > 1 => format!("{name}, {around}"),
-            name => name.clone(),
+        let (mut clusters, hubs): (Vec<Cluster>, Vec<u32>) = described.unzip();
+        let has_habits = profiles.as_ref().is_some_and(|profiles| profiles.has_habits && habits.are_dated);
+        let sorted = has_habits.then(|| Vec::from_iter(habits.each.iter().map(|habit| habit.sorted())));
+        let naming = |(own, hub): (&Vec<usize>, u32)| Naming {
+            habits: sorted.as_ref().map(|sorted| habits_in_words(habits, sorted, own)),
+            hub: node_name(hub),
         };
-        let is_taken = clusters[..at].iter().any(|other| other.name == name);
-        clusters[at].name = if is_taken { format!("{name} ({at})") } else { name };
+        name(&mut clusters, &Vec::from_iter(positions.iter().zip(hubs).map(naming)));
+        if let [only] = &mut clusters[..] {
+            let which = if members.lone.is_empty() { "all" } else { "all other" };
+            only.name = format!("{which} {}", plural(members.kind.unwrap_or("node")));
+        }
+        clusters.extend((!members.lone.is_empty()).then(|| Cluster::of_lone(&members.lone)));
+        let placed = of_nodes.into_iter().zip(0..).filter_map(|(placed, node)| Some((node, placed?)));
+        let (nodes, (of_nodes, fit)): (Vec<u32>, _) = placed.unzip();
+        let profiles = profiles.map(|profiles| (members.nodes.clone(), profiles.values, profiles.length));
+        Self {
+            entity: members.kind.map(String::from),
+            nodes,
+            of_nodes,
+            fit,
+            clusters,
+            evidence: quality,
+            profiles,
+        }
+    }
+
+    /// What the clustered nodes are called, such as `customers`.
+    pub fn noun(&self) -> String {
+        plural(self.entity.as_deref().unwrap_or("node"))
+    }
+
+    /// For the given positions in [`Self::nodes`], rows whose cosines tell how alike they were taken to be. `vectors`
+    /// are those that were clustered; a segment's members get their habits and columns beside them.
+    ///
+    /// # Panics
+    /// If there is no such position, or the vectors are those of a smaller graph.
+    pub fn points(&self, vectors: ArrayView2<f32>, positions: &[usize]) -> Array2<f32> {
+        let mut own =
+            vectors.select(Axis(0), &Vec::from_iter(positions.iter().map(|&at| self.nodes[at] as usize)));
+        let Some((profiled, profiles, length)) = &self.profiles else { return own };
+        own = own.as_standard_layout().into_owned();
+        nettention_tensor::kernel::normalise_rows(&mut own);
+        // With one more coordinate that all share, near profiles have large cosines.
+        let mut beside = Array2::zeros((own.nrows(), profiles.ncols() + 1));
+        beside.column_mut(profiles.ncols()).fill(2.0);
+        for (mut row, &at) in beside.rows_mut().into_iter().zip(positions) {
+            if let Ok(profile) = profiled.binary_search(&self.nodes[at]) {
+                row.slice_mut(ndarray::s![..-1]).assign(&profiles.row(profile));
+            }
+        }
+        ndarray::concatenate![Axis(1), beside, own * *length]
     }
 }
 
-fn named_by(marks: &[Mark]) -> String {
-    let mut parts: Vec<String> = Vec::new();
-    for mark in marks {
-        // A word tells a topic even if few use it, where a value claims to hold for the members.
-        let is_word = matches!(mark.relation, Relation::Contains | Relation::Has);
-        let is_common = mark.share >= if is_word { NAMING_SHARE } else { 0.5 };
-        let has_room =
-            parts.len() < 3 && parts.iter().map(|part| part.chars().count()).sum::<usize>() < NAME_LENGTH;
-        parts.extend(mark.short().filter(|part| is_common && has_room && !parts.contains(part)));
+impl Cluster {
+    fn of_lone(nodes: &[u32]) -> Self {
+        Self {
+            name: "no links or values".into(),
+            size: nodes.len(),
+            fit: 0.0,
+            marks: Vec::new(),
+            typical: nodes[..TYPICAL.min(nodes.len())].to_vec(),
+            edges_inside: 0,
+            edges_outside: 0,
+            ties: Vec::new(),
+        }
     }
-    parts.join(", ")
+}
+
+/// The members at each centre that has any, the most first.
+fn positions(places: &[Place]) -> Vec<Vec<usize>> {
+    let mut positions = vec![Vec::new(); places.iter().map(|place| place.centre + 1).max().unwrap_or(0)];
+    places.iter().enumerate().for_each(|(at, place)| positions[place.centre].push(at));
+    positions.retain(|own| !own.is_empty());
+    positions.sort_by_key(|own| (Reverse(own.len()), own[0]));
+    positions
+}
+
+fn typical(members: &Members, positions: &[usize], places: &[Place]) -> Vec<u32> {
+    let (mut typical, degree) = (positions.to_vec(), |at: usize| members.graph.degree(members.nodes[at]));
+    typical
+        .sort_by(|&a, &b| places[a].distance.total_cmp(&places[b].distance).then(degree(b).cmp(&degree(a))));
+    typical.into_iter().take(TYPICAL).map(|at| members.nodes[at]).collect()
+}
+
+/// The edges inside and outside, the ties, and the node with the most edges inside, or else in all.
+fn ties(
+    graph: &Graph,
+    nodes: &[u32],
+    of_nodes: &[Option<(u32, f32)>],
+    count: usize,
+) -> (usize, usize, Vec<Tie>, u32) {
+    let cluster = |node: u32| of_nodes[node as usize].map(|placed| placed.0 as usize);
+    let (own, mut ties) =
+        (cluster(nodes[0]), Vec::from_iter((0..count as u32).map(|cluster| Tie { cluster, edges: 0 })));
+    let mut hub = (0, 0, Reverse(nodes[0]));
+    for &node in nodes {
+        let others = graph.neighbours(node).iter().map(|&other| cluster(other));
+        others.clone().flatten().for_each(|other| ties[other].edges += 1);
+        hub = hub.max((others.filter(|&other| other == own).count(), graph.degree(node), Reverse(node)));
+    }
+    let inside = ties.remove(own.expect("it is a member")).edges;
+    let outside = nodes.iter().map(|&node| graph.degree(node)).sum::<usize>() - inside;
+    ties.sort_by_key(|tie| Reverse(tie.edges));
+    (inside / 2, outside, ties.into_iter().filter(|tie| tie.edges > 0).take(TIES).collect(), hub.2.0)
 }

@@ -1,79 +1,79 @@
 //! From vectors to described clusters.
 
-use std::collections::BTreeMap;
-
 use ndarray::ArrayView2;
-use nettention_eval::KMeans;
 use nettention_graph::Graph;
 use nettention_nearest::Error::{NotFinite, Rows};
-use nettention_nearest::approximate_nearest;
-use nettention_random::stream;
 use rayon::prelude::*;
 
-use crate::evidence::modularity;
-use crate::louvain::communities;
-use crate::space::{Centres, Place, Space, groups_by};
-use crate::{Clusters, Error, Evidence, Request, Verdict};
+use crate::members::Members;
+use crate::segments::Profiles;
+use crate::space::{Place, Space};
+use crate::{Clusters, Error, History, Quality, Request, Verdict, communities};
 
-/// The centres come from at most this many nodes.
-const SAMPLE: usize = 10_000;
-const NEIGHBOURS: usize = 30;
-/// Under modularity's usual 1, which cuts a graph of nearest neighbours into twice the groups that people name.
-const RESOLUTION: f64 = 0.5;
-/// The factor and the amount by which joining clusters must raise the modularity.
-const JOINING: (f64, f64) = (1.3, 0.1);
-
-/// Clusters the nodes of `graph` by their `vectors`, one row each.
-///
-/// A sample of the nodes is cut into groups: by Louvain on the graph of their nearest vectors, or by k-means if
-/// the number is given. Every node then joins the group whose centre is nearest, so the time is linear in the nodes.
-/// If the number is not given and there are no real groups, all nodes form one cluster.
-pub fn find(graph: &Graph, vectors: ArrayView2<f32>, request: &Request) -> Result<Clusters, Error> {
-    request.check(graph)?;
-    check(vectors, graph.node_count())?;
-    let (nodes, seed) = (graph.node_count(), request.seed);
-    let sample = rand::seq::index::sample(&mut stream(seed, "clustered nodes", 0), nodes, nodes.min(SAMPLE));
-    let sample = sample.into_vec();
-    let space = Space::new(vectors, &sample);
-    let rows = space.rows(&sample);
-    if rows.iter().all(|&value| value == 0.0) {
-        let places = vec![Place::default(); nodes];
-        let evidence = Evidence::of(graph, rows.view(), &places, 1, seed);
-        return Ok(Clusters::new(graph, &places, evidence, request));
-    }
-    let groups = match request.count {
-        Some(count) => groups_by(KMeans::new(count), rows.view(), seed),
-        None => neighbourhoods(rows.view(), seed)?,
-    };
-    let mut centres = Centres::of(rows.view(), &groups);
-    let mut places = space.places(&centres);
-    if let Some(joined) =
-        request.count.is_none().then(|| joined_by_edges(graph, &places, centres.count(), seed)).flatten()
-    {
-        centres =
-            Centres::of(rows.view(), &Vec::from_iter(sample.iter().map(|&node| joined[places[node].centre])));
-        places = space.places(&centres);
-    }
-    let evidence = Evidence::of(graph, rows.view(), &places, centres.count(), seed);
-    if request.count.is_none() && evidence.verdict == Verdict::NoGroups {
-        places.fill(Place::default());
-    }
-    Ok(Clusters::new(graph, &places, evidence, request))
+/// One way to divide the members.
+pub struct Grouping {
+    pub places: Vec<Place>,
+    pub quality: Quality,
 }
 
-/// For each cluster the community that it is part of, if the edges keep within those far better. A few columns that
-/// the edges ignore would otherwise cut every community into pieces.
-fn joined_by_edges(graph: &Graph, places: &[Place], count: usize, seed: u64) -> Option<Vec<usize>> {
-    let mut between = BTreeMap::new();
-    for (a, b) in graph.edges().map(|(a, b)| (places[a as usize].centre, places[b as usize].centre)) {
-        *between.entry((a.min(b), a.max(b))).or_insert(0.0) += 1.0;
+impl Grouping {
+    /// `places` has one for each member, among centres in `space`.
+    pub fn judged(members: &Members, space: &Space, places: Vec<Place>) -> Self {
+        Self { quality: Quality::of(members, space, &places), places }
     }
-    between.first_key_value()?;
-    let joined = communities(count, between.into_iter().map(|((a, b), edges)| (a, b, edges)), 1.0, seed).0;
-    let within =
-        |group: &dyn Fn(usize) -> usize| modularity(graph, |node| group(places[node].centre), count, false);
-    let (apart, together) = (within(&|centre| centre), within(&|centre| joined[centre]));
-    (together > JOINING.0 * apart && together > apart + JOINING.1).then_some(joined)
+
+    pub fn count(&self) -> usize {
+        crate::space::dense(&groups(&self.places)).1
+    }
+}
+
+pub fn groups(places: &[Place]) -> Vec<usize> {
+    places.iter().map(|place| place.centre).collect()
+}
+
+/// Clusters the nodes of `graph`, or those of one kind, by their `vectors`, one row for each node of the graph.
+///
+/// Sharp communities come first. Where there are none but the members plainly differ, in their history or in columns
+/// of numbers, they are cut into segments. Otherwise they form one cluster, unless a number is given. Nodes with
+/// neither edges nor attributes form one more. The time is linear in the nodes. The crate's page has an example.
+///
+/// # Errors
+/// If [`Request::check`] refuses, if there is not one vector for each node, or if a value is not finite.
+pub fn find(graph: &Graph, vectors: ArrayView2<f32>, request: &Request) -> Result<Clusters, Error> {
+    let members = request.members(graph)?;
+    check(vectors, graph.node_count())?;
+    let of_edges = request.history.is_none().then(|| History::of_graph(graph));
+    let history = request.history.or(of_edges.as_ref()).expect("one of them is there");
+    let habits = history.among(&members);
+    let space = Space::new(vectors.view(), &members.nodes, request.seed);
+    let mut natural = communities::natural(&members, &space)?;
+    let Quality { verdict, .. } = natural.quality;
+    let is_wanted = request.count.is_none_or(|count| count == natural.count());
+    let is_sharp = verdict == Verdict::Communities && natural.quality.lie_apart();
+    let prefers_habits = members.acts && habits.differ && habits.are_dated && !(is_sharp && is_wanted);
+    let profiles = (prefers_habits || verdict == Verdict::NoGroups)
+        .then(|| Profiles::of(&members, &habits, request.encoding))
+        .flatten();
+    let segments = profiles.as_ref().and_then(|profiles| profiles.segments(&members, &space, request.count));
+    let profiles = profiles.filter(|_| segments.is_some());
+    let grouping = match (segments, request.count) {
+        (Some(segments), _) => segments,
+        (None, None) if verdict == Verdict::NoGroups => {
+            natural.places.fill(Place::default());
+            natural
+        }
+        (None, Some(count)) if !is_wanted || verdict == Verdict::NoGroups => {
+            let mut counted = Grouping::judged(&members, &space, space.divided(count));
+            // Real groups stay real when they are cut up or joined.
+            if verdict != Verdict::NoGroups && counted.quality.verdict != Verdict::Communities {
+                counted.quality.verdict = verdict;
+            }
+            counted.quality.natural_count = (verdict != Verdict::NoGroups).then(|| natural.count());
+            counted
+        }
+        _ => natural,
+    };
+    Ok(Clusters::new(&members, grouping, &habits, profiles, request))
 }
 
 fn check(vectors: ArrayView2<f32>, nodes: usize) -> Result<(), Error> {
@@ -82,13 +82,4 @@ fn check(vectors: ArrayView2<f32>, nodes: usize) -> Result<(), Error> {
     }
     let is_unfit = |&row: &usize| !vectors.row(row).fold(true, |all, value| all & value.is_finite());
     (0..nodes).into_par_iter().find_first(is_unfit).map_or(Ok(()), |row| Err(NotFinite { row }.into()))
-}
-
-/// The communities of the graph that joins each row to its nearest; mutual neighbours count twice.
-fn neighbourhoods(rows: ArrayView2<f32>, seed: u64) -> Result<Vec<usize>, Error> {
-    // Fewer in a small graph, whose groups are small too.
-    let neighbours = (3 * rows.nrows().isqrt() / 4).clamp(2, NEIGHBOURS);
-    let nearest = approximate_nearest(rows, neighbours, seed)?;
-    let edges = nearest.indexed_iter().map(|((row, _), near)| (row, near.node as usize, 1.0));
-    Ok(communities(rows.nrows(), edges, RESOLUTION, seed).0)
 }

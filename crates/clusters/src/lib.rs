@@ -1,18 +1,26 @@
 #![doc = include_str!("../README.md")]
 
 mod clusters;
+mod communities;
+mod constants;
 mod error;
-mod evidence;
 mod find;
+mod history;
 mod louvain;
 mod marks;
+mod members;
+mod names;
+mod quality;
 mod request;
+mod segments;
 mod space;
 
 pub use clusters::{Cluster, Clusters, Tie};
 pub use error::Error;
-pub use evidence::{Evidence, Verdict};
 pub use find::find;
+pub use history::History;
 pub use marks::{Mark, Relation};
+pub use members::acting_kind;
+pub use quality::{Quality, Verdict};
 pub use request::{Categories, MOST_CLUSTERS, Request};
 pub use {ndarray, nettention_graph as graph};

@@ -3,20 +3,25 @@
 use nettention_encoding::Encoding;
 use nettention_graph::Graph;
 
-use crate::Error;
+use crate::members::Members;
+use crate::{Error, History};
 
 /// The most clusters that may be asked for.
 pub const MOST_CLUSTERS: usize = 1000;
 
-/// How to cluster, and with what to describe the clusters. Only `count` and `seed` change who is in which.
+/// How to cluster, and with what to describe the clusters. `categories` and `node_name` only describe.
 #[derive(Clone, Copy, Default)]
 #[non_exhaustive]
 pub struct Request<'a> {
-    /// The number of clusters; by default it is chosen.
+    /// The number of clusters, beside that of the nodes of which nothing is known; by default it is chosen.
     pub count: Option<usize>,
     /// The same seed gives the same clusters.
     pub seed: u64,
-    /// How the graph's attributes were made. Without it they describe nothing.
+    /// The kind of node to cluster; by default the [`acting_kind`](crate::acting_kind).
+    pub entity: Option<&'a str>,
+    /// What the nodes have done; by default [`History::of_graph`].
+    pub history: Option<&'a History>,
+    /// How the graph's attributes were made. Without it they describe nothing, and count only through the vectors.
     pub encoding: Option<&'a Encoding>,
     /// A column that is no attribute, such as a label.
     pub categories: Option<Categories<'a>>,
@@ -26,8 +31,17 @@ pub struct Request<'a> {
 
 impl Request<'_> {
     /// Refuses what [`find`](crate::find) would refuse whatever the vectors, so that none are trained in vain.
+    ///
+    /// # Errors
+    /// If there is no such kind, if the count is out of range, or if the categories do not match the nodes.
     pub fn check(&self, graph: &Graph) -> Result<(), Error> {
-        let (nodes, most) = (graph.node_count(), graph.node_count().min(MOST_CLUSTERS));
+        self.members(graph).map(drop)
+    }
+
+    pub(crate) fn members<'a>(&self, graph: &'a Graph) -> Result<Members<'a>, Error> {
+        let members = Members::of(graph, self.entity)?;
+        let (nodes, most) =
+            (graph.node_count(), (members.nodes.len() + members.lone.len()).min(MOST_CLUSTERS));
         if let Some(count) = self.count.filter(|count| !(1..=most).contains(count)) {
             return Err(Error::Count { count, most });
         }
@@ -35,7 +49,7 @@ impl Request<'_> {
             Some(Categories { column, of_nodes, .. }) => {
                 Err(Error::Categories { column: column.into(), cells: of_nodes.len(), nodes })
             }
-            None => Ok(()),
+            None => Ok(members),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! A column of the node table, shown beside ids so that a person can read an answer.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 use nettention_io::{Column, Table};
 
@@ -11,7 +12,7 @@ const NAMING_WORDS: [&str; 4] = ["name", "title", "username", "label"];
 
 /// One cell for each node of a network. It outlives the network.
 #[derive(Clone, Debug, PartialEq)]
-pub struct NodeNames(Column);
+pub struct NodeNames(pub(crate) Column);
 
 impl NodeNames {
     /// The column's header, as its table spells it.
@@ -53,14 +54,22 @@ impl Network {
     }
 
     /// The column whose header says that it names the nodes, such as `name`, `title` or `page_name`, if any does.
+    /// One that was ignored or dropped may be private, and is passed over.
     pub fn likely_names(&self) -> Option<NodeNames> {
         let rank = |column: &Column| {
             let last = column.name.rsplit(|c: char| !c.is_alphanumeric()).next()?;
             let word = NAMING_WORDS.iter().position(|word| word.eq_ignore_ascii_case(last))?;
             Some((last.len() < column.name.len(), word))
         };
-        let ranked = self.plain_columns().filter_map(|column| Some((rank(column)?, column)));
+        let ranked = self.used_columns().filter_map(|column| Some((rank(column)?, column)));
         ranked.min_by_key(|&(rank, _)| rank).map(|(_, column)| NodeNames(column.clone()))
+    }
+
+    /// The plain columns that became attributes.
+    pub(crate) fn used_columns(&self) -> impl Iterator<Item = &Column> {
+        let used = HashSet::<&str>::from_iter(self.encoding().columns());
+        let columns = self.loaded.table.columns().iter();
+        columns.filter(move |column| column.is_scalar() && used.contains(column.name.as_str()))
     }
 
     fn plain_columns(&self) -> impl Iterator<Item = &Column> {

@@ -16,6 +16,7 @@ mod parts;
 mod predict;
 mod predictor_steps;
 mod reading;
+mod report;
 mod shards;
 mod steps;
 mod table;
@@ -63,6 +64,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(parts::part_graph, module)?)?;
     module.add_function(wrap_pyfunction!(parts::part_key, module)?)?;
     module.add_function(wrap_pyfunction!(parts::table_part, module)?)?;
+    module.add_function(wrap_pyfunction!(report::report, module)?)?;
     module.add_function(wrap_pyfunction!(run_command, module)?)?;
     module.add_function(wrap_pyfunction!(shards::add_neighbours, module)?)?;
     Ok(())

@@ -1,4 +1,4 @@
-//! A column of the mapped nodes, with each different value stored once.
+//! A column of the page, with each different value stored once.
 
 use std::collections::HashMap;
 
@@ -9,12 +9,18 @@ pub const LONGEST_NAME: usize = 500;
 /// A column's different values share this many characters, though each may have at least [`SHORTEST_CUT`].
 const COLUMN_CHARACTERS: usize = 2_000_000;
 const SHORTEST_CUT: usize = 80;
+const LONGEST_PARAGRAPH: usize = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     Categories,
+    /// Lists such as `Comedy|Drama`.
+    Tags,
     Scale,
+    Chances,
+    /// One to a line.
+    Reasons,
     Text,
     Names,
     Groups,
@@ -45,26 +51,34 @@ impl Column {
             found.entry(cell).or_insert((at, 0)).1 += 1;
         }
         let key = |(first, count): (usize, usize)| {
-            if kind == Kind::Scale { number(first) } else { Some(-(count as f64)) }
+            if matches!(kind, Kind::Scale | Kind::Chances) { number(first) } else { Some(-(count as f64)) }
         };
         let mut keyed: Vec<_> =
             found.into_iter().filter_map(|(value, found)| Some((key(found)?, value))).collect();
         keyed.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(b.1)));
         let places: HashMap<&str, i32> = keyed.iter().map(|&(_, value)| value).zip(0..).collect();
         let room = (COLUMN_CHARACTERS / keyed.len().max(1)).clamp(SHORTEST_CUT, LONGEST_NAME);
-        let longest = if kind == Kind::Names { LONGEST_NAME } else { room };
+        let longest = if matches!(kind, Kind::Names | Kind::Reasons) { LONGEST_NAME } else { room };
         Self {
-            name: shortened(name, SHORTEST_CUT),
+            name: label(name),
             kind,
             values: keyed.iter().map(|(_, value)| shortened(value, longest)).collect(),
             codes: cells().map(|cell| places.get(cell).copied().unwrap_or(-1)).collect(),
         }
     }
 
-    /// `codes` holds a position in `names` for each point.
-    pub fn of_groups<'a>(names: impl Iterator<Item = &'a str>, codes: Vec<i32>) -> Self {
-        let values = names.map(|name| shortened(name, LONGEST_NAME)).collect();
-        Self { name: "group found".into(), kind: Kind::Groups, values, codes }
+    /// No point is in a group yet.
+    pub fn of_groups(points: usize) -> Self {
+        Self { name: "group found".into(), kind: Kind::Groups, values: Vec::new(), codes: vec![-1; points] }
+    }
+
+    pub fn is_of_groups(&self) -> bool {
+        self.kind == Kind::Groups
+    }
+
+    pub fn add_group(&mut self, name: &str, points: impl Iterator<Item = u32>) {
+        points.for_each(|point| self.codes[point as usize] = self.values.len() as i32);
+        self.values.push(shortened(name, LONGEST_NAME));
     }
 }
 
@@ -72,6 +86,16 @@ impl Column {
 fn without_zeros(cell: &str, number: Option<f64>) -> &str {
     let whole = cell.trim_end_matches('0').strip_suffix(['.', ',']);
     whole.filter(|whole| number.is_some() && whole.parse().ok() == number).unwrap_or(cell)
+}
+
+/// A heading or the name of a column.
+pub fn label(text: &str) -> String {
+    shortened(text, SHORTEST_CUT)
+}
+
+/// Sentences, which may quote a cell of any length.
+pub fn paragraph(text: impl Into<String>) -> String {
+    shortened(&text.into(), LONGEST_PARAGRAPH)
 }
 
 pub fn shortened(text: &str, characters: usize) -> String {

@@ -1,16 +1,15 @@
 //! Each mapped node's edges to other mapped nodes, with their direction, type and sign.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use nettention_graph::Graph;
 use serde::Serialize;
 
-use crate::column::shortened;
+use crate::column::{Column, Kind, label};
 
 /// Both ends of the edges that are kept, over all nodes.
 const MOST_ARCS: usize = 500_000;
-const LONGEST_TYPE: usize = 80;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Edges {
@@ -19,6 +18,8 @@ pub struct Edges {
     /// Beside each link, its place in `relations`. Both are empty where all edges are plain.
     ways: Vec<Vec<usize>>,
     relations: Vec<Relation>,
+    /// Their cells are those of point 0's links, then of point 1's, and so on.
+    link_columns: Vec<Column>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -60,13 +61,15 @@ impl Edges {
             arcs.truncate(most);
         }
         let links = arcs.iter().map(|arcs| arcs.iter().map(|arc| arc.other).collect()).collect();
-        let (mut edges, types) =
-            (Self { links, ways: Vec::new(), relations: Vec::new() }, graph.edge_types());
+        let (mut edges, types) = (
+            Self { links, ways: Vec::new(), relations: Vec::new(), link_columns: Vec::new() },
+            graph.edge_types(),
+        );
         if graph.is_directed() || graph.is_signed() || !types.is_empty() {
             let mut places = BTreeMap::new();
             let mut way = |&Arc { edge_type, negative, direction, .. }: &Arc| {
                 *places.entry((edge_type, negative, direction)).or_insert_with(|| {
-                    let edge_type = shortened(types.get(usize::from(edge_type)).unwrap_or(&""), LONGEST_TYPE);
+                    let edge_type = label(types.get(usize::from(edge_type)).unwrap_or(&""));
                     edges.relations.push(Relation { edge_type, negative, direction });
                     edges.relations.len() - 1
                 })
@@ -74,6 +77,32 @@ impl Edges {
             edges.ways = arcs.iter().map(|arcs| arcs.iter().map(&mut way).collect()).collect();
         }
         edges
+    }
+
+    /// Adds a column of the rows that join `ends`, which are points. A link shows the last row that goes its own way,
+    /// or else the last that goes the other.
+    pub fn add_column<S: AsRef<str>>(
+        &mut self,
+        (name, kind): (&str, Kind),
+        ends: impl Iterator<Item = Option<(u32, u32)>>,
+        cell: impl Fn(usize) -> S,
+        number: impl Fn(usize) -> Option<f64>,
+    ) {
+        let last: HashMap<_, _> = ends.enumerate().filter_map(|(row, ends)| Some((ends?, row))).collect();
+        let mut rows = Vec::new();
+        for ((point, links), own) in self.links.iter().enumerate().zip(0..) {
+            for (at, &other) in links.iter().enumerate() {
+                let is_inward = self
+                    .ways
+                    .get(point)
+                    .is_some_and(|ways| self.relations[ways[at]].direction == Direction::In);
+                let (a, b) = if is_inward { (other, own) } else { (own, other) };
+                rows.push(last.get(&(a, b)).or(last.get(&(b, a))).copied());
+            }
+        }
+        let cells = Vec::from_iter(rows.iter().map(|row| row.map(&cell)));
+        let cells = Vec::from_iter(cells.iter().map(|cell| cell.as_ref().map_or("", S::as_ref)));
+        self.link_columns.push(Column::new(name, kind, &cells, |at| number(rows[at]?)));
     }
 }
 

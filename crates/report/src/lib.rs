@@ -1,14 +1,23 @@
 #![doc = include_str!("../README.md")]
 
+mod chart;
 mod column;
+mod diagram;
 mod edges;
 mod error;
+mod findings;
 mod layout;
+mod list;
 mod map;
 mod page;
 mod report;
+mod words;
 
+pub use chart::{Axis, Chart};
+pub use diagram::Leak;
 pub use error::Error;
+pub use findings::Similarity;
+pub use list::{List, MOST_ROWS};
 pub use map::{MOST_NODES, Map};
 pub use report::Report;
 pub use {ndarray, nettention_graph as graph};

@@ -4,13 +4,26 @@ macro_rules! files {
     ($($name:literal),*) => { [$(include_str!(concat!("page/", $name))),*] };
 }
 
-/// Each comes after those that it imports.
+/// What every page runs. Each module comes after those that it imports.
 const MODULES: &[&str] = &files![
     "words.js",
     "dom.js",
-    "data.js",
+    "report.js",
     "colours.js",
     "search.js",
+    "csv.js",
+    "charts.js",
+    "lines.js",
+    "diagram.js",
+    "ranking.js",
+    "summary.js",
+    "cards.js",
+    "main.js"
+];
+
+/// What a page with a map runs after those.
+const MAP_MODULES: &[&str] = &files![
+    "data.js",
     "state.js",
     "camera.js",
     "address.js",
@@ -18,34 +31,35 @@ const MODULES: &[&str] = &files![
     "names.js",
     "plot.js",
     "gestures.js",
-    "tooltip.js",
-    "csv.js",
     "lists.js",
+    "origin.js",
+    "tooltip.js",
     "results.js",
     "legend.js",
     "panel.js",
-    "summary.js",
     "groups.js",
-    "charts.js",
-    "cards.js",
-    "main.js"
+    "doubts.js",
+    "explorer.js"
 ];
 
-pub fn around(json: &str) -> String {
+pub fn around(json: &str, has_map: bool) -> String {
+    let (explorer, of_map) =
+        if has_map { (include_str!("page/explorer.html"), MAP_MODULES) } else { ("", &[][..]) };
     format!(
         include_str!("page/page.html"),
         style = files!["base.css", "explorer.css", "cards.css"].concat(),
+        explorer = explorer,
         // Only `<` can end a script element, and JSON holds it only inside strings.
         data = json.replace('<', "\\u003c"),
-        script = script(),
+        script = script(&[MODULES, of_map].concat()),
     )
 }
 
 /// The files are modules so that a linter can check each alone. One file can load none, so here they share a scope.
-fn script() -> String {
+fn script(modules: &[&str]) -> String {
     let mut script = String::new();
     let mut is_import = false;
-    for line in MODULES.iter().flat_map(|module| module.lines()) {
+    for line in modules.iter().flat_map(|module| module.lines()) {
         is_import |= line.starts_with("import ");
         if !is_import {
             script.extend([line.strip_prefix("export ").unwrap_or(line), "\n"]);

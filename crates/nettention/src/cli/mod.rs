@@ -15,6 +15,7 @@ mod label_columns;
 mod links;
 mod memory;
 mod methods;
+mod page;
 mod predict;
 mod predict_summary;
 mod report;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Console, GraphArgs, TrainArgs, extension};
+use super::{Console, GraphArgs, TrainArgs, extension, page};
 use crate::{Model, ReportOptions};
 
 #[derive(clap::Args)]
@@ -21,9 +21,9 @@ pub struct Args {
     /// The heading of the page [default: the graph's file name]
     #[arg(long, value_name = "TEXT")]
     title: Option<String>,
-    /// The column that names the nodes [default: one called name, title or the like]
+    /// The column that names the nodes [default: one called name, title or the like], or one of the edges; may repeat
     #[arg(long, value_name = "COLUMN")]
-    show: Option<String>,
+    show: Vec<String>,
     /// Leave out the scores and what predicts the label, and the training that they need
     #[arg(long)]
     no_scores: bool,
@@ -42,22 +42,18 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     let mut options = ReportOptions::new(args.title.unwrap_or_else(|| args.graph.name()));
     options.scores = !args.no_scores;
     let mut reading = args.graph.options();
-    reading.keep_table = true;
+    (reading.keep_table, reading.keep_edges) = (true, true);
     let model = args.model.map(Model::load).transpose()?;
     let reading = model.iter().fold(reading, |reading, model| model.read_options(reading));
     let network = args.graph.load_with(&reading, console)?;
-    options.names = args.show.map(|column| network.names(&column)).transpose()?;
+    args.show.iter().try_for_each(|column| options.show(&network, column))?;
 
     let page = match model {
         Some(model) => crate::report_model(&network, &model, &options, Some(console))?,
         None => crate::report(&network, &embedder, &options, Some(console))?,
     };
-    nettention_io::write_whole(&args.out, |file| file.write_all(page.as_bytes()))?;
+    page::write(&args.out, &page)?;
     console.clear();
-    console.note(format_args!(
-        "wrote {} ({:.1} MB); open it in a browser",
-        args.out.display(),
-        page.len() as f64 / 1e6
-    ));
+    page::tell(&args.out, console);
     Ok(())
 }

@@ -1,152 +1,66 @@
-//! What predicts the label, how well, and where it looks wrong.
+//! A label column on the page: as colours, as guesses and as doubts.
 
 use nettention_encoding::{DecimalMark, Number};
-use nettention_models::Observer;
-use nettention_predict::{Measure, Score};
-use nettention_report::{Map, Report};
+use nettention_report::{List, Map};
 
-use super::scores::FEWEST_LABELS;
-use super::words::{CHECKS, TRUST, counted, listed, percent, sentence};
 use crate::target::{joined, kind_of};
-use crate::{Error, Labels, Network, PredictOptions, Prediction, TargetKind, Vectors, predict_vectors};
+use crate::{Labels, Network, NodeNames, Prediction, TargetKind};
 
 /// From here on, a known label looks wrong.
 const DOUBTFUL: f32 = 0.9;
-const MOST_DOUBTS: usize = 100;
-const MOST_REASONS: usize = 8;
-/// A smaller fall in the score is noise.
-const LEAST_FALL: f64 = 0.002;
 
-pub struct LabelStudy<'a> {
-    labels: &'a Labels,
-    kind: TargetKind,
-    /// If it was asked for: what was learned, or why nothing could be.
-    learned: Option<Result<Prediction, String>>,
-}
-
-impl<'a> LabelStudy<'a> {
-    /// `None` without a label.
-    pub fn of(
-        network: &'a Network,
-        vectors: &Vectors,
-        learns: bool,
-        seed: u64,
-        observer: Option<&dyn Observer>,
-    ) -> Result<Option<Self>, Error> {
-        let Some(labels) = network.labels() else { return Ok(None) };
-        let (mut study, options) =
-            (Self { labels, kind: kind_of(labels), learned: None }, PredictOptions::default());
-        if learns && study.known() < FEWEST_LABELS {
-            study.learned = Some(Err(format!("with {} known, there are too few to test on", study.known())));
-        } else if learns {
-            study.learned = Some(
-                match predict_vectors(network, vectors.values(), &options.quick(true).seed(seed), observer) {
-                    Err(Error::Interrupted) => return Err(Error::Interrupted),
-                    outcome => outcome.map_err(|reason| reason.to_string()),
-                },
-            );
+pub fn colour(map: &mut Map, labels: &Labels) {
+    let Labels { name, names, .. } = labels;
+    let cell = |node| joined(names, labels.of(node).iter().map(|&label| label as usize));
+    match kind_of(labels) {
+        TargetKind::Number => {
+            let mark = names.iter().find_map(|name| Number::parse(name)?.mark()).or(Some(DecimalMark::Point));
+            map.add_scale(name, cell, |node| Number::parse(&cell(node))?.value(mark));
         }
-        Ok(Some(study))
-    }
-
-    fn known(&self) -> usize {
-        self.labels.classes.iter().flatten().count()
-    }
-
-    fn prediction(&self) -> Option<&Prediction> {
-        self.learned.as_ref()?.as_ref().ok()
-    }
-
-    pub fn has_classes_to_score(&self) -> bool {
-        self.kind != TargetKind::Number && self.known() >= FEWEST_LABELS
-    }
-
-    /// The nodes whose label looks wrong, worst first, each with its label and a likelier one.
-    pub fn doubts(&self) -> Vec<(u32, String, String)> {
-        let Some(found) = self.prediction() else { return Vec::new() };
-        let mut rows =
-            Vec::from_iter((0..found.nodes.len()).filter(|&row| found.doubts[row] >= Some(DOUBTFUL)));
-        rows.sort_by(|&a, &b| found.doubts[b].unwrap_or(0.0).total_cmp(&found.doubts[a].unwrap_or(0.0)));
-        let doubt = |row: usize| Some((found.nodes[row], found.cell(row), found.likelier(row)?));
-        rows.into_iter().filter_map(doubt).take(MOST_DOUBTS).collect()
-    }
-
-    pub fn colour(&self, map: &mut Map) {
-        let Labels { name, names, .. } = self.labels;
-        let cell = |node| joined(names, self.labels.of(node).iter().map(|&label| label as usize));
-        if self.kind != TargetKind::Number {
-            return map.add_categories(name, cell);
-        }
-        let mark = names.iter().find_map(|name| Number::parse(name)?.mark()).or(Some(DecimalMark::Point));
-        map.add_scale(name, cell, |node| Number::parse(&cell(node))?.value(mark));
-    }
-
-    pub fn add(&self, page: &mut Report) {
-        let name = &self.labels.name;
-        let found = match &self.learned {
-            Some(Ok(found)) => &found.assessment,
-            Some(Err(reason)) => {
-                return page.add_finding(TRUST, format!("“{name}” gets no score: {reason}."));
-            }
-            None => return,
-        };
-        page.add_finding(TRUST, in_words(name, &found.score));
-        let reasons = found.reasons.iter().filter(|reason| reason.fall >= LEAST_FALL).take(MOST_REASONS);
-        let reasons = Vec::from_iter(reasons.map(|reason| (reason.to_string(), reason.fall)));
-        if !reasons.is_empty() {
-            let first = listed(reasons.iter().take(2).map(|reason| reason.0.clone()), 2);
-            page.add_finding(TRUST, format!("What tells most about it: {first}."));
-            let note =
-                format!("How far the {} falls when each is shuffled among the nodes.", found.score.measure);
-            page.set_influences(name, reasons, note);
-        }
-        let note = "Each value was guessed while it was hidden. A rare case looks wrong too, so check before you change it.";
-        Some(self.doubts())
-            .filter(|doubts| !doubts.is_empty())
-            .into_iter()
-            .for_each(|doubts| page.set_doubts(name, doubts, note));
-    }
-
-    pub fn add_checks(&self, page: &mut Report) {
-        let Some(found) = self.prediction() else { return };
-        found.assessment.warnings.iter().for_each(|warning| page.add_finding(CHECKS, sentence(warning)));
-        match self.doubts().len() {
-            0 => {}
-            count => {
-                let (least, nodes) =
-                    (if count == MOST_DOUBTS { "at least " } else { "" }, counted(count, "node"));
-                page.add_finding(
-                    CHECKS,
-                    format!("“{}” looks wrong on {least}{nodes}, listed below.", found.label),
-                );
-            }
-        }
+        TargetKind::Tags => map.add_tags(name, cell),
+        _ => map.add_categories(name, cell),
     }
 }
 
-fn in_words(name: &str, score: &Score) -> String {
-    let (right, usual) = match &score.rare {
-        Some(rare) => (rare.accuracy, 1.0 - rare.share),
-        None => (score.value, score.commonest),
+/// The nodes whose label looks wrong, worst first, each with its label and a likelier one.
+pub fn doubts(found: &Prediction) -> Vec<(u32, String, String)> {
+    let mut rows = Vec::from_iter((0..found.nodes.len()).filter(|&row| found.doubts[row] >= Some(DOUBTFUL)));
+    rows.sort_by(|&a, &b| found.doubts[b].unwrap_or(0.0).total_cmp(&found.doubts[a].unwrap_or(0.0)));
+    rows.into_iter()
+        .filter_map(|row| Some((found.nodes[row], found.cell(row), found.likelier(row)?)))
+        .collect()
+}
+
+/// The rows whose label was blank: by the chance of the rarer of two classes, or else by the number or the certainty.
+pub fn guesses(network: &Network, found: &Prediction, names: Option<&NodeNames>) -> Option<List> {
+    let rows = Vec::from_iter((0..found.nodes.len()).filter(|&row| found.guessed[row]));
+    rows.first()?;
+    let rare = found
+        .assessment
+        .score
+        .rare
+        .as_ref()
+        .and_then(|rare| found.names.iter().position(|name| *name == rare.label));
+    let value = |row: usize| match (rare, found.probability(row)) {
+        (Some(class), _) => found.probabilities[[row, class]].into(),
+        (None, Some(probability)) => probability.into(),
+        (None, None) => found.numbers[row].value,
     };
-    let (right, usual) = (percent(right.max(0.0)), percent(usual.max(0.0)));
-    let guessed = format!(
-        "Where “{name}” was hidden, {right} were guessed right; always giving the commonest value gets {usual}."
-    );
-    match (score.measure, &score.rare) {
-        (Measure::R2, _) => format!(
-            "Where “{name}” was hidden, the guesses explained {right} of its variation; its mean explains none."
-        ),
-        (Measure::MicroF1, _) => format!(
-            "Where “{name}” was hidden, the guessed tags agreed with the true ones to {right}; the commonest get {usual}."
-        ),
-        (_, Some(rare)) => {
-            let (top, hits, share) = (rare.top, percent(rare.top_precision), percent(rare.share));
-            format!(
-                "{guessed} Of the {top} likeliest to be “{}”, {hits} are, against {share} of all.",
-                rare.label
-            )
-        }
-        _ => guessed,
+    let mut list = List::ranked(format!("Guesses of {}", found.label), rows, value);
+    list.add_names("id", |row| network.graph().given_id(found.nodes[row]));
+    list.set_nodes(|row| found.nodes[row]);
+    names.into_iter().for_each(|names| list.add_names(names.column(), |row| names.of(found.nodes[row])));
+    if found.kind == TargetKind::Number {
+        let Prediction { numbers, .. } = found;
+        list.add_scale(&found.label, |row| found.cell(row), |row| Some(value(row)));
+        list.add_scale("low", |row| found.spelled(row, numbers[row].low), |row| Some(numbers[row].low));
+        list.add_scale("high", |row| found.spelled(row, numbers[row].high), |row| Some(numbers[row].high));
+        list.set_note("Four true values in five lie between low and high.");
+    } else {
+        list.add_categories(&found.label, |row| found.cell(row));
+        let name = rare
+            .map_or("chance that it is right".into(), |class| format!("chance of {}", found.names[class]));
+        list.add_chances(&name, |row| Some(value(row)));
     }
+    Some(list)
 }

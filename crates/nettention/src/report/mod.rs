@@ -1,26 +1,30 @@
 //! One HTML page about a network and its vectors.
 
-mod columns;
-mod groups;
+mod answers;
 mod label;
-mod reading;
-mod scores;
 mod suggestions;
 mod training;
-mod words;
 
 use std::sync::OnceLock;
 
 use nettention_models::{Event, Observer};
-use nettention_report::{Map, Report};
+use nettention_report::{MOST_NODES, Map, Report, Similarity};
 
-use crate::evaluate::evaluate_fitted;
+use crate::links::RankWith;
 use crate::training::tell;
 use crate::{
-    ClusterOptions, Embedder, Error, Model, Network, NodeNames, Training, Vectors, clusters_vectors,
-    evaluate_vectors, with_threads,
+    ClusterOptions, Clusters, Embedder, Error, Model, Network, NodeNames, PredictOptions, Prediction,
+    Training, Vectors, clusters_vectors, predict_vectors, with_threads,
 };
-use label::LabelStudy;
+pub use answers::{report_clusters, report_prediction};
+
+/// The method that every other stands beside.
+const BASELINE: &str = "smoothed";
+/// A score from fewer cases is mostly luck.
+const FEWEST_LABELS: usize = 50;
+const FEWEST_EDGES: usize = 150;
+/// The kinds of node that are grouped.
+const MOST_KINDS: usize = 4;
 
 /// What a report holds.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,17 +37,53 @@ pub struct ReportOptions {
     pub scores: bool,
     /// What to call the nodes; by default [`Network::likely_names`], or else their ids.
     pub names: Option<NodeNames>,
+    /// Columns of [`Network::edge_rows`] to show beside each link, as the weight always is.
+    pub edge_columns: Vec<String>,
 }
 
 impl ReportOptions {
     /// A report with scores.
     pub fn new(title: impl Into<String>) -> Self {
-        Self { title: title.into(), scores: true, names: None }
+        Self { title: title.into(), scores: true, names: None, edge_columns: Vec::new() }
+    }
+
+    /// Calls the nodes by `column`, even if it was ignored or dropped; or else shows that column of the edges.
+    ///
+    /// # Errors
+    /// If there is no such column.
+    pub fn show(&mut self, network: &Network, column: &str) -> Result<(), Error> {
+        let edges = &network.edge_rows().columns;
+        match network.names(column) {
+            Err(_) if edges.position(column).is_some() => self.edge_columns.push(column.into()),
+            Err(Error::NoColumn { name, mut known }) => {
+                known.extend(edges.columns().iter().map(|column| column.name.clone()));
+                return Err(Error::NoColumn { name, known });
+            }
+            names => self.names = Some(names?),
+        }
+        Ok(())
+    }
+
+    fn names_in(&self, network: &Network) -> Option<NodeNames> {
+        self.names.clone().or_else(|| network.likely_names())
     }
 }
 
-/// Trains the method and returns a page that needs no network: a summary, a map of the nodes, their groups, scores
-/// and what was read. The map shows table columns if [`ReadOptions::keep_table`](crate::ReadOptions) kept them.
+/// Trains the method and returns a page that needs no network: a summary, a map of the nodes, their groups, guesses
+/// for blank labels, scores and what was read. The map shows table columns if
+/// [`ReadOptions::keep_table`](crate::ReadOptions) kept them.
+///
+/// ```no_run
+/// use nettention::{Embedder, Network, ReportOptions};
+///
+/// let network = Network::load("cora", &Default::default())?;
+/// let page = nettention::report(&network, &Embedder::default(), &ReportOptions::new("Cora"), None)?;
+/// std::fs::write("cora.html", page)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// If the method cannot be fitted, or the observer stops it. What cannot be scored is said on the page.
 pub fn report(
     network: &Network,
     embedder: &Embedder,
@@ -52,92 +92,165 @@ pub fn report(
 ) -> Result<String, Error> {
     with_threads(embedder.threads, || {
         let fitted = embedder.fit_with(network, observer, None)?;
-        let add_scores = |page: &mut Report, with_classes| {
-            let own = |network: &Network| {
-                evaluate_fitted(network, embedder, Some(fitted.vectors.values()), observer)
-            };
-            let score =
-                |network: &Network, reference: &Embedder| crate::evaluate(network, reference, observer);
-            scores::add(page, network, with_classes, embedder, own, score)
-        };
-        page(network, &fitted.vectors, &fitted.training, fitted.model.as_ref(), options, observer, add_scores)
+        let mut page = page(
+            network,
+            &fitted.vectors,
+            &fitted.training,
+            fitted.model.as_ref(),
+            options.scores.then_some(embedder),
+            options,
+            observer,
+        )?;
+        match similarity(network, embedder, options, observer)? {
+            Ok(own) if embedder.method == BASELINE => page.describe_similarity(&own, None),
+            Ok(own) => {
+                let baseline = Embedder::new(BASELINE).dim(embedder.dim).seed(embedder.seed);
+                page.describe_similarity(
+                    &own,
+                    similarity(network, &baseline, options, observer)?.ok().as_ref(),
+                );
+            }
+            Err(reason) => page.describe_untested(&reason),
+        }
+        Ok(page.to_html())
     })?
 }
 
-/// [`report`] on a saved model, which is not trained again. Its link scores are therefore marked as inflated.
+/// [`report`] on a saved model, which is not trained again. Its vectors get no score on links, which it may know.
+///
+/// # Errors
+/// If the model cannot be applied to the network, or the observer stops it.
 pub fn report_model(
     network: &Network,
     model: &Model,
     options: &ReportOptions,
     observer: Option<&dyn Observer>,
 ) -> Result<String, Error> {
-    let (vectors, training) = (model.apply(network, observer)?, model.training());
-    let add_scores = |page: &mut Report, with_classes| {
-        let own = |network: &Network| evaluate_vectors(network, &vectors, training.seed, observer);
-        let score = |network: &Network, reference: &Embedder| {
-            evaluate_vectors(
-                network,
-                &reference.fit_with(network, observer, None)?.vectors,
-                training.seed,
-                observer,
-            )
-        };
-        scores::add(page, network, with_classes, &model.embedder(), own, score)
-    };
-    page(network, &vectors, training, Some(model), options, observer, add_scores)
+    let mut page = page(
+        network,
+        &model.apply(network, observer)?,
+        model.training(),
+        Some(model),
+        None,
+        options,
+        observer,
+    )?;
+    page.describe_untested("the saved model may know any link that could be hidden from it");
+    Ok(page.to_html())
 }
 
-/// `add_scores` is told whether the label has classes that are worth scoring.
+/// `method` is trained again for the suggestions, without the edges that their ranking learns from.
 fn page(
     network: &Network,
     vectors: &Vectors,
     training: &Training,
     model: Option<&Model>,
+    method: Option<&Embedder>,
     options: &ReportOptions,
     observer: Option<&dyn Observer>,
-    add_scores: impl FnOnce(&mut Report, bool) -> Result<(), Error>,
-) -> Result<String, Error> {
-    let (seed, names) = (training.seed, options.names.clone().or_else(|| network.likely_names()));
-    let naming = ClusterOptions { count: None, names };
-    let found = clusters_vectors(network, vectors, &naming, seed, observer)?;
-    let study = LabelStudy::of(network, vectors, options.scores, seed, observer)?;
+) -> Result<Report, Error> {
+    let (graph, seed) = (network.graph(), training.seed);
+    let names = options.names_in(network);
+    let groups = groups(network, vectors, names.as_ref(), seed, observer)?;
+    let labels = network.labels().filter(|_| options.scores);
+    let learned = labels.map(|labels| match labels.classes.iter().flatten().count() {
+        known if known < FEWEST_LABELS => {
+            Ok(Err(format!("with {known} known, there are too few to test on")))
+        }
+        _ => unless_interrupted(predict_vectors(
+            network,
+            vectors.values(),
+            &PredictOptions::default().quick(true).seed(seed),
+            observer,
+        )),
+    });
+    let learned: Option<Result<Prediction, String>> = learned.transpose()?;
+    let doubts = learned.iter().flatten().flat_map(label::doubts).collect::<Vec<_>>();
 
-    let typical = found.clusters.iter().flat_map(|cluster| cluster.typical.iter().copied());
-    let featured: Vec<u32> =
-        typical.chain(study.iter().flat_map(LabelStudy::doubts).map(|doubt| doubt.0)).collect();
-    let mut map = lay_out(network, vectors, &featured, seed, observer)?;
-    study.iter().for_each(|study| study.colour(&mut map));
-    if found.clusters.len() > 1 {
-        map.add_groups(&found);
-    }
-    let left_out = columns::add(&mut map, network, naming.names.as_ref());
-    suggestions::add(&mut map, network, vectors, seed, observer)?;
+    let typical = groups.iter().flat_map(|found| &found.clusters).flat_map(|cluster| &cluster.typical);
+    let featured = Vec::from_iter(typical.copied().chain(doubts.iter().take(100).map(|doubt| doubt.0)));
+    let mut map = watched(observer, |progress| {
+        Map::sampled(graph, vectors.values(), &featured, MOST_NODES, seed, progress)
+    })?;
+    network.labels().into_iter().for_each(|labels| label::colour(&mut map, labels));
+    groups.iter().filter(|found| found.clusters.len() > 1).for_each(|found| map.add_groups(found));
+    map.add_kinds(graph);
+    add_columns(&mut map, network, options);
+    let with = method.map_or(RankWith::Vectors { vectors, seed }, RankWith::Method);
+    suggestions::add(&mut map, network, with, names.as_ref(), observer)?;
 
     let subtitle = format!("{}, {} numbers a node, seed {seed}", training.method, vectors.values().ncols());
     let mut page = Report::new(&options.title, subtitle, map);
-    reading::add(&mut page, network, left_out);
-    groups::add(&mut page, &found);
-    study.iter().for_each(|study| study.add(&mut page));
-    if options.scores {
-        add_scores(&mut page, study.as_ref().is_some_and(LabelStudy::has_classes_to_score))?;
-    } else {
-        page.add_finding(
-            words::TRUST,
-            "Scores were not asked for, so similar nodes and suggested links are untested.",
-        );
+    page.describe_reading(&network.loaded);
+    page.describe_groups(&groups);
+    match labels.zip(learned) {
+        Some((_, Ok(found))) => {
+            page.describe_label(&found.label, &found.assessment);
+            page.describe_doubts(&found.label, doubts);
+            label::guesses(network, &found, names.as_ref()).into_iter().for_each(|list| page.set_list(list));
+        }
+        Some((labels, Err(reason))) => page.describe_unscored(&labels.name, &reason),
+        None => {}
     }
-    study.iter().for_each(|study| study.add_checks(&mut page));
-    reading::add_checks(&mut page, network);
     training::add(&mut page, network, training, model)?;
-    Ok(page.to_html())
+    Ok(page)
 }
 
-fn lay_out(
+/// Those of each kind of node.
+fn groups(
     network: &Network,
     vectors: &Vectors,
-    featured: &[u32],
+    names: Option<&NodeNames>,
     seed: u64,
     observer: Option<&dyn Observer>,
+) -> Result<Vec<Clusters>, Error> {
+    let kinds = network.summary().node_kinds.iter().take(MOST_KINDS).map(|kind| Some(kind.name.clone()));
+    let of_kind = |entity| {
+        let options = ClusterOptions { count: None, entity, names: names.cloned() };
+        clusters_vectors(network, vectors, &options, seed, observer)
+    };
+    kinds.chain(network.graph().kinds().is_none().then_some(None)).map(of_kind).collect()
+}
+
+/// The names, the columns that became attributes, the weights and what was asked for. Other columns may be private.
+fn add_columns(map: &mut Map, network: &Network, options: &ReportOptions) {
+    let names = options.names_in(network);
+    names.iter().for_each(|names| map.add_names(names.column(), |node| names.of(node)));
+    let is_plain = |name: &str| names.as_ref().is_none_or(|names| names.column() != name);
+    map.add_columns(network.used_columns().filter(|column| is_plain(&column.name)), network.encoding());
+    map.add_edge_columns(&network.loaded, &options.edge_columns);
+}
+
+/// The method's score on hidden edges, or why it has none.
+fn similarity(
+    network: &Network,
+    embedder: &Embedder,
+    options: &ReportOptions,
+    observer: Option<&dyn Observer>,
+) -> Result<Result<Similarity, String>, Error> {
+    if !options.scores {
+        return Ok(Err("scores were not asked for".into()));
+    } else if network.graph().edge_count() < FEWEST_EDGES {
+        return Ok(Err("there are too few links to test on".into()));
+    }
+    let scores = crate::evaluate(&Network::from_graph(network.graph().clone(), None)?, embedder, observer);
+    Ok(unless_interrupted(scores)?.and_then(|scores| {
+        let (links, method) = (scores.links.ok_or("no link could be hidden")?, embedder.method.clone());
+        Ok(Similarity { method, auc: links.matched_auc.unwrap_or(links.auc), held_out: links.held_out })
+    }))
+}
+
+/// Any other failure becomes words for the page.
+fn unless_interrupted<T>(outcome: Result<T, Error>) -> Result<Result<T, String>, Error> {
+    match outcome {
+        Err(Error::Interrupted) => Err(Error::Interrupted),
+        outcome => Ok(outcome.map_err(|reason| reason.to_string())),
+    }
+}
+
+fn watched(
+    observer: Option<&dyn Observer>,
+    lay_out: impl FnOnce(&(dyn Fn(usize, usize) + Sync)) -> Result<Map, nettention_report::Error>,
 ) -> Result<Map, Error> {
     // t-SNE cannot be stopped halfway, so a request to stop waits for its end.
     let stop = OnceLock::new();
@@ -148,6 +261,6 @@ fn lay_out(
             let _ = stop.set(error);
         }
     };
-    let map = Map::including(network.graph(), vectors.values(), featured, seed, progress)?;
+    let map = lay_out(&progress)?;
     stop.into_inner().map_or(Ok(map), Err)
 }

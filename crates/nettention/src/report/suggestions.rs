@@ -1,10 +1,11 @@
 //! The links that each mapped node may lack.
 
+use nettention_clusters::acting_kind;
 use nettention_events::Observer;
-use nettention_links::{LinkRequest, Question, RankBy, VectorOrigin, rank_links};
 use nettention_report::Map;
 
-use crate::{Error, Network, Vectors};
+use crate::links::{Question, RankWith, links_with};
+use crate::{Error, LinkRequest, Network, NodeNames};
 
 const SUGGESTIONS: usize = 3;
 
@@ -12,17 +13,21 @@ const SUGGESTIONS: usize = 3;
 pub fn add(
     map: &mut Map,
     network: &Network,
-    vectors: &Vectors,
-    seed: u64,
+    with: RankWith,
+    names: Option<&NodeNames>,
     observer: Option<&dyn Observer>,
 ) -> Result<(), Error> {
-    let graph = network.graph();
+    let (graph, acting) = (network.graph(), acting_kind(network.graph()));
     if 2 * map.nodes().len() < graph.node_count() || graph.edge_count() == 0 {
         return Ok(());
     }
-    let request = LinkRequest::asking(map.nodes().iter().map(|&node| Question::new(node)).collect(), SUGGESTIONS);
-    let by = RankBy::Fitting { seed, vectors: VectorOrigin::ReadyMade };
-    let (found, _) = rank_links(graph, &request, by, |_| Ok::<_, Error>(vectors.values().to_owned()), observer)?;
-    found.links.iter().for_each(|link| map.add_suggestion(link.source, link.target));
+    let sources = map.nodes().iter().filter(|&&node| acting.is_none_or(|kind| graph.kind(node) == kind));
+    let mut request = LinkRequest::asking(sources.map(|&node| Question::new(node)).collect(), SUGGESTIONS);
+    request.why = true;
+    let (name, types) = (|node| NodeNames::or_id(names, graph, node), graph.edge_types());
+    for link in links_with(network, with, &request, observer)?.0.links {
+        let reason = link.reason.map(|reason| reason.words(&name, &types));
+        map.add_suggestion(link.source, link.target, &reason.unwrap_or_default());
+    }
     Ok(())
 }

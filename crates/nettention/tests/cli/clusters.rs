@@ -69,3 +69,19 @@ fn what_cannot_be_done_is_refused_before_training() {
     );
     folder.refuses(&format!("clusters {PEOPLE} --out people.csv"), 1, "people.csv");
 }
+
+#[test]
+fn a_huge_cell_is_cut_wherever_it_is_shown() {
+    let (folder, huge) = (Folder::planted(), "x".repeat(5_000_000));
+    folder.write("people.csv", folder.text("people.csv").replacen(",team0,", &format!(",{huge},"), 2));
+    let wide = folder.text("people.csv").replace(",team1,", &format!(",{},", &huge[..20_000]));
+    folder.write("people.csv", wide);
+    let printed = folder.ok(&format!("clusters {PEOPLE} --label team {QUICK} --out c.csv --json"));
+    folder.ok(&format!("report {PEOPLE} --label team --show team {QUICK} --out page.html"));
+    let sizes =
+        [printed.out.len() + printed.err.len(), folder.bytes("c.csv").len(), folder.bytes("page.html").len()];
+    assert!(
+        printed.out.contains("xxx…") && sizes[0] < 15_000 && sizes[1] < 20_000 && sizes[2] < 200_000,
+        "{sizes:?}"
+    );
+}

@@ -20,9 +20,11 @@ fn the_summary_tells_what_predicts_the_label_and_where_it_looks_wrong() {
         "What tells most about it",
         "looks wrong on 1 node",
         "\"given\":\"not team",
+        "\"measure\":\"“team”, accuracy\"",
     ] {
         assert!(page.contains(wanted), "{wanted}");
     }
+    assert!(!page.contains("Micro-F1"), "one score for one question");
     assert!(!page.contains(&nodes.display().to_string()));
 }
 
@@ -32,4 +34,69 @@ fn too_few_cases_get_no_score() {
     folder.ok(&format!("report {PEOPLE} --label team --method smoothed --dim 4 -o page.html"));
     let page = folder.text("page.html");
     assert!(page.contains("“team” gets no score") && page.contains("\"scores\":[]"));
+}
+
+#[test]
+fn ignored_and_dropped_columns_stay_out_unless_shown() {
+    let folder = Folder::planted();
+    let row = |node| format!("n{node},Secret Name{node},hidden{node}@example.org,{}\n", node % 7);
+    folder.write("people.csv", format!("id,name,email,age\n{}", String::from_iter((0..150).map(row))));
+    folder.ok(&format!(
+        "embed {PEOPLE} --ignore name --method smoothed --dim 4 -o v.npz --model m.safetensors"
+    ));
+    let held = |flags: &str| {
+        folder.ok(&format!("report {PEOPLE} --no-scores -o page.html {flags}"));
+        ["Secret", "@example.org"].map(|text| folder.text("page.html").contains(text))
+    };
+    assert_eq!(held("--ignore name --method smoothed --dim 4"), [false, false]);
+    assert_eq!(held("--model m.safetensors"), [false, false]);
+    assert_eq!(held("--ignore name --method smoothed --dim 4 --show name"), [true, false]);
+    assert_eq!(held("--model m.safetensors --show email"), [false, true]);
+}
+
+#[test]
+fn a_page_of_ratings_has_kinds_genres_ratings_and_only_the_shown_column_of_the_edges() {
+    let folder = Folder::new();
+    let rating = |at: usize| {
+        format!("u{},m{},{},note{at},secret{at}\n", at % 41, at % 41 % 2 + at % 13 * 2, 1 + at % 5)
+    };
+    let movie = |at: usize| format!("m{at},{}\n", ["Comedy|Drama", "Horror|Drama"][at % 2]);
+    folder.write(
+        "ratings.csv",
+        format!("user,movie,rating,comment,address\n{}", String::from_iter((0..300).map(rating))),
+    );
+    folder.write("movies.csv", format!("movie,genres\n{}", String::from_iter((0..26).map(movie))));
+    let command = "report ratings.csv --nodes movies.csv --method smoothed --dim 8 --no-scores -o page.html";
+    folder.ok(&format!("{command} --show comment"));
+    let page = folder.text("page.html");
+    for wanted in [
+        r#""kind","kind":"categories""#,
+        r#""genres","kind":"tags""#,
+        "mean rating",
+        "note299",
+        "favours horror",
+    ] {
+        assert!(page.contains(wanted), "{wanted}");
+    }
+    assert!(!page.contains("secret"));
+    folder.refuses(&format!("{command} --show nothing"), 1, "comment, address");
+}
+
+#[test]
+fn suggestions_lead_the_way_that_the_edges_do() {
+    let folder = Folder::new();
+    let bought = |at: usize| format!("buyer{},thing{}\n", at % 41, at % 41 % 2 + at * 7 % 23 * 2);
+    folder.write("edges.csv", format!("source,target\n{}", String::from_iter((0..300).map(bought))));
+    folder.ok("report edges.csv --directed --method smoothed --dim 8 -o page.html");
+    let page = folder.text("page.html");
+    let data = page.split_once(r#"type="application/json">"#).unwrap().1.split_once('<').unwrap().0;
+    let map = &serde_json::from_str::<serde_json::Value>(data).unwrap()["map"];
+    let is_buyer = |point: usize| map["ids"][point].as_str().unwrap().starts_with("buyer");
+    for (point, suggested) in map["suggested"].as_array().unwrap().iter().enumerate() {
+        let targets = Vec::from_iter(
+            suggested.as_array().unwrap().iter().map(|pair| pair[0].as_u64().unwrap() as usize),
+        );
+        assert_eq!(targets.is_empty(), !is_buyer(point), "{}", map["ids"][point]);
+        assert!(!targets.into_iter().any(is_buyer));
+    }
 }

@@ -1,8 +1,10 @@
 // The address holds the view, so that Back, a reload and a shared link restore it.
 
 import { camera } from "./camera.js";
-import { colourable, map, pointOf } from "./data.js";
+import { colourable, isSample, map, pointOf } from "./data.js";
+import { byId, fill, isolated } from "./dom.js";
 import { change, OPENING, state, watch } from "./state.js";
+import { shortened } from "./words.js";
 
 let [isRestoring, pending] = [false, 0];
 
@@ -25,6 +27,15 @@ function record(method) {
   }
 }
 
+// `id` is null where the address names no node, or one that is here.
+function tellOfMissing(id) {
+  byId("notice").hidden = id === null;
+  if (id === null) return;
+  const place = isSample ? "in the sample that this map shows" : "on this map";
+  fill(byId("notice"), "The address names the node “", isolated(shortened(id, 80)), `”, which is not ${place}.`);
+  byId("notice").scrollIntoView({ block: "center" });
+}
+
 function restore() {
   const parts = new URLSearchParams(location.hash.slice(1));
   const view = (parts.get("view") ?? "").split("_").map(Number);
@@ -39,6 +50,7 @@ function restore() {
   if (view.length === 3 && view.every(Number.isFinite)) camera.look(view[0], view.slice(1));
   else camera.fit();
   isRestoring = false;
+  tellOfMissing(state.selected < 0 ? parts.get("node") : null);
 }
 
 export function startAddress() {
@@ -48,6 +60,7 @@ export function startAddress() {
   // Each node is a step for Back. The rest changes the present step; browsers limit how often.
   watch(["query", "column", "only"], () => record("replaceState"));
   watch(["selected"], () => record("pushState"));
+  watch(["choices", "query"], () => tellOfMissing(null));
   camera.watchers.push(() => {
     clearTimeout(pending);
     pending = setTimeout(() => record("replaceState"), 150);

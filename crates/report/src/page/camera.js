@@ -1,5 +1,6 @@
 // Which part of the map is in view.
 
+import { extremes } from "./charts.js";
 import { map } from "./data.js";
 import { byId } from "./dom.js";
 
@@ -56,5 +57,15 @@ export const camera = {
 
   reveal(point) {
     if (!this.isInView(point, this.view(), 10)) this.look(this.zoom, [map.x[point], map.y[point]]);
+  },
+
+  // Moves to these points, and zooms out as far as they need.
+  revealAll(points) {
+    const view = this.view();
+    if (points.every(point => this.isInView(point, view, 10))) return;
+    const spans = [map.x, map.y].map(axis => extremes(points.map(point => axis[point])));
+    const fits = spans.map(([low, high], axis) => ([view.width, view.height][axis] - 50) / (view.scale * (high - low)));
+    const centre = spans.map(([low, high]) => (low + high) / 2);
+    this.look(this.zoom * Math.min(1, ...fits), centre);
   },
 };

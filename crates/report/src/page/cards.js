@@ -1,29 +1,18 @@
-// The cards under the map: first the answers, then how they came about.
+// The cards that need no map: first the answers, then how they came about.
 
 import { bar, curve, heatMap, scoreBars } from "./charts.js";
-import { saveButton } from "./csv.js";
-import { report } from "./data.js";
-import { byId, card, fill, html, isolated, remark, tableRow } from "./dom.js";
-import { groupsCard } from "./groups.js";
-import { nodeList, paged } from "./lists.js";
+import { diagramCard } from "./diagram.js";
+import { byId, card, fill, html, isolated, paged, remark, tableRow } from "./dom.js";
+import { chartCard } from "./lines.js";
+import { rankingCard } from "./ranking.js";
+import { report } from "./report.js";
 
 const FIRST_ROWS = 10;
-const FIRST_DOUBTS = 7;
 
 function influencesCard({ label, columns, note }) {
   const most = Math.max(...columns.map(([, loss]) => loss));
   const row = ([name, loss]) => [isolated(name), bar(loss / most, "--accent", loss.toFixed(3), name)];
   return card(`What predicts ${label}`, html("div", { class: "scores" }, columns.map(row)), remark(note));
-}
-
-function doubtsCard({ label, nodes, note }) {
-  const item = ({ point, given, likelier }) => {
-    const more = { given, likelier };
-    return { point, note: `is given as ${given}; looks like ${likelier}`, more };
-  };
-  const [title, items] = [`Where ${label} looks wrong`, nodes.map(item)];
-  const list = html("div", { "data-arrows": "" }, nodeList(title, items, FIRST_DOUBTS));
-  return card(title, items.length > 0 && [list, saveButton(title, () => items)], remark(note));
 }
 
 function tableCard({ title, rows, notes }) {
@@ -32,15 +21,16 @@ function tableCard({ title, rows, notes }) {
 }
 
 export function showCards() {
-  const { influences, doubts, scores, score_notes: notes, curves, attention, tables } = report;
-  fill(byId("groups-card"), groupsCard());
+  const { charts, list, influences, scores, score_notes: notes, diagram, curves, attention, tables } = report;
+  fill(byId("charts"), charts.map(chartCard));
+  fill(byId("ranking"), list && rankingCard(list));
   fill(
     byId("answers"),
     influences && influencesCard(influences),
-    doubts && doubtsCard(doubts),
     (scores.length > 0 || notes.length > 0) &&
       card("Scores", scores.length > 0 && scoreBars(scores), notes.map(remark)),
   );
+  fill(byId("database"), diagram && diagramCard(diagram));
   fill(
     byId("cards"),
     tables.map(tableCard),

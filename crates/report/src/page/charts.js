@@ -5,7 +5,7 @@ import { dot, html, isolated, paint, remark, soft, svg } from "./dom.js";
 import { grouped, rounded, shortened } from "./words.js";
 
 const distinct = (items, key) => [...new Set(items.map(item => item[key]))];
-const extremes = values => [Math.min, Math.max].map(pick => values.reduce((a, b) => pick(a, b), values[0] ?? 0));
+export const extremes = values => [Math.min, Math.max].map(pick => values.reduce((a, b) => pick(a, b), values[0] ?? 0));
 
 // `share` is the filled part of the track.
 export function bar(share, colour, figure, label) {

@@ -1,4 +1,5 @@
-// A colouring sorts the points into shades: `shadeOf[point]` is a place in `shades`, of which the last is blank.
+// A colouring sorts the points into shades, of which the last is blank. A point with tags is in several, and
+// `shadeOf[point]` is the one that it is drawn in.
 
 import { grouped } from "./words.js";
 
@@ -11,24 +12,66 @@ export const paletteColour = place => PALETTE[place % PALETTE.length];
 export function colouring(column) {
   const counts = column.values.map(() => 0);
   for (const code of column.codes) if (code >= 0) counts[code]++;
-  // Groups are named on the map, so they can share colours.
-  const most = column.kind === "groups" ? Infinity : PALETTE.length;
-  const named = column.kind === "scale" ? ranges(column.values, counts) : commonest(column.values, most);
-  const shadeOfCode = column.values.map((_, code) => named.findLastIndex(shade => shade.first <= code));
-  const shades = [...named, { name: "(blank)", colour: "--blank" }].map(shade => ({ ...shade, count: 0 }));
-  const shadeOf = column.codes.map(code => (code < 0 ? named.length : shadeOfCode[code]));
-  for (const shade of shadeOf) shades[shade].count++;
-  return { shades, shadeOf };
+  const { named, ofCodes } = column.kind === "tags" ? byTags(column.values, counts) : byValues(column, counts);
+  const blank = [named.length];
+  const shadesOf = point => ofCodes[column.codes[point]] ?? blank;
+  const countsAmong = points => {
+    const found = [...named, null].map(() => 0);
+    for (const point of points) for (const shade of shadesOf(point)) found[shade]++;
+    return found;
+  };
+  const all = countsAmong(column.codes.keys());
+  const shades = [...named, { name: "(blank)", colour: "--blank" }].map((shade, at) => ({ ...shade, count: all[at] }));
+  return { shades, shadesOf, countsAmong, shadeOf: column.codes.map((_, point) => shadesOf(point)[0]) };
+}
+
+function byValues({ kind, values, colours }, counts) {
+  const given = colours?.map((colour, first) => ({ name: values[first], first, colour }));
+  const named = given ?? (kind === "scale" ? ranges(values, counts) : commonest(values));
+  return { named, ofCodes: values.map((_, code) => [named.findLastIndex(shade => shade.first <= code)]) };
+}
+
+// A point is drawn in the rarest of its tags that has a colour, which says most about it.
+function byTags(values, counts) {
+  const lists = values.map(value => [...new Set(value.split(/\s*[|;]\s*/).filter(Boolean))]);
+  const totals = new Map();
+  for (const [code, tags] of lists.entries()) {
+    for (const tag of tags) totals.set(tag, (totals.get(tag) ?? 0) + counts[code]);
+  }
+  const tags = [...totals.keys()].sort((a, b) => totals.get(b) - totals.get(a));
+  const places = new Map(tags.map((tag, place) => [tag, Math.min(place, PALETTE.length)]));
+  const telling = shade => (shade < PALETTE.length ? shade : -1);
+  const shadesIn = list => [...new Set(list.map(tag => places.get(tag)))].sort((a, b) => telling(b) - telling(a));
+  return { named: commonest(tags), ofCodes: lists.map(list => (list.length ? shadesIn(list) : null)) };
+}
+
+// A colour for each group. Past the palette, it takes the one whose groups it touches least, or else lies farthest from.
+export function coloursApart({ values, codes }, { x, y }) {
+  const cells = values.map(() => new Set());
+  for (const [point, code] of codes.entries()) cells[code]?.add((x[point] >> 11) * 32 + (y[point] >> 11));
+  const rooms = PALETTE.map(() => new Set());
+  const distance = (a, b) => Math.hypot((a >> 5) - (b >> 5), (a & 31) - (b & 31));
+  const nearness = (own, room) => {
+    let sum = 0;
+    for (const cell of own) for (const other of room) sum += (1 + distance(cell, other)) ** -4;
+    return sum;
+  };
+  return cells.map((own, group) => {
+    const costs = group < PALETTE.length ? null : rooms.map(room => nearness(own, room));
+    const place = costs?.indexOf(Math.min(...costs)) ?? group;
+    for (const cell of own) rooms[place].add(cell);
+    return PALETTE[place];
+  });
 }
 
 // Whether a third of the points or more get a colour that is not grey.
 export function isColourful(column) {
-  const coloured = colouring(column).shades.filter(shade => !shade.colour.startsWith("--"));
-  return 3 * coloured.reduce((sum, shade) => sum + shade.count, 0) >= column.codes.length;
+  const { shades, shadeOf } = colouring(column);
+  return 3 * shadeOf.filter(shade => !shades[shade].colour.startsWith("--")).length >= shadeOf.length;
 }
 
-function commonest(values, most) {
-  const shades = values.slice(0, most).map((name, first) => ({ name, first, colour: paletteColour(first) }));
+function commonest(values) {
+  const shades = values.slice(0, PALETTE.length).map((name, first) => ({ name, first, colour: paletteColour(first) }));
   const rest = values.length - shades.length;
   const name = rest === 1 ? values.at(-1) : `(${grouped(rest)} other values)`;
   return rest ? [...shades, { name, first: shades.length, colour: "--other" }] : shades;

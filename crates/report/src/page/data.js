@@ -1,8 +1,8 @@
-// What the page was given. A point is a position in the map's lists.
+// What the map was given. A point is a position in its lists.
 
-import { byId } from "./dom.js";
+import { coloursApart } from "./colours.js";
+import { cellOf, report } from "./report.js";
 
-export const report = JSON.parse(byId("data").textContent);
 export const map = report.map;
 export const isSample = map.total > map.ids.length;
 
@@ -29,8 +29,17 @@ export const namesColumn = columns.find(column => column.kind === "names");
 export const groupsColumn = columns.find(column => column.kind === "groups");
 export const colourable = columns.filter(column => column.kind !== "text" && column.kind !== "names");
 
-export const cellOf = (column, point) => column?.values[column.codes[point]] ?? "";
+if (groupsColumn) groupsColumn.colours = coloursApart(groupsColumn, map);
+
 export const nameOf = point => cellOf(namesColumn, point) || map.ids[point];
+
+const bearers = new Map();
+for (const point of map.ids.keys()) bearers.set(nameOf(point), (bearers.get(nameOf(point)) ?? 0) + 1);
+export const hasNamesake = point => bearers.get(nameOf(point)) > 1;
+
+// The columns of the links hold those of point 0, then those of point 1, and so on.
+export const firstLinks = [0];
+for (const links of map.links) firstLinks.push(firstLinks.at(-1) + links.length);
 
 // A flat list in which each point is followed by a number in hundredths.
 export const scored = (list = []) => list.flatMap((point, at) => (at % 2 ? [] : { point, score: list[at + 1] / 100 }));

@@ -1,5 +1,9 @@
 // Users' text reaches the page only through `append`, which makes text nodes of strings.
 
+import { grouped } from "./words.js";
+
+const MORE = 200;
+
 export const byId = id => document.getElementById(id);
 
 // A child that is false or missing is left out.
@@ -36,3 +40,20 @@ export function tableRow([name, ...cells]) {
 }
 
 export const table = rows => html("table", {}, rows.map(tableRow));
+
+// Puts the `first` items into `parent`, and returns a button that adds more, so that nothing is cut off.
+export function paged(parent, items, first, element) {
+  let count = 0;
+  const add = more => {
+    const added = items.slice(count, count + more).map(element);
+    parent.append(...added);
+    count += added.length;
+    const left = items.length - count;
+    button.hidden = left === 0;
+    button.textContent = left > MORE ? `Show ${MORE} more of ${grouped(left)}` : `Show ${left} more`;
+    return added[0];
+  };
+  const button = action("", () => add(MORE).querySelector("button")?.focus(), { class: "action more" });
+  add(items.length > first + 2 ? first : items.length);
+  return button;
+}

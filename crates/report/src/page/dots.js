@@ -2,7 +2,7 @@
 
 import { map } from "./data.js";
 import { themed } from "./dom.js";
-import { shown } from "./state.js";
+import { shown, state } from "./state.js";
 
 // Files are often sorted by class, and the last one drawn would cover the others.
 const scrambled = point => Math.imul(point, 0x9e3779b1) >>> 0;
@@ -14,22 +14,28 @@ export function drawDots(image, view, ratio) {
   const { width, height } = image;
   const pixels = new Uint32Array(image.data.buffer).fill(packed(themed("--card")));
   const { lit, colouring } = shown;
-  const colours = colouring.shades.map(shade => packed(solid(shade.colour)));
-  const stampAll = (isIncluded, radius, opacity) => {
+  // Greys stand back from the colours, unless they were asked for.
+  const colours = colouring.shades.map(({ colour }) =>
+    packed(solid(lit && colour.startsWith("--") ? "--ink" : colour)),
+  );
+  const own = point => colours[state.only < 0 ? colouring.shadeOf[point] : state.only];
+  const stampAll = (isIncluded, radius, opacity, colourAt = own) => {
     const { reach, offsets, weights } = disc(radius * ratio, opacity, width);
     for (const point of drawingOrder) {
       const x = Math.floor((view.left + view.scale * map.x[point]) * ratio);
       const y = Math.floor((view.top + view.scale * map.y[point]) * ratio);
       if (x < reach || y < reach || x >= width - reach || y >= height - reach || !isIncluded(point)) continue;
-      const [middle, colour] = [y * width + x, colours[colouring.shadeOf[point]]];
+      const [middle, colour] = [y * width + x, colourAt(point)];
       for (let at = 0; at < offsets.length; at++) {
         pixels[middle + offsets[at]] = blended(pixels[middle + offsets[at]], colour, weights[at]);
       }
     }
   };
   const isBlank = point => colouring.shadeOf[point] === colours.length - 1;
-  const radius = lit && lit.filter(Boolean).length <= 200 ? Math.max(view.radius, 4.5) : view.radius;
-  if (lit) stampAll(point => !lit[point], view.radius, 0.07);
+  const radius = lit && shown.selection.length <= 200 ? Math.max(view.radius, 4.5) : view.radius;
+  // Faded dots are of one opaque colour, so that many on one spot look like one.
+  const [faded, isFaded] = [packed(themed("--faded")), point => !lit[point]];
+  if (lit) stampAll(isFaded, view.radius, 1, () => faded);
   stampAll(point => (!lit || lit[point]) && isBlank(point), radius, 0.85);
   stampAll(point => (!lit || lit[point]) && !isBlank(point), radius, 0.85);
 }

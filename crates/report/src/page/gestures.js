@@ -3,7 +3,7 @@
 import { camera } from "./camera.js";
 import { byId } from "./dom.js";
 import { pointAt } from "./plot.js";
-import { change, choose } from "./state.js";
+import { change, choose, state } from "./state.js";
 
 const on = (name, handler) => byId("marks").addEventListener(name, handler, { passive: false });
 const under = event => [event.offsetX, event.offsetY];
@@ -47,21 +47,29 @@ function zoomByWheel(event) {
   change({ hovered: -1 });
 }
 
+// The open node stays where it is.
+function zoomStep(factor) {
+  const isSeen = state.selected >= 0 && camera.isInView(state.selected, camera.view());
+  camera.zoomBy(factor, ...(isSeen ? camera.position(state.selected) : []));
+}
+
+// Plus and minus also work from the panel, where the focus goes when a node opens.
 function steerByKey(event) {
-  const move = { ArrowLeft: [60, 0], ArrowRight: [-60, 0], ArrowUp: [0, 60], ArrowDown: [0, -60] }[event.key];
-  const factor = { "+": 1.5, "=": 1.5, "-": 1 / 1.5 }[event.key];
+  const moves = { ArrowLeft: [60, 0], ArrowRight: [-60, 0], ArrowUp: [0, 60], ArrowDown: [0, -60] };
+  const move = event.target === byId("marks") && moves[event.key];
+  const factor = !event.target.matches("#search, select") && { "+": 1.5, "=": 1.5, "-": 1 / 1.5 }[event.key];
   if (event.ctrlKey || event.metaKey || event.altKey || !(move || factor)) return;
   event.preventDefault();
   if (move) camera.pan(...move);
-  else camera.zoomBy(factor);
+  else zoomStep(factor);
 }
 
 export function startGestures() {
   followPointers();
   on("wheel", zoomByWheel);
-  on("keydown", steerByKey);
+  byId("explorer").addEventListener("keydown", steerByKey);
   on("dblclick", event => camera.zoomBy(2, ...under(event)));
-  byId("zoom-in").onclick = () => camera.zoomBy(1.6);
-  byId("zoom-out").onclick = () => camera.zoomBy(1 / 1.6);
+  byId("zoom-in").onclick = () => zoomStep(1.6);
+  byId("zoom-out").onclick = () => zoomStep(1 / 1.6);
   byId("zoom-fit").onclick = () => camera.fit();
 }

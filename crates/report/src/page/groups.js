@@ -1,20 +1,20 @@
 // The card that describes each group.
 
-import { paletteColour } from "./colours.js";
-import { saveButton } from "./csv.js";
+import { camera } from "./camera.js";
 import { groupsColumn, isSample, map } from "./data.js";
-import { action, byId, card, dot, html, isolated, remark, soft } from "./dom.js";
-import { nodeList, paged } from "./lists.js";
+import { action, byId, card, dot, fill, html, isolated, paged, remark, soft } from "./dom.js";
+import { nodeList, saveNodes } from "./lists.js";
 import { membersOf } from "./names.js";
-import { change } from "./state.js";
-import { counted, percent } from "./words.js";
+import { change, choose } from "./state.js";
+import { counted, grouped, percent } from "./words.js";
 
 const FIRST_GROUPS = 6;
 const FIRST_MARKS = 4;
 
 function showOnMap(group) {
   change({ column: groupsColumn, only: group, query: "" });
-  change({ selected: -1 });
+  choose(-1);
+  camera.revealAll(membersOf[group]);
   byId("explorer").scrollIntoView();
   byId("marks").focus({ preventScroll: true });
 }
@@ -25,6 +25,7 @@ function markLine([text, share, elsewhere]) {
 
 function linksSentence({ inside, outside, ties }) {
   if (inside + outside === 0) return "Its members have no links.";
+  if (inside === 0 && ties.length === 0) return `Its members have ${counted(outside, "link")}.`;
   if (outside === 0) return "All of its links stay inside it.";
   const others = ties
     .slice(0, 2)
@@ -39,8 +40,8 @@ function groupEntry([at, group]) {
   return html(
     "article",
     {},
-    html("h3", {}, dot(paletteColour(at)), isolated(name)),
-    remark(`${counted(group.size, "node")}, ${percent(group.size / map.total)} of all`),
+    html("h3", {}, dot(groupsColumn.colours[at]), isolated(name)),
+    remark(`${grouped(group.size)} of ${grouped(group.among)} ${group.noun}, ${percent(group.size / group.among)}`),
     html("ul", { class: "marks", "aria-label": "What sets it apart" }, group.marks.slice(0, FIRST_MARKS).map(markLine)),
     html("h4", {}, "Typical members"),
     nodeList(`Typical members of ${name}`, typical, 3),
@@ -49,15 +50,15 @@ function groupEntry([at, group]) {
       "div",
       { class: "line actions" },
       action("Show on the map", () => showOnMap(at), { "aria-label": `Show on the map: ${name}` }),
-      saveButton(name, members, isSample ? "Save the sample as CSV" : "Save CSV"),
+      saveNodes(name, members, isSample ? "Save the sample as CSV" : "Save CSV"),
     ),
   );
 }
 
-export function groupsCard() {
-  if (!groupsColumn) return null;
+export function showGroups() {
+  if (!groupsColumn) return;
   const grid = html("div", { id: "groups", "data-arrows": "" });
   const more = paged(grid, [...map.groups.entries()], FIRST_GROUPS, groupEntry);
-  const about = "Each holds nodes that are alike in links and values, and is named by what sets them apart.";
-  return card("Groups", remark(about), grid, more);
+  const about = "Each holds members that are alike, and is named by what sets most of them apart.";
+  fill(byId("groups-card"), card("Groups", remark(about), grid, more));
 }

@@ -1,8 +1,7 @@
-// The choice of colours, and what they stand for.
+// The choice of colours, what they stand for, and how many of the matches have each.
 
-import { saveButton } from "./csv.js";
-import { colourable, isSample } from "./data.js";
-import { byId, dot, fill, html, isolated, remark, soft } from "./dom.js";
+import { colourable } from "./data.js";
+import { byId, dot, fill, html, isolated, soft } from "./dom.js";
 import { change, shown, state, watch } from "./state.js";
 import { grouped } from "./words.js";
 
@@ -10,7 +9,7 @@ function legendRow({ name, colour, count }, shade) {
   const onclick = () => change({ only: state.only === shade ? -1 : shade });
   const row = { class: "row", title: "Show only these", "data-shade": shade, tabindex: -1, onclick };
   const text = html("span", { class: "text" }, isolated(name));
-  return count > 0 && html("li", {}, html("button", row, dot(colour), text, soft(grouped(count))));
+  return count > 0 && html("li", {}, html("button", row, dot(colour), text, soft()));
 }
 
 function showLegend() {
@@ -19,18 +18,15 @@ function showLegend() {
   byId("legend").querySelector("button")?.setAttribute("tabindex", 0);
 }
 
-function showChoice() {
-  const { shades, shadeOf } = shown.colouring;
+function showCounts() {
+  const { shades, countsAmong } = shown.colouring;
+  const found = shown.matches && countsAmong(shown.matches);
   for (const row of byId("legend").querySelectorAll("button")) {
-    row.setAttribute("aria-pressed", Number(row.dataset.shade) === state.only);
+    const shade = Number(row.dataset.shade);
+    row.setAttribute("aria-pressed", shade === state.only);
+    row.classList.toggle("soft", found?.[shade] === 0);
+    fill(row.lastChild, found && `${grouped(found[shade])} of `, grouped(shades[shade].count));
   }
-  const items = () => shadeOf.flatMap((shade, point) => (state.only < 0 || shade === state.only ? { point } : []));
-  const [name, text] = state.only < 0 ? ["nodes", "Save all as CSV"] : [shades[state.only].name, "Save these as CSV"];
-  fill(
-    byId("legend-actions"),
-    isSample && remark("The counts are those of the sample."),
-    saveButton(name, items, text),
-  );
 }
 
 export function startLegend() {
@@ -38,7 +34,7 @@ export function startLegend() {
   fill(byId("colour"), colourable.map(option));
   byId("colour").onchange = event => change({ column: colourable[event.target.selectedIndex], only: -1 });
   watch(["column"], showLegend);
-  watch(["column", "only"], showChoice);
+  watch(["column", "query", "only"], showCounts);
   showLegend();
-  showChoice();
+  showCounts();
 }

@@ -1,37 +1,35 @@
-// Lists of nodes: each row opens its node, and the arrow keys move from row to row.
+// Lists of nodes, to show and to save. The arrow keys move from row to row.
 
-import { map, nameOf } from "./data.js";
-import { action, dot, html, isolated, paint, soft } from "./dom.js";
-import { change, choose, colourOf, watch } from "./state.js";
-import { grouped } from "./words.js";
-
-const MORE = 200;
-
-// Puts the `first` items into `parent`, and returns a button that adds more, so that nothing is cut off.
-export function paged(parent, items, first, element) {
-  let count = 0;
-  const add = more => {
-    const added = items.slice(count, count + more).map(element);
-    parent.append(...added);
-    count += added.length;
-    const left = items.length - count;
-    button.hidden = left === 0;
-    button.textContent = left > MORE ? `Show ${MORE} more of ${grouped(left)}` : `Show ${left} more`;
-    return added[0];
-  };
-  const button = action("", () => add(MORE).querySelector("button")?.focus(), { class: "action more" });
-  add(items.length > first + 2 ? first : items.length);
-  return button;
-}
+import { saveButton } from "./csv.js";
+import { columns, hasNamesake, map, nameOf } from "./data.js";
+import { dot, html, isolated, paged, paint, soft } from "./dom.js";
+import { cellOf } from "./report.js";
+import { change, colourOf, watch } from "./state.js";
 
 // An item has a `point`, and perhaps a `note` under its name and a `figure` beside it.
 function nodeRow({ point, note, figure }) {
   const hover = hovered => () => change({ hovered });
-  const events = { onclick: () => choose(point), onpointerenter: hover(point), onpointerleave: hover(-1) };
-  const text = html("span", { class: "text" }, isolated(nameOf(point)), note && html("small", {}, isolated(note)));
-  const row = { class: "row", tabindex: -1, "data-point": point, ...events };
-  return html("li", {}, html("button", row, dot(colourOf(point)), text, figure && soft(figure)));
+  const notes = [hasNamesake(point) && idBeside(point), note].filter(Boolean);
+  const under = notes.map(text => html("small", {}, isolated(text)));
+  const text = html("span", { class: "text" }, isolated(nameOf(point)), under);
+  const row = { class: "row", tabindex: -1, "data-point": point };
+  const events = { onpointerenter: hover(point), onpointerleave: hover(-1) };
+  return html("li", {}, html("button", { ...row, ...events }, dot(colourOf(point)), text, figure && soft(figure)));
 }
+
+// Each item has a `point`, and perhaps `more`: cells by the name of their column.
+function nodeTable(items) {
+  const added = Object.keys(items[0]?.more ?? {});
+  const row = ({ point, more }) => [
+    map.ids[point],
+    ...added.map(name => String(more[name])),
+    ...columns.map(column => cellOf(column, point)),
+  ];
+  return [["id", ...added, ...columns.map(column => column.name)], ...items.map(row)];
+}
+
+// `items` is asked for the list at the click.
+export const saveNodes = (name, items, text) => saveButton(name, () => nodeTable(items()), text);
 
 // One stop for the Tab key.
 export function nodeList(label, items, first) {
@@ -65,7 +63,7 @@ export function startLists() {
   addEventListener("keydown", moveFocus);
   addEventListener("focusin", keepOneTabStop);
   watch(["column"], () => {
-    for (const row of document.querySelectorAll("[data-point]")) {
+    for (const row of document.querySelectorAll(".row[data-point]")) {
       row.firstChild.style.background = paint(colourOf(row.dataset.point));
     }
   });

@@ -19,7 +19,7 @@ function heart(members) {
 }
 
 export const membersOf = (groupsColumn?.values ?? []).map(() => []);
-for (const [point, group] of groupsColumn?.codes.entries() ?? []) membersOf[group].push(point);
+for (const [point, group] of groupsColumn?.codes.entries() ?? []) membersOf[group]?.push(point);
 const hearts = membersOf.map(heart);
 
 // Writes each text that finds room, and returns those.

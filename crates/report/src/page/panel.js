@@ -1,9 +1,9 @@
 // The selected node: its values, its linked nodes, the nodes most like it and its likely links.
 
-import { saveButton } from "./csv.js";
-import { cellOf, columns, groupsColumn, isSample, map, nameOf, namesColumn, report, scored } from "./data.js";
+import { columns, firstLinks, groupsColumn, isSample, map, nameOf, namesColumn, scored } from "./data.js";
 import { action, byId, fill, html, isolated, remark, table } from "./dom.js";
-import { idBeside, nodeList } from "./lists.js";
+import { idBeside, nodeList, saveNodes } from "./lists.js";
+import { cellOf, report } from "./report.js";
 import { change, state, watch } from "./state.js";
 import { grouped } from "./words.js";
 
@@ -24,22 +24,32 @@ function doubt(point) {
 }
 
 function section(title, point, items, ...notes) {
-  const save = items.length > 0 && saveButton(`${title} ${nameOf(point)}`, () => items);
+  const save = items.length > 0 && saveNodes(`${title} ${nameOf(point)}`, () => items);
   const list = items.length > 0 && nodeList(title, items, FIRST_LINKS);
   return [html("div", { class: "line" }, html("h3", {}, title), save), list, notes];
 }
 
-function linkItem(other, relation) {
-  if (!relation) return { point: other };
+function wayOf(relation) {
+  if (!relation) return {};
   const [arrow, direction] = WAYS[relation.direction] ?? [];
   const sign = relation.negative ? "negative" : "";
   const note = [arrow, direction, relation.type && `${direction ? "· " : ""}${relation.type}`, sign];
   const more = { direction: direction ?? "", "link type": relation.type, sign };
-  return { point: other, note: note.filter(Boolean).join(" "), more };
+  return { note: note.filter(Boolean).join(" "), more };
+}
+
+// `link` is its row in the columns of the links.
+function linkItem(point, relation, link) {
+  const { note, more } = wayOf(relation);
+  const cells = map.link_columns.map(column => [column.name, cellOf(column, link)]);
+  const told = [note, ...cells.map(([name, cell]) => cell && `${name} ${cell}`)];
+  return { point, link, note: told.filter(Boolean).join(" · "), more: { ...more, ...Object.fromEntries(cells) } };
 }
 
 function linked(point) {
-  const items = map.links[point].map((other, at) => linkItem(other, map.relations[map.ways[point]?.[at]]));
+  const item = (other, at) => linkItem(other, map.relations[map.ways[point]?.[at]], firstLinks[point] + at);
+  const [items, scale] = [map.links[point].map(item), map.link_columns.find(column => column.kind === "scale")];
+  if (scale) items.sort((a, b) => scale.codes[b.link] - scale.codes[a.link]);
   const [listed, all] = [new Set(map.links[point]).size, map.degrees[point]];
   const some = listed < all && remark(`This page holds ${grouped(listed)} of its ${grouped(all)} linked nodes.`);
   return section("Linked nodes", point, items, some, !items.length && !all && remark("It has no links."));
@@ -53,14 +63,20 @@ function similar(point) {
 }
 
 function suggested(point) {
-  const items = (map.suggested[point] ?? []).map((other, at) => ({ point: other, more: { rank: at + 1 } }));
+  const mean = columns[map.mean_column];
+  const item = ([point, reason], at) => {
+    const rating = cellOf(mean, point) && `${mean.name} ${cellOf(mean, point)} from ${grouped(map.degrees[point])}`;
+    const why = map.reasons[reason];
+    return { point, note: [why, rating].filter(Boolean).join(" · "), more: { rank: at + 1, why } };
+  };
+  const items = (map.suggested[point] ?? []).map(item);
   return items.length > 0 && section(isSample ? "Suggested links in the sample" : "Suggested links", point, items);
 }
 
 function close() {
   const hadFocus = byId("details").contains(document.activeElement);
-  change({ selected: -1 });
   if (hadFocus) byId(state.query ? "search" : "marks").focus({ preventScroll: true });
+  change({ selected: -1 });
 }
 
 function showPanel() {
@@ -82,5 +98,5 @@ function showPanel() {
 
 export function startPanel() {
   watch(["selected", "choices"], showPanel);
-  addEventListener("keydown", event => event.key === "Escape" && event.target !== byId("search") && close());
+  addEventListener("keydown", event => event.key === "Escape" && !event.target.matches?.("[type=search]") && close());
 }

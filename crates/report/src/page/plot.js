@@ -1,11 +1,12 @@
 // The map: dots on one canvas, and edges, rings and names on a second above it.
 
 import { camera } from "./camera.js";
-import { map } from "./data.js";
-import { byId, themed } from "./dom.js";
+import { isSample, map } from "./data.js";
+import { byId, fill, html, themed } from "./dom.js";
 import { drawDots, drawingOrder, solid } from "./dots.js";
 import { drawNames } from "./names.js";
 import { colourOf, shown, state, watch } from "./state.js";
+import { grouped } from "./words.js";
 
 const MOST_RINGS = 1000;
 // Up to this many ends of edges, all are drawn.
@@ -75,7 +76,7 @@ function drawMarks(view) {
   pen.clearRect(0, 0, view.width, view.height);
   const all = isSparse ? [...drawingOrder] : [];
   for (const point of all) drawEdges(pen, view, point, 0.14);
-  for (const point of all) if (!shown.lit || shown.lit[point]) drawRing(pen, view, point, view.radius, 0.3);
+  if (!shown.lit) for (const point of all) drawRing(pen, view, point, view.radius, 0.3);
   for (const point of new Set([state.hovered, state.selected].filter(point => point >= 0))) {
     drawEdges(pen, view, point, map.links[point].length > 50 ? 0.2 : 0.45);
     for (const other of ringed(point)) drawRing(pen, view, other, ringRadius(view.radius), 0.8);
@@ -111,6 +112,9 @@ function redraw() {
 }
 
 export function startPlot() {
+  const sample = `The map shows a sample of ${grouped(map.ids.length)} of the ${grouped(map.total)} nodes. `;
+  const reading = "Each dot is a node; click one to open it. Close dots are similar, and long distances say little.";
+  fill(byId("caption"), isSample && html("strong", {}, sample), reading);
   camera.watchers.push(redraw);
   watch(["column", "query", "only"], redraw);
   watch(["selected", "hovered"], redrawMarks);

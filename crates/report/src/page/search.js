@@ -1,6 +1,4 @@
-// Finds points by their names, ids and cells, whatever the case, accents, punctuation or order of the words.
-
-import { map } from "./data.js";
+// Finds rows by their cells, whatever the case, accents, punctuation or order of the words.
 
 // Letters that Unicode does not take apart.
 const PLAIN = { ø: "o", æ: "ae", œ: "oe", ß: "ss", đ: "d", ð: "d", þ: "th", ł: "l", ı: "i", ħ: "h", ς: "σ" };
@@ -41,31 +39,25 @@ function answer(text, { words, prefixes, letters, all }) {
   return { found, grade: text.replaceAll(" ", "").length === letters ? WHOLE : WORD_STARTS };
 }
 
-let sources;
-
-function searched() {
-  const ids = { kind: "names", values: map.ids, codes: [...map.ids.keys()] };
-  const cells = map.columns.filter(column => column.kind !== "groups");
-  sources ??= [ids, ...cells].map(column => ({ ...column, texts: column.values.map(folded) }));
-  return sources;
-}
-
-// The matching points: names before other cells, whole before part, and then the best linked first.
-export function find(query) {
-  const asked = question(query);
-  const literal = value => (value.includes(query) ? { found: 1, grade: INSIDE } : { found: 0, grade: NONE });
-  const [ranks, found] = [new Uint8Array(map.ids.length), new Uint32Array(map.ids.length)];
-  for (const { kind, values, texts, codes } of searched()) {
-    // A query of signs alone, such as an emoji, is looked for as it stands.
-    const answers = asked.words.length ? texts.map(text => answer(text, asked)) : values.map(literal);
-    const bonus = kind === "names" ? WHOLE : 0;
-    codes.forEach((code, point) => {
-      if (code < 0) return;
-      found[point] |= answers[code].found;
-      if (answers[code].grade) ranks[point] = Math.max(ranks[point], bonus + answers[code].grade);
-    });
-  }
-  const matches = [...ranks.keys()].filter(point => found[point] === (asked.all || 1));
-  const isTyped = point => Number(map.ids[point] === query);
-  return matches.sort((a, b) => isTyped(b) - isTyped(a) || ranks[b] - ranks[a] || map.degrees[b] - map.degrees[a]);
+// Searches `count` rows of some columns. `grades` tells how well each row matches: a name counts more than another
+// cell, and the whole more than a part.
+export function searcher(columns, count) {
+  let sources;
+  return query => {
+    sources ??= columns.map(column => ({ ...column, texts: column.values.map(folded) }));
+    const asked = question(query);
+    const literal = value => (value.includes(query) ? { found: 1, grade: INSIDE } : { found: 0, grade: NONE });
+    const [grades, found] = [new Uint8Array(count), new Uint32Array(count)];
+    for (const { kind, values, texts, codes } of sources) {
+      // A query of signs alone, such as an emoji, is looked for as it stands.
+      const answers = asked.words.length ? texts.map(text => answer(text, asked)) : values.map(literal);
+      const bonus = kind === "names" ? WHOLE : 0;
+      codes.forEach((code, row) => {
+        if (code < 0) return;
+        found[row] |= answers[code].found;
+        if (answers[code].grade) grades[row] = Math.max(grades[row], bonus + answers[code].grade);
+      });
+    }
+    return { matches: [...grades.keys()].filter(row => found[row] === (asked.all || 1)), grades };
+  };
 }

@@ -1,14 +1,16 @@
 // What the reader has chosen, and what follows from it.
 
 import { colouring, isColourful } from "./colours.js";
-import { colourable } from "./data.js";
-import { find } from "./search.js";
+import { colourable, map } from "./data.js";
+import { searcher } from "./search.js";
 
 // `selected` and `hovered` are points, and `only` is a shade; -1 stands for none.
 export const OPENING = { selected: -1, query: "", column: colourable.find(isColourful), only: -1 };
 export const state = { ...OPENING, hovered: -1, choices: 0 };
-// `matches` is null without a query, and `lit` is null where no point is faded.
-export const shown = { colouring: colouring(state.column), matches: null, lit: null };
+const everyPoint = [...map.ids.keys()];
+// `matches` is null without a query. The `selection` is what the query and the legend both let pass, and `lit` tells
+// that for each point; it is null where neither is used.
+export const shown = { colouring: colouring(state.column), matches: null, selection: everyPoint, lit: null };
 
 const watchers = [];
 
@@ -28,17 +30,28 @@ export const choose = point => change({ selected: point, hovered: -1, choices: s
 
 export const colourOf = point => shown.colouring.shades[shown.colouring.shadeOf[point]].colour;
 
+const idColumn = { kind: "names", values: map.ids, codes: everyPoint };
+const findPoints = searcher([idColumn, ...map.columns.filter(column => column.kind !== "groups")], map.ids.length);
+
+// The best matches first, and of those the best linked.
+function matching(query) {
+  const { matches, grades } = findPoints(query);
+  const isTyped = point => Number(map.ids[point] === query);
+  return matches.sort((a, b) => isTyped(b) - isTyped(a) || grades[b] - grades[a] || map.degrees[b] - map.degrees[a]);
+}
+
 watch(["column"], () => {
   shown.colouring = colouring(state.column);
 });
 
 watch(["query"], () => {
-  shown.matches = state.query.trim() ? find(state.query.trim()) : null;
+  shown.matches = state.query.trim() ? matching(state.query.trim()) : null;
 });
 
 watch(["column", "query", "only"], () => {
   if (!shown.colouring.shades[state.only]) state.only = -1;
-  const found = shown.matches && new Set(shown.matches);
-  const isLit = (shade, point) => (!found || found.has(point)) && (state.only < 0 || shade === state.only);
-  shown.lit = found || state.only >= 0 ? Uint8Array.from(shown.colouring.shadeOf, isLit) : null;
+  const isChosen = point => state.only < 0 || shown.colouring.shadesOf(point).includes(state.only);
+  shown.selection = (shown.matches ?? everyPoint).filter(isChosen);
+  shown.lit = shown.matches || state.only >= 0 ? new Uint8Array(map.ids.length) : null;
+  if (shown.lit) for (const point of shown.selection) shown.lit[point] = 1;
 });

@@ -1,14 +1,12 @@
 // The heading, and the findings in plain words.
 
-import { isSample, map, report } from "./data.js";
 import { byId, fill, html } from "./dom.js";
-import { grouped } from "./words.js";
+import { report } from "./report.js";
 
 const FIRST_SENTENCES = 4;
 
-function finding(heading) {
-  const item = ([, sentence]) => html("li", {}, sentence);
-  const items = report.summary.filter(([own]) => own === heading).map(item);
+function finding(heading, sentences) {
+  const items = sentences.map(sentence => html("li", {}, sentence));
   const rest = items.length > FIRST_SENTENCES + 1 ? items.splice(FIRST_SENTENCES) : [];
   const more = rest.length > 0 && html("details", {}, html("summary", {}, `${rest.length} more`), html("ul", {}, rest));
   return html("div", {}, html("h2", {}, heading), html("ul", {}, items), more);
@@ -20,9 +18,11 @@ export function showSummary() {
   fill(byId("subtitle"), report.subtitle);
   const fact = ([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, value));
   fill(byId("facts"), report.facts.map(fact));
-  fill(byId("summary"), [...new Set(report.summary.map(([heading]) => heading))].map(finding));
-  byId("summary").hidden = !report.summary.length;
-  const sample = `The map shows a sample of ${grouped(map.ids.length)} of the ${grouped(map.total)} nodes. `;
-  const reading = "Each dot is a node; click one to open it. Close dots are similar, and long distances say little.";
-  fill(byId("caption"), isSample && html("strong", {}, sample), reading);
+  const { summary, checks } = report;
+  const sentences = heading => summary.filter(([own]) => own === heading).map(([, sentence]) => sentence);
+  const findings = [...new Set(summary.map(([heading]) => heading))].map(heading =>
+    finding(heading, sentences(heading)),
+  );
+  const doubtful = checks && finding("Worth checking", checks.length ? checks : ["Nothing looked doubtful."]);
+  fill(byId("summary"), findings, doubtful);
 }

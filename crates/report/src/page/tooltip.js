@@ -1,8 +1,10 @@
 // The name and first values of the node under the pointer.
 
 import { camera } from "./camera.js";
-import { cellOf, columns, nameOf, namesColumn } from "./data.js";
-import { byId, fill, html, isolated, table } from "./dom.js";
+import { columns, hasNamesake, nameOf, namesColumn } from "./data.js";
+import { byId, fill, html, isolated, remark, table } from "./dom.js";
+import { idBeside } from "./lists.js";
+import { cellOf } from "./report.js";
 import { state, watch } from "./state.js";
 import { shortened } from "./words.js";
 
@@ -16,7 +18,8 @@ function showTooltip() {
   const filled = [...new Set([state.column, ...columns])].filter(column => cellOf(column, point));
   const rows = filled.filter(column => column !== namesColumn).slice(0, TOOLTIP_ROWS);
   const row = column => [column.name, shortened(cellOf(column, point), 80)];
-  fill(tooltip, html("div", { class: "name" }, isolated(nameOf(point))), table(rows.map(row)));
+  const id = hasNamesake(point) && remark(isolated(idBeside(point)));
+  fill(tooltip, html("div", { class: "name" }, isolated(nameOf(point))), id, table(rows.map(row)));
   const [x, y] = camera.position(point);
   const beside = (at, size, room) => Math.max(4, at + 14 + size > room ? at - 14 - size : at + 14);
   tooltip.style.left = `${beside(x, tooltip.offsetWidth, camera.box.clientWidth)}px`;

@@ -3,6 +3,11 @@
 export const grouped = number => number.toLocaleString("en-US");
 export const counted = (count, one, many = `${one}s`) => `${grouped(count)} ${count === 1 ? one : many}`;
 export const rounded = value => String(Number(value.toPrecision(3)));
+export const brief = value =>
+  value.toLocaleString("en-US", {
+    notation: Math.abs(value) < 10000 ? "standard" : "compact",
+    maximumSignificantDigits: 3,
+  });
 
 // Only all is 100%, and only none is 0%.
 export function percent(share) {

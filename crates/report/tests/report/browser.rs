@@ -23,14 +23,14 @@ fn the_map_works_at_both_widths() {
 }
 
 /// The red, green and blue that are drawn at a node.
-fn pixel(tab: &mut Tab, node: usize) -> [f64; 3] {
+pub fn pixel(tab: &mut Tab, node: usize) -> [f64; 3] {
     let expression = format!(
         "[...byId('points').getContext('2d').getImageData(...camera.position({node}), 1, 1).data].slice(0, 3)"
     );
     serde_json::from_value(tab.value(&expression)).unwrap()
 }
 
-fn near<const N: usize>(a: [f64; N], b: [f64; N], tolerance: f64) -> bool {
+pub fn near<const N: usize>(a: [f64; N], b: [f64; N], tolerance: f64) -> bool {
     a.iter().zip(b).all(|(a, b)| (a - b).abs() <= tolerance)
 }
 

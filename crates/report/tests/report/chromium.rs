@@ -90,9 +90,10 @@ impl Tab {
         std::fs::read_to_string(folder.join(saved["guid"].as_str().unwrap())).unwrap()
     }
 
-    /// `key` is `Tab`, `Enter`, `Escape`, `ArrowUp` or `ArrowDown`.
+    /// `key` is `Tab`, `Enter`, `Escape`, `ArrowUp`, `ArrowDown` or `+`.
     pub fn press(&mut self, key: &str) {
-        let codes = [("Tab", 9), ("Enter", 13), ("Escape", 27), ("ArrowUp", 38), ("ArrowDown", 40)];
+        let codes =
+            [("Tab", 9), ("Enter", 13), ("Escape", 27), ("ArrowUp", 38), ("ArrowDown", 40), ("+", 187)];
         let code = codes.iter().find(|known| known.0 == key).unwrap().1;
         for (kind, text) in [("keyDown", if key == "Enter" { "\r" } else { "" }), ("keyUp", "")] {
             let event = json!({ "type": kind, "key": key, "windowsVirtualKeyCode": code, "text": text });
@@ -101,9 +102,29 @@ impl Tab {
     }
 
     pub fn search(&mut self, query: &str) {
-        self.click_on("#search");
-        self.value("byId('search').select()");
-        self.call("Input.insertText", json!({ "text": query }));
+        self.type_into("#search", query);
+    }
+
+    pub fn type_into(&mut self, selector: &str, text: &str) {
+        self.click_on(selector);
+        self.value("document.activeElement.select()");
+        self.call("Input.insertText", json!({ "text": text }));
+    }
+
+    pub fn choose(&mut self, selector: &str, option: &str) {
+        let chosen = format!("Object.assign(document.querySelector('{selector}'), {{ value: '{option}' }})");
+        self.value(&format!("{chosen}.dispatchEvent(new Event('input', {{ bubbles: true }}))"));
+    }
+
+    /// Follows a link to this page.
+    pub fn go_to(&mut self, fragment: &str) {
+        self.value(&format!(
+            "(history.pushState(null, '', '{fragment}'), dispatchEvent(new Event('popstate')))"
+        ));
+    }
+
+    pub fn back(&mut self) {
+        self.value("new Promise(done => (addEventListener('popstate', () => done()), history.back()))");
     }
 
     /// Where a node is in the window, with the map in view.

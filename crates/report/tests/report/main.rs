@@ -1,11 +1,14 @@
 //! The page as a file, and in a browser.
 
+mod answers;
 #[cfg(unix)]
 mod browser;
 #[cfg(unix)]
 mod chromium;
 #[cfg(unix)]
 mod panel;
+#[cfg(unix)]
+mod selection;
 
 use ndarray::Array2;
 use nettention_report::graph::generate::Planted;

@@ -38,7 +38,7 @@ fn page() -> String {
     });
     map.add_text("plot", |node| if node == 5 { "alien" } else { "" });
     map.add_scale("year", |node| format!("{}.0", 1960 + node), |node| Some((1960 + node).into()));
-    map.add_suggestion(2, 4);
+    map.add_suggestion(2, 4, "");
     let mut report = Report::new("Pages", "", map);
     (0..12).for_each(|at| report.add_finding(format!("Heading {at}"), "A summary that pushes the map down."));
     report.to_html()
@@ -115,7 +115,7 @@ fn the_keyboard_alone_leads_from_node_to_node(tab: &mut Tab) {
 }
 
 fn back_and_reload_restore_the_view(tab: &mut Tab) {
-    tab.value("new Promise(done => (addEventListener('popstate', () => done()), history.back()))");
+    tab.back();
     assert_eq!(tab.text("#details .name"), "Barack Obama");
     tab.click_on("#zoom-in");
     tab.value("(byId('colour').selectedIndex = 1, byId('colour').dispatchEvent(new Event('change')))");

@@ -1,8 +1,4 @@
-//! The summary's headings, and numbers and lists as a person would write them.
-
-pub const CONTENTS: &str = "What is here";
-pub const TRUST: &str = "How far to trust it";
-pub const CHECKS: &str = "Worth checking";
+//! Numbers and lists as a person would write them.
 
 /// With commas between thousands, as the page writes its own numbers.
 pub fn grouped(count: usize) -> String {
@@ -16,6 +12,12 @@ pub fn plural(count: usize, noun: &str) -> String {
 
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {}", grouped(count), plural(count, noun))
+}
+
+/// To three digits, or whole.
+pub fn figure(value: f64) -> String {
+    let decimals = if value.is_normal() { 2.0 - value.abs().log10().floor() } else { 0.0 };
+    format!("{value:.*}", decimals.clamp(0.0, 9.0) as usize)
 }
 
 /// Only all is 100%, and only none is 0%.
@@ -58,6 +60,7 @@ mod tests {
             [0.0, 0.001, 0.642, 0.999, 1.0].map(percent),
             ["0%", "under 1%", "64%", "over 99%", "100%"]
         );
+        assert_eq!([0.0, 0.04567, 3.961, -1234.6].map(figure), ["0", "0.0457", "3.96", "-1235"]);
         let letters = |count| listed(('a'..).take(count).map(String::from), 2);
         assert_eq!([1, 2, 3, 4].map(letters), ["a", "a and b", "a, b and c", "a, b and 2 more"]);
     }

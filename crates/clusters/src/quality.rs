@@ -2,29 +2,17 @@
 
 use std::fmt;
 
-use ndarray::{Array2, ArrayView2};
-use nettention_eval::KMeans;
 use nettention_graph::Graph;
 use nettention_random::{Stream, stream};
-use nettention_tensor::kernel::normalise_rows;
 use rand::Rng;
 use rand::seq::SliceRandom;
 use serde::Serialize;
 
+use crate::constants::{APART, MODULARITY_MARGIN, RANDOM_ENDS, RANDOM_NODES, TWO_GROUPS};
+use crate::find::groups;
 use crate::louvain::communities;
-use crate::space::{Centres, Place, groups_by, mean_fit};
-
-/// Modularity must beat that of a random graph by this much.
-const MODULARITY_MARGIN: f64 = 0.03;
-/// Clusters lie apart if their mean fit is this many times that in a single cloud.
-const APART: f64 = 1.5;
-/// A random graph's best two halves reach about this share of its best modularity.
-const TWO_GROUPS: f64 = 0.8;
-/// The size of a random graph. Its modularity depends on the degrees, and little on the size.
-const RANDOM_NODES: usize = 3000;
-const RANDOM_ENDS: usize = 100_000;
-/// The rows that are summed into one point of the cloud, enough for a bell curve.
-const MIXED_ROWS: usize = 16;
+use crate::members::Members;
+use crate::space::{Place, Space, dense, mean_fit};
 
 /// What the clusters amount to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -35,6 +23,8 @@ pub enum Verdict {
     Communities,
     /// Their members have similar vectors, as by equal values or roles, but edges do not keep within them.
     Lookalikes,
+    /// Their members plainly differ, in history or in columns, but by degrees: the borders are soft.
+    Segments,
     /// There are no real groups: a random graph would give clusters as good.
     NoGroups,
 }
@@ -44,8 +34,12 @@ impl fmt::Display for Verdict {
         out.write_str(match self {
             Self::Communities => "the groups are real: links keep within them more than chance allows",
             Self::Lookalikes => {
-                "there are no real communities: the groups hold nodes with similar values or roles, \
-                 but links do not keep within them"
+                "the groups are real, but no communities: their members have similar values, habits or roles, \
+                 and links do not keep within them"
+            }
+            Self::Segments => {
+                "the members plainly differ, but by degrees: the borders between these segments are soft, \
+                 and one near a border could be on either side"
             }
             Self::NoGroups => "there are no real groups: a random network would divide as well",
         })
@@ -55,7 +49,7 @@ impl fmt::Display for Verdict {
 /// Two measures of the clusters that were tried, each beside what chance gives.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Evidence {
+pub struct Quality {
     /// What follows from the measures.
     pub verdict: Verdict,
     /// The share of the edges that lie within a cluster, less the share that would if they were placed at random.
@@ -66,52 +60,49 @@ pub struct Evidence {
     pub fit: f64,
     /// The mean fit of as many clusters in one Gaussian cloud of the vectors' shape.
     pub chance_fit: f64,
+    /// The number of real groups, where another was asked for. The verdict is then theirs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub natural_count: Option<usize>,
 }
 
-impl Evidence {
-    /// `sample` holds the directions of some nodes, and `places` those of all nodes among `count` centres.
-    pub(crate) fn of(
-        graph: &Graph,
-        sample: ArrayView2<f32>,
-        places: &[Place],
-        count: usize,
-        seed: u64,
-    ) -> Self {
-        let (fit, chance_fit) =
-            (mean_fit(places.iter()), if count > 1 { chance_fit(sample, count, seed) } else { 0.0 });
+impl Quality {
+    /// `places` has one for each member.
+    pub(crate) fn of(members: &Members, space: &Space, places: &[Place]) -> Self {
+        let (graph, (groups, count)) = (members.graph, dense(&groups(places)));
+        let chance_fit =
+            if count > 1 { space.rough_fit(space.cloud(space.sampled.view()).view(), count) } else { 0.0 };
+        let (spread, share) = (members.spread(&groups), if count <= 2 { TWO_GROUPS } else { 1.0 });
         let measure = |weighted| {
-            let share = if count <= 2 { TWO_GROUPS } else { 1.0 };
-            (
-                modularity(graph, |node| places[node].centre, count, weighted),
-                share * chance_modularity(graph, weighted, seed),
-            )
+            (modularity(graph, &spread, weighted), share * chance_modularity(graph, weighted, space.seed))
         };
         // The groups of a dense graph may show in its weights alone, and a few huge weights may hide them.
         let (plain, weighted) = (measure(false), graph.is_weighted().then(|| measure(true)));
         let (modularity, chance_modularity) =
             weighted.filter(|it| it.0 - it.1 > plain.0 - plain.1).unwrap_or(plain);
-        let lie_apart = fit > APART * chance_fit;
+        let (fit, verdict) = (mean_fit(places.iter()), Verdict::NoGroups);
+        let quality = Self { verdict, modularity, chance_modularity, fit, chance_fit, natural_count: None };
         // Vectors that lie apart need less support from the edges: random trees are very modular.
-        let needed = MODULARITY_MARGIN + if lie_apart { chance_modularity / 2.0 } else { chance_modularity };
-        let verdict = match lie_apart {
+        let needed =
+            MODULARITY_MARGIN + if quality.lie_apart() { chance_modularity / 2.0 } else { chance_modularity };
+        let verdict = match quality.lie_apart() {
             _ if modularity > needed => Verdict::Communities,
             true => Verdict::Lookalikes,
-            false => Verdict::NoGroups,
+            false => verdict,
         };
-        Self { verdict, modularity, chance_modularity, fit, chance_fit }
+        Self { verdict, ..quality }
+    }
+
+    pub(crate) fn lie_apart(&self) -> bool {
+        self.fit > APART * self.chance_fit
     }
 }
 
-pub(crate) fn modularity(
-    graph: &Graph,
-    cluster: impl Fn(usize) -> usize,
-    count: usize,
-    weighted: bool,
-) -> f64 {
-    let (mut inside, mut ends) = (0.0, vec![0.0; count]);
+/// Of the edges whose ends both have a group.
+pub(crate) fn modularity(graph: &Graph, groups: &[Option<usize>], weighted: bool) -> f64 {
+    let (mut inside, mut ends) = (0.0, vec![0.0; groups.iter().flatten().max().map_or(0, |last| last + 1)]);
     for (a, b, weight) in graph.weighted_edges() {
+        let Some((a, b)) = groups[a as usize].zip(groups[b as usize]) else { continue };
         let weight = if weighted { f64::from(weight) } else { 1.0 };
-        let (a, b) = (cluster(a as usize), cluster(b as usize));
         inside += if a == b { 2.0 * weight } else { 0.0 };
         ends[a] += weight;
         ends[b] += weight;
@@ -145,20 +136,4 @@ fn rewired_modularity(graph: &Graph, weighted: bool, rng: &mut Stream) -> f64 {
     let edges: Vec<_> =
         pairs.map(|pair| (pair[0].0, pair[1].0, if weighted { pair[0].1.into() } else { 1.0 })).collect();
     if edges.is_empty() { 0.0 } else { communities(nodes.len(), edges, 1.0, rng.r#gen()).1 }
-}
-
-/// Sums of rows with random factors have the rows' covariance, and none of their groups.
-fn chance_fit(rows: ArrayView2<f32>, count: usize, seed: u64) -> f64 {
-    let mut rng = stream(seed, "one cloud", 0);
-    let mut cloud = Array2::zeros(rows.dim());
-    for mut point in cloud.rows_mut() {
-        for _ in 0..MIXED_ROWS {
-            point.scaled_add(rng.gen_range(-1.0..1.0), &rows.row(rng.gen_range(0..rows.nrows())));
-        }
-    }
-    normalise_rows(&mut cloud);
-    let mut k_means = KMeans::new(count);
-    (k_means.starts, k_means.rounds) = (1, 15);
-    let groups = groups_by(k_means, cloud.view(), seed);
-    mean_fit(Centres::of(cloud.view(), &groups).places(cloud.view()).iter())
 }

@@ -2,62 +2,66 @@
 
 use std::path::{Path, PathBuf};
 
-use nettention_report::Report;
+use nettention_graph::FieldKind;
+use nettention_io::{Loaded, Summary};
 
-use super::words::{CHECKS, CONTENTS, counted, grouped, listed, plural};
-use crate::{FieldKind, Network, Summary};
+use super::CONTENTS;
+use super::columns::MOST_COLUMNS;
+use crate::Report;
+use crate::words::{counted, grouped, listed, plural};
 
-/// Adds the figures in the heading, the first findings and two cards. `left_out` is a sentence about the fields.
-pub fn add(page: &mut Report, network: &Network, left_out: Option<String>) {
-    let summary = network.summary();
-    page.add_fact(plural(summary.nodes, "node"), grouped(summary.nodes));
-    page.add_fact(plural(summary.edges, "link"), grouped(summary.edges));
-    page.add_finding(CONTENTS, size(network));
-    page.add_finding(CONTENTS, attributes(network));
-    let shareable = |note: &String| without_folders(note, &network.loaded.files);
-    page.add_table("What was read", counts(network), summary.notes.iter().map(shareable).collect());
-    if !summary.fields.is_empty() || !summary.dropped.is_empty() {
-        page.add_table("Columns", columns(network), left_out.into_iter().collect());
+impl Report {
+    /// Tells what was read: figures in the heading, the first findings, two cards, and what looked doubtful.
+    pub fn describe_reading(&mut self, loaded: &Loaded) {
+        let Loaded { summary, files, .. } = loaded;
+        self.add_fact(plural(summary.nodes, "node"), grouped(summary.nodes));
+        self.add_fact(plural(summary.edges, "link"), grouped(summary.edges));
+        self.add_finding(CONTENTS, size(loaded));
+        self.add_finding(CONTENTS, attributes(loaded));
+        if let Some(map) = self.map.as_ref().filter(|map| map.total > map.nodes().len()) {
+            let sample = counted(map.nodes().len(), "node");
+            self.add_finding(
+                CONTENTS,
+                format!("The map shows a sample of {sample}. This summary and the groups cover all."),
+            );
+        }
+        let notes = summary.notes.iter().map(|note| without_folders(note, files));
+        self.add_table("What was read", counts(loaded), notes.collect());
+        if !summary.fields.is_empty() || !summary.dropped.is_empty() {
+            let is_cut = self.map.is_some() && loaded.encoding.columns().len() > MOST_COLUMNS;
+            let cut = is_cut.then(|| format!("The map shows at most {MOST_COLUMNS} columns."));
+            self.add_table("Columns", columns(loaded), Vec::from_iter(cut));
+        }
+        self.checks.get_or_insert_default();
+        checks(loaded).into_iter().for_each(|check| self.add_check(check));
     }
 }
 
-/// What was doubtful in the reading.
-pub fn add_checks(page: &mut Report, network: &Network) {
-    let summary = network.summary();
-    let mut checks: Vec<String> = summary
-        .warnings
-        .iter()
-        .map(|warning| without_folders(warning, &network.loaded.files) + ".")
-        .collect();
+fn checks(loaded: &Loaded) -> Vec<String> {
+    let Loaded { summary, files, .. } = loaded;
+    let mut checks =
+        Vec::from_iter(summary.warnings.iter().map(|warning| without_folders(warning, files) + "."));
     let have = |count| format!("{} {}", counted(count, "node"), if count == 1 { "has" } else { "have" });
     if summary.isolated > 0 {
         checks.push(format!("{} no links.", have(summary.isolated)));
     }
-    let blank = blank_nodes(network);
-    if blank > 0 && !summary.fields.is_empty() {
+    let blank = blank_nodes(loaded);
+    // A whole kind without a table is no slip.
+    if blank > 0 && !summary.fields.is_empty() && summary.node_kinds.iter().all(|kind| kind.nodes != blank) {
         checks.push(format!("{} no values in any column.", have(blank)));
     }
     if !summary.dropped.is_empty() {
         let dropped = summary.dropped.iter().map(|column| format!("{} (as {})", column.name, column.reason));
         checks.push(format!("Left out of the analysis: {}.", listed(dropped, 3)));
     }
-    if checks.is_empty() {
-        checks.push("Nothing in the files looked doubtful.".into());
-    }
-    checks.into_iter().for_each(|check| page.add_finding(CHECKS, check));
+    checks
 }
 
-fn size(network: &Network) -> String {
-    let (graph, Summary { nodes, edges, .. }) = (network.graph(), network.summary());
-    let kinds = graph.kinds().map(|kinds| {
-        let members = |kind| kinds.of_nodes().iter().filter(|&&own| usize::from(own) == kind).count();
-        let kinds = kinds
-            .names()
-            .iter()
-            .enumerate()
-            .map(|(kind, name)| format!("{name}: {}", grouped(members(kind))));
-        format!(" ({})", listed(kinds, 4))
-    });
+fn size(loaded: &Loaded) -> String {
+    let (graph, Summary { nodes, edges, .. }) = (&loaded.graph, &loaded.summary);
+    let kinds =
+        loaded.summary.node_kinds.iter().map(|kind| format!("{}: {}", kind.name, grouped(kind.nodes)));
+    let kinds = graph.kinds().map(|_| format!(" ({})", listed(kinds, 4)));
     let ways = [
         (graph.is_directed(), "directed "),
         (graph.is_signed(), "signed "),
@@ -73,14 +77,14 @@ fn size(network: &Network) -> String {
 }
 
 /// The blocks of a matrix are one thing to a reader.
-fn features(network: &Network) -> Option<usize> {
-    let blocks = network.summary().fields.iter().filter(|field| field.kind == FieldKind::Block);
+fn features(loaded: &Loaded) -> Option<usize> {
+    let blocks = loaded.summary.fields.iter().filter(|field| field.kind == FieldKind::Block);
     blocks.map(|field| field.width).reduce(|a, b| a + b)
 }
 
-fn attributes(network: &Network) -> String {
-    let named = network.summary().fields.iter().filter(|field| field.kind != FieldKind::Block);
-    let features = features(network).map(|count| counted(count, "feature"));
+fn attributes(loaded: &Loaded) -> String {
+    let named = loaded.summary.fields.iter().filter(|field| field.kind != FieldKind::Block);
+    let features = features(loaded).map(|count| counted(count, "feature"));
     match listed(features.into_iter().chain(named.map(|field| field.name.clone())), 5) {
         none if none.is_empty() => {
             "Everything here rests on the links alone, as the nodes have no usable values.".into()
@@ -90,17 +94,17 @@ fn attributes(network: &Network) -> String {
 }
 
 /// A node whose words are all too rare to learn from has no encoded attributes, but is not blank.
-fn blank_nodes(network: &Network) -> usize {
-    let columns = network.loaded.table.columns();
-    let rows = network.graph().attributes().matrix().outer_iterator().enumerate();
+fn blank_nodes(loaded: &Loaded) -> usize {
+    let columns = loaded.table.columns();
+    let rows = loaded.graph.attributes().matrix().outer_iterator().enumerate();
     rows.filter(|(node, row)| {
         row.nnz() == 0 && columns.iter().all(|column| column.cell(*node).trim().is_empty())
     })
     .count()
 }
 
-fn counts(network: &Network) -> Vec<Vec<String>> {
-    let (summary, blank) = (network.summary(), blank_nodes(network));
+fn counts(loaded: &Loaded) -> Vec<Vec<String>> {
+    let (summary, blank) = (&loaded.summary, blank_nodes(loaded));
     let mut rows = vec![
         vec!["format".into(), summary.format.clone()],
         vec!["link weights".into(), if summary.weighted { "used" } else { "none" }.into()],
@@ -122,14 +126,15 @@ fn counts(network: &Network) -> Vec<Vec<String>> {
         counts.iter().filter(|row| row.1 > 0).map(|&(name, count)| vec![name.into(), grouped(count)]),
     );
     if let Some(label) = &summary.label {
-        let labelled = format!("{}, on {}; kept out of the map", label.name, counted(label.labelled, "node"));
+        let labelled =
+            format!("{}, on {}; kept out of the vectors", label.name, counted(label.labelled, "node"));
         rows.push(vec!["label".into(), labelled]);
     }
     rows
 }
 
-fn columns(network: &Network) -> Vec<Vec<String>> {
-    let summary = network.summary();
+fn columns(loaded: &Loaded) -> Vec<Vec<String>> {
+    let summary = &loaded.summary;
     let used = summary.fields.iter().filter_map(|field| {
         let kind = match field.kind {
             FieldKind::Numeric => "numbers".into(),
@@ -141,7 +146,7 @@ fn columns(network: &Network) -> Vec<Vec<String>> {
         };
         Some(vec![field.name.clone(), kind])
     });
-    let features = features(network).map(|count| vec!["features".into(), grouped(count)]);
+    let features = features(loaded).map(|count| vec!["features".into(), grouped(count)]);
     let dropped = summary
         .dropped
         .iter()

@@ -1,5 +1,7 @@
 //! Clusters of generated graphs, whose groups are known.
 
+mod segments;
+
 use ndarray::Array2;
 use nettention_clusters::graph::generate::Planted;
 use nettention_clusters::graph::{Graph, GraphBuilder, Ids};
@@ -178,4 +180,65 @@ fn a_column_that_the_edges_ignore_does_not_cut_the_communities() {
     let found = found(&graph, &vectors, None);
     assert_eq!((found.clusters.len(), found.evidence.verdict), (4, Verdict::Communities));
     assert!(purity(&found, &classes) > 0.99);
+}
+
+#[test]
+fn real_groups_stay_real_when_they_are_cut_up() {
+    let graph = planted(800, 4, 100).0;
+    let found = found(&graph, &smoothed(&graph), Some(20));
+    let (verdict, natural) = (found.evidence.verdict, found.evidence.natural_count);
+    assert_eq!((found.clusters.len(), verdict, natural), (20, Verdict::Communities, Some(4)));
+}
+
+#[test]
+fn parts_that_no_edge_joins_share_no_cluster_and_lone_nodes_join_none() {
+    let mut builder = GraphBuilder::with_ids(Ids::numbered(126));
+    for (a, b) in (0..120).flat_map(|a| (a / 10 * 10..a).map(move |b| (a, b))) {
+        builder.edge(a, b, 1.0).unwrap();
+    }
+    // The vectors know nothing of the teams.
+    let found = found(&builder.build().0, &corners(&Vec::from_iter((0..126).map(|node| node % 3)), 3), None);
+    assert!(
+        found.of_nodes.iter().zip(0..).all(|(&cluster, node)| cluster == node / 10),
+        "{:?}",
+        found.of_nodes
+    );
+    assert_eq!(
+        (found.evidence.verdict, &*found.clusters[12].name),
+        (Verdict::Communities, "no links or values")
+    );
+}
+
+#[test]
+fn a_few_strong_directions_do_not_hide_the_communities() {
+    let (graph, classes) = planted(900, 9, 100);
+    let mut rng = stream(100, "activity", 0);
+    let activity = Array2::from_shape_simple_fn((900, 2), || rng.gen_range(-4.0..4.0));
+    let found = found(&graph, &ndarray::concatenate![ndarray::Axis(1), corners(&classes, 9), activity], None);
+    assert!(purity(&found, &classes) > 0.9, "{}", purity(&found, &classes));
+}
+
+#[test]
+fn a_name_fits_most_members_and_fillers_are_no_marks() {
+    let (graph, classes) = planted(300, 3, 100);
+    let text = |(node, &class): (usize, &usize)| match class {
+        0 => format!("of the 6 t shirts thing{}", node % 97),
+        1 if node % 7 == 0 => format!("skatteminister thing{}", node % 97),
+        _ => format!("some thing{}", node % 97),
+    };
+    let table = Table::new(vec![Column::text("bio", classes.iter().enumerate().map(text))]).unwrap();
+    let encoding = Encoding::fit(&table, &FitOptions::default()).unwrap().encoding;
+    let graph =
+        graph.with_attributes(encoding.apply(table, &FitOptions::default()).unwrap().attributes).unwrap();
+    let mut request = Request::default();
+    request.encoding = Some(&encoding);
+    let found = find(&graph, corners(&classes, 3).view(), &request).unwrap();
+    let of = |class| found.of_nodes[classes.iter().position(|&own| own == class).unwrap()];
+    let [shirts, ministers] = [0, 1].map(|class| &found.clusters[of(class) as usize]);
+    assert_eq!(Vec::from_iter(shirts.marks.iter().map(|mark| &*mark.value)), ["shirts"]);
+    assert_eq!((&*shirts.name, &*ministers.marks[0].value), ("shirts", "skatteminister"));
+    let inside =
+        |node: u32| graph.neighbours(node).iter().filter(|&&other| classes[other as usize] == 1).count();
+    let hub: u32 = ministers.name.strip_prefix("around ").unwrap().parse().unwrap();
+    assert_eq!(Some(inside(hub)), (0..300).filter(|&node| classes[node as usize] == 1).map(inside).max());
 }

@@ -1,0 +1,90 @@
+//! How well a label is predicted, and by what.
+
+use nettention_predict::{Assessment, Measure, Score};
+
+use super::TRUST;
+use crate::Report;
+use crate::words::{counted, listed, percent, sentence};
+
+const MOST_REASONS: usize = 8;
+/// A smaller fall in the score is noise.
+const LEAST_FALL: f64 = 0.002;
+const MOST_DOUBTS: usize = 100;
+
+impl Report {
+    /// Tells how well the column `name` was predicted, by one measure in the summary and on the card of scores; what
+    /// that rests on; and what should give pause.
+    pub fn describe_label(&mut self, name: &str, found: &Assessment) {
+        let Score { measure, value, commonest, table_alone, .. } = found.score;
+        self.add_finding(TRUST, in_words(name, &found.score));
+        let row = format!("“{name}”, {measure}");
+        self.add_score("this prediction", &row, value);
+        if let Some(alone) = table_alone {
+            self.add_score("without the links", &row, alone);
+            if alone >= value {
+                self.add_finding(
+                    TRUST,
+                    format!(
+                        "The links add nothing to that: the table alone gets {}.",
+                        percent(alone.max(0.0))
+                    ),
+                );
+            }
+        }
+        self.add_chance(&row, commonest);
+        self.add_score_note(format!(
+            "“{name}” is scored on known values that were hidden from all that learned it."
+        ));
+
+        let reasons = found.reasons.iter().filter(|reason| reason.fall >= LEAST_FALL).take(MOST_REASONS);
+        let reasons = Vec::from_iter(reasons.map(|reason| (reason.to_string(), reason.fall)));
+        if !reasons.is_empty() {
+            let first = listed(reasons.iter().take(2).map(|reason| reason.0.clone()), 2);
+            self.add_finding(TRUST, format!("What tells most about it: {first}."));
+            self.set_influences(name, reasons, format!("How far the {measure} falls when each is shuffled."));
+        }
+        found.warnings.iter().for_each(|warning| self.add_check(sentence(warning)));
+    }
+
+    /// Tells why the column `name` has no score. `reason` is a clause.
+    pub fn describe_unscored(&mut self, name: &str, reason: &str) {
+        self.add_finding(TRUST, format!("“{name}” gets no score: {reason}."));
+    }
+
+    /// Lists the first 100 of the nodes whose label looks wrong, each with its given and a likelier value.
+    pub fn describe_doubts(&mut self, name: &str, mut nodes: Vec<(u32, String, String)>) {
+        if !nodes.is_empty() {
+            let listed = if nodes.len() > MOST_DOUBTS { "the clearest cases are" } else { "they are" };
+            self.add_check(format!(
+                "“{name}” looks wrong on {}; {listed} listed below.",
+                counted(nodes.len(), "node")
+            ));
+            nodes.truncate(MOST_DOUBTS);
+            let note = "Each value was guessed while it was hidden. A rare case looks wrong too, so check before you change it.";
+            self.set_doubts(name, nodes, note);
+        }
+    }
+}
+
+fn in_words(name: &str, score: &Score) -> String {
+    let (value, usual) = (percent(score.value.max(0.0)), percent(score.commonest.max(0.0)));
+    let told = match (score.measure, &score.rare) {
+        (Measure::R2, _) => format!("the guesses explained {value} of its variation; its mean explains none"),
+        (Measure::MicroF1, _) => {
+            format!("the guessed tags agreed with the true ones to {value}; the commonest get {usual}")
+        }
+        (Measure::Auc, Some(rare)) => format!(
+            "a “{label}” was ranked above another {value} of the time, where a coin gets 50%. Of the {} likeliest to be \
+             “{label}”, {} are, against {} of all",
+            rare.top,
+            percent(rare.top_precision),
+            percent(rare.share),
+            label = crate::column::label(&rare.label),
+        ),
+        (Measure::Auc, None) => {
+            format!("its two values were told apart {value} of the time, where a coin gets 50%")
+        }
+        _ => format!("{value} were guessed right; always giving the commonest value gets {usual}"),
+    };
+    format!("Where “{name}” was hidden, {told}.")
+}

@@ -1,0 +1,13 @@
+//! What each question found, in plain words and cards.
+
+mod columns;
+mod groups;
+mod label;
+mod reading;
+mod similarity;
+
+pub use similarity::Similarity;
+
+/// The summary's headings, before that of the checks.
+const CONTENTS: &str = "What is here";
+const TRUST: &str = "How far to trust it";
