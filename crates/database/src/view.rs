@@ -31,6 +31,11 @@ impl Deref for View<'_> {
 }
 
 impl Database {
+    /// Reads a cut-off as a user types it, with day and month in the order that the tables have.
+    pub fn moment(&self, text: &str) -> Option<Time> {
+        self.clock.parse(text, self.tables.iter().find_map(|rows| rows.schema.date_order))
+    }
+
     /// The rows that are dated before `cut_off`. They keep their order, and are copied only if some row is later.
     pub fn before(&self, cut_off: Time) -> View<'_> {
         if self.tables.iter().all(|rows| rows.times.iter().all(|&time| time < cut_off)) {

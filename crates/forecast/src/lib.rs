@@ -1,1 +1,22 @@
-//! Forecasts an outcome for the rows of a table, and backtests it.
+#![doc = include_str!("../README.md")]
+
+mod asked;
+mod backtest;
+mod error;
+mod fit;
+mod forecast;
+mod forecaster;
+mod outcome;
+mod past;
+mod question;
+mod sampling;
+mod span;
+mod timeline;
+
+pub use backtest::{Backtest, Learner, Score, Tenth, Window};
+pub use error::Error;
+pub use forecast::{Forecast, Summary};
+pub use forecaster::Forecaster;
+pub use nettention_features::{Account, Influence, Leak, Reason};
+pub use nettention_learn::{Lineup, Measure};
+pub use question::{Options, Question};

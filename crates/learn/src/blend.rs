@@ -9,8 +9,8 @@ use crate::matrix::{rows_of, thinned};
 
 /// The most outputs of all the labels that a blend is fitted to.
 const MOST_VALUES: usize = 100_000;
-/// The weights are multiples of one over this.
-const PARTS: usize = 10;
+/// The weights that are tried are multiples of one over this: for up to three learners, and for more.
+const PARTS: [usize; 2] = [10, 4];
 /// Before any label is seen, the first learner alone is `e` to this power times as likely as any blend without it.
 const LEANING: f64 = 3.0;
 /// How far the logarithm of a slope is expected to lie from 0.
@@ -26,10 +26,15 @@ pub struct Calibration {
 impl Calibration {
     /// The likeliest slope, given guesses that had not seen `known`.
     pub fn fit(guesses: ArrayView2<f32>, known: &Known, prior: &[f32]) -> Self {
+        Self::weighing(guesses, known, prior, 1.0)
+    }
+
+    /// The same where each label counts as `weight` of one.
+    fn weighing(guesses: ArrayView2<f32>, known: &Known, prior: &[f32], weight: f64) -> Self {
         let centre: Vec<f32> = prior.iter().map(|&prior| known.kind.unlink(prior)).collect();
         let with = |power: f64| Self { centre: centre.clone(), slope: power.exp() as f32 };
         let cost = |power: f64| {
-            known.loss(with(power).apply(known.kind, guesses.to_owned()).view())
+            weight * known.loss(with(power).apply(known.kind, guesses.to_owned()).view())
                 + (power / SLOPE_SPREAD).powi(2) / 2.0
         };
         // The cost has one valley, so a step that fails in both directions can be halved.
@@ -69,17 +74,23 @@ impl Blend {
     /// The weights are the mean of all blends, each counted by how likely it makes the labels. So few labels leave
     /// them near the first learner, and many decide alone.
     pub fn fit(guesses: &[Array2<f32>], known: &Known, prior: &[f32]) -> Self {
+        Self::weighing(guesses, known, prior, f64::INFINITY)
+    }
+
+    /// The same for labels that are worth only so many `independent` ones.
+    pub fn weighing(guesses: &[Array2<f32>], known: &Known, prior: &[f32], independent: f64) -> Self {
         let rows = thinned(&Vec::from_iter(0..known.len() as u32), (MOST_VALUES / known.outputs()).max(1000));
         let (known, kind) = (&known.select(&rows), known.kind);
+        let worth = (independent / known.len() as f64).min(1.0);
         let calibrate = |guesses: &Array2<f32>| {
             let guesses = rows_of(guesses.view(), &rows);
-            let calibration = Calibration::fit(guesses.view(), known, prior);
+            let calibration = Calibration::weighing(guesses.view(), known, prior, worth);
             (calibration.apply(kind, guesses), calibration)
         };
         let (guesses, learners): (Vec<_>, Vec<_>) = guesses.iter().map(calibrate).unzip();
         let blends = all_weights(guesses.len());
         let cost = |weights: &Vec<f32>| {
-            known.loss(mixed(&guesses, weights).view()) - LEANING * f64::from(weights[0])
+            worth * known.loss(mixed(&guesses, weights).view()) - LEANING * f64::from(weights[0])
         };
         let costs: Vec<f64> = blends.iter().map(cost).collect();
         let least = costs.iter().copied().fold(f64::INFINITY, f64::min);
@@ -89,7 +100,7 @@ impl Blend {
                 / odds.iter().sum::<f32>()
         };
         let weights: Vec<f32> = (0..guesses.len()).map(weight).collect();
-        let last = Calibration::fit(mixed(&guesses, &weights).view(), known, prior);
+        let last = Calibration::weighing(mixed(&guesses, &weights).view(), known, prior, worth);
         Self { learners, weights, last }
     }
 
@@ -98,6 +109,15 @@ impl Blend {
         let calibrated =
             guesses.into_iter().zip(&self.learners).map(|(guesses, learner)| learner.apply(kind, guesses));
         self.last.apply(kind, mixed(&calibrated.collect::<Vec<_>>(), &self.weights))
+    }
+
+    /// For each learner, how far the blend's raw output moves with its own.
+    pub fn gains(&self) -> Vec<f32> {
+        self.learners
+            .iter()
+            .zip(&self.weights)
+            .map(|(learner, weight)| weight * learner.slope * self.last.slope)
+            .collect()
     }
 
     /// Whether a stored blend is of so many learners.
@@ -114,9 +134,9 @@ fn mixed(guesses: &[Array2<f32>], weights: &[f32]) -> Array2<f32> {
 
 /// Every way to share [`PARTS`] among the learners.
 fn all_weights(learners: usize) -> Vec<Vec<f32>> {
+    let all = PARTS[usize::from(learners > 3)];
     let digits =
-        |number: usize| (0..learners as u32).map(move |place| number / (PARTS + 1).pow(place) % (PARTS + 1));
-    let whole =
-        (0..(PARTS + 1).pow(learners as u32)).filter(|&number| digits(number).sum::<usize>() == PARTS);
-    whole.map(|number| digits(number).map(|parts| parts as f32 / PARTS as f32).collect()).collect()
+        |number: usize| (0..learners as u32).map(move |place| number / (all + 1).pow(place) % (all + 1));
+    let whole = (0..(all + 1).pow(learners as u32)).filter(|&number| digits(number).sum::<usize>() == all);
+    whole.map(|number| digits(number).map(|parts| parts as f32 / all as f32).collect()).collect()
 }

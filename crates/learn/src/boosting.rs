@@ -16,9 +16,11 @@ use rayon::prelude::*;
 use super::forest::{DEEPEST, Forest, add_trees, tree_width};
 use crate::folds::Fold;
 use crate::known::Known;
-use crate::matrix::{rows_of, thinned};
-use crate::{Error, TargetKind};
+use crate::matrix::{column_means, rows_of, thinned};
+use crate::{Amounts, Error, TargetKind};
 
+/// The trees learn the commonest classes or tags alone, since each costs a tree a round.
+const MOST_BOOSTED: usize = 24;
 const MOST_ROWS: usize = 100_000;
 const MOST_VALIDATED: usize = 10_000;
 /// The shares of the rows and of the columns that each tree sees.
@@ -26,9 +28,10 @@ const ROW_SHARE: f32 = 0.7;
 const COLUMN_SHARE: f32 = 0.16;
 /// A tree sees at least about this many columns.
 const FEWEST_COLUMNS: f32 = 12.0;
-/// The penalty on a leaf's value, and the least that it may hold, both in typical rows.
+/// The penalty on a leaf's value, in typical rows.
 const PENALTY: f32 = 20.0;
-const SMALLEST_LEAF: f32 = 10.0;
+/// From so many rows on, a tree is worth growing on several threads.
+const PARALLEL_ROWS: usize = 10_000;
 /// Boosting ends when rounds whose rates add up to this have brought nothing.
 const PATIENCE: f32 = 1.2;
 
@@ -41,6 +44,41 @@ pub struct Boosting {
     pub most_trees: usize,
     /// Draws the rows and columns.
     pub seed: u64,
+    /// The trees' shape and loss.
+    pub growth: Growth,
+}
+
+/// The trees' shape and loss.
+#[derive(Clone, Copy, Debug)]
+pub struct Growth {
+    /// The most levels, up to six. Few rows get fewer.
+    pub deepest: usize,
+    /// The least that a leaf may hold, in typical rows.
+    pub smallest_leaf: f32,
+    /// The number of rounds, if no validation is to end them.
+    pub rounds: Option<usize>,
+    /// Learns a number as an amount.
+    pub amounts: Option<Amounts>,
+    /// Whether a tree may take several threads, where nothing else keeps them busy.
+    pub is_parallel: bool,
+}
+
+impl Default for Growth {
+    fn default() -> Self {
+        Self { deepest: DEEPEST, smallest_leaf: 10.0, rounds: None, amounts: None, is_parallel: false }
+    }
+}
+
+impl Known {
+    /// The outputs that trees learn: the commonest, and of two classes the second.
+    pub fn boosted_outputs(&self) -> Vec<usize> {
+        let shares = column_means(self.truth.view());
+        let mut boosted = Vec::from_iter(usize::from(self.is_binary())..self.outputs());
+        boosted.sort_by(|&a, &b| shares[b].total_cmp(&shares[a]));
+        boosted.truncate(MOST_BOOSTED);
+        boosted.sort_unstable();
+        boosted
+    }
 }
 
 impl Boosting {
@@ -54,28 +92,59 @@ impl Boosting {
         fold: &Fold,
         watch: &Watch,
     ) -> Result<Forest, Error> {
-        let part = |places: Vec<u32>| (rows_of(rows, &places), fold.seen.select(&places));
-        let (train_rows, train) = part(thinned(&fold.train, MOST_ROWS));
-        let (validation_rows, validation) = part(thinned(&fold.validation, MOST_VALIDATED));
-        let (bins, kind) = (Bins::of(train_rows.view(), columns), train.kind);
-        let depth = (train.len().ilog2() as usize).div_ceil(3).clamp(3, DEEPEST);
-        let start = train.prior().into_iter().map(|prior| kind.unlink(prior)).collect();
+        let part = |nodes: Vec<u32>| Known { nodes: nodes.clone(), ..fold.seen.select(&nodes) };
+        let validation = part(thinned(&fold.validation, MOST_VALIDATED));
+        self.fit_rows(rows, columns, boosted, &part(thinned(&fold.train, MOST_ROWS)), &validation, watch)
+    }
+
+    /// The same for labels whose nodes are positions in `rows`. NaN is blank.
+    pub fn fit_rows(
+        &self,
+        rows: ArrayView2<f32>,
+        columns: &[(usize, f32)],
+        boosted: &[usize],
+        train: &Known,
+        validation: &Known,
+        watch: &Watch,
+    ) -> Result<Forest, Error> {
+        let (train_rows, validation_rows) = (rows_of(rows, &train.nodes), rows_of(rows, &validation.nodes));
+        let (bins, kind, Growth { amounts, .. }) =
+            (Bins::of(train_rows.view(), columns), train.kind, self.growth);
+        let depth = (train.len().ilog2() as usize).div_ceil(3).max(3).min(self.growth.deepest.min(DEEPEST));
+        let start = match amounts {
+            Some(amounts) => {
+                let levels: f32 = train_rows.rows().into_iter().map(|row| amounts.offset(row).exp()).sum();
+                vec![
+                    (train.truth.iter().map(|&truth| amounts.of(truth)).sum::<f32>().max(1e-6) / levels).ln(),
+                ]
+            }
+            None => train.prior().into_iter().map(|prior| kind.unlink(prior)).collect(),
+        };
         let mut trees = Array2::zeros((0, tree_width(depth)));
-        let forest = Forest { start, boosted: boosted.to_vec(), trees: trees.clone().into() };
+        let forest = Forest { start, boosted: boosted.to_vec(), amounts, trees: trees.clone().into() };
         let (mut outputs, mut validation_outputs) =
-            (forest.starting(train.len()), forest.starting(validation.len()));
-        let loss = |outputs: &Array2<f32>| validation.loss(kind.linked(outputs.clone()).view());
+            (forest.starting(train_rows.view()), forest.starting(validation_rows.view()));
+        let loss = |outputs: &Array2<f32>| {
+            let guesses = forest.linked(kind, outputs.clone());
+            let Some(amounts) = amounts else { return validation.loss(guesses.view()) };
+            guesses
+                .iter()
+                .zip(&validation.truth)
+                .map(|(&guess, &truth)| f64::from(amounts.loss(guess, truth)[0]))
+                .sum()
+        };
         let (mut best, patience) = ((loss(&validation_outputs), 0), (PATIENCE / self.rate) as usize);
         // With many outputs there are few rounds, each of which must go further.
-        let rounds =
-            if bins.columns.is_empty() { 0 } else { (self.most_trees / boosted.len()).clamp(12, 600) };
-        let rate = self.rate.max(6.0 / rounds as f32).min(0.5);
+        let most = (self.most_trees / boosted.len()).clamp(12, 600);
+        let rate = self.rate.max(6.0 / most as f32).min(0.5);
+        let rounds = if bins.columns.is_empty() { 0 } else { self.growth.rounds.unwrap_or(most) };
         for round in 0..rounds {
             watch.go_on()?;
-            let guesses = kind.linked(outputs.clone());
+            let guesses = forest.linked(kind, outputs.clone());
             let grow = |(at, &output): (usize, &usize)| {
                 let index = (round * boosted.len() + at) as u64;
-                Grower { bins: &bins, train: &train, depth, rate }.grow(&guesses, output, self.seed, index)
+                Grower { bins: &bins, train, depth, rate, growth: self.growth }
+                    .grow(&guesses, output, self.seed, index)
             };
             let grown: Vec<f32> = boosted.par_iter().enumerate().flat_map_iter(grow).collect();
             let grown = Array2::from_shape_vec((boosted.len(), trees.ncols()), grown).expect("one tree each");
@@ -83,6 +152,7 @@ impl Boosting {
             add_trees(grown.view(), boosted, validation_rows.view(), validation_outputs.view_mut());
             trees.append(Axis(0), grown.view()).expect("trees are equally wide");
             match loss(&validation_outputs) {
+                _ if self.growth.rounds.is_some() => best.1 = round + 1,
                 loss if loss < best.0 - 1e-5 * validation.len() as f64 => best = (loss, round + 1),
                 _ if round >= best.1 + patience => break,
                 _ => {}
@@ -104,7 +174,7 @@ impl Bins {
     fn of(rows: ArrayView2<f32>, columns: &[(usize, f32)]) -> Self {
         let count = rows.nrows().isqrt().clamp(8, 64);
         let bin = |&(column, weight): &(usize, f32)| {
-            let values = rows.column(column).to_vec();
+            let values = Vec::from_iter(rows.column(column).iter().map(|value| value.max(f32::MIN)));
             let cuts = cuts(thinned(&values, 8192), count);
             let code = |&value: &f32| cuts.partition_point(|&cut| cut <= f64::from(value)) as u16;
             let codes: Vec<u16> = values.iter().map(code).collect();
@@ -138,6 +208,7 @@ struct Grower<'a> {
     train: &'a Known,
     depth: usize,
     rate: f32,
+    growth: Growth,
 }
 
 impl Grower<'_> {
@@ -147,8 +218,14 @@ impl Grower<'_> {
             (self.train.truth.column(output), guesses.column(output), self.train.len());
         let is_number = self.train.kind == TargetKind::Number;
         let curvature = |share: f32| if is_number { 1.0 } else { (share * (1.0 - share)).max(1e-4) };
-        let slopes: Vec<f32> = guesses.iter().zip(truth).map(|(guess, truth)| guess - truth).collect();
-        let curvatures: Vec<f32> = guesses.iter().copied().map(curvature).collect();
+        let derivatives = |(&guess, &truth): (&f32, &f32)| match self.growth.amounts {
+            Some(amounts) => {
+                let [_, slope, curvature] = amounts.loss(guess, truth);
+                (slope, curvature)
+            }
+            None => (guess - truth, curvature(guess)),
+        };
+        let (slopes, curvatures): (Vec<f32>, Vec<f32>) = guesses.iter().zip(truth).map(derivatives).unzip();
 
         let (mut rng, width) = (stream(seed, "tree", index), self.bins.columns.len());
         let rows = (0..count).filter(|&row| rng.r#gen::<f32>() < ROW_SHARE || row == 0).collect();
@@ -157,9 +234,11 @@ impl Grower<'_> {
         let mut columns = drawn.expect("the weights are positive").into_vec();
         columns.sort_unstable();
 
-        let typical = curvature(truth.sum() / count as f32);
-        let (penalty, least) = (1.0 + PENALTY * typical, typical * (count as f32 / 60.0).min(SMALLEST_LEAF));
-        let longest_step = if is_number { 0.0 } else { 3.0 };
+        let mean = truth.sum() / count as f32;
+        let typical = self.growth.amounts.map_or(curvature(mean), |amounts| amounts.loss(mean, mean)[2]);
+        let (penalty, least) =
+            (1.0 + PENALTY * typical, typical * (count as f32 / 60.0).min(self.growth.smallest_leaf));
+        let longest_step = if is_number && self.growth.amounts.is_none() { 0.0 } else { 3.0 };
         let splitter = MissingImputerSplitter::new(
             0.0,
             penalty,
@@ -182,7 +261,7 @@ impl Grower<'_> {
             &splitter,
             usize::MAX,
             self.depth,
-            false,
+            self.growth.is_parallel && count >= PARALLEL_ROWS,
             method,
             policy,
         );

@@ -5,7 +5,7 @@ use nettention_store::Matrix;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::TargetKind;
+use crate::{Amounts, TargetKind};
 
 /// Rows that walk a tree together, so that their steps overlap in the processor.
 const BLOCK: usize = 128;
@@ -17,17 +17,27 @@ pub struct Forest {
     /// The raw outputs before the first tree.
     pub(super) start: Vec<f32>,
     pub(super) boosted: Vec<usize>,
+    /// Where the trees learned the logarithm of a number.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) amounts: Option<Amounts>,
     /// A tree a row: each split's column, level by level; each split's threshold; each leaf's value. A row goes
-    /// right where its value reaches the threshold.
+    /// right where its value reaches the threshold, so a blank goes left.
     pub trees: Matrix,
 }
 
 impl Forest {
     /// Probabilities, or one number, for each row.
     pub fn guess(&self, kind: TargetKind, rows: ArrayView2<f32>) -> Array2<f32> {
-        let mut outputs = self.starting(rows.nrows());
+        let mut outputs = self.starting(rows);
         add_trees(self.trees.view(), &self.boosted, rows, outputs.view_mut());
-        kind.linked(outputs)
+        self.linked(kind, outputs)
+    }
+
+    pub(super) fn linked(&self, kind: TargetKind, outputs: Array2<f32>) -> Array2<f32> {
+        match self.amounts {
+            Some(amounts) => outputs.mapv_into(|raw| amounts.output(raw)),
+            None => kind.linked(outputs),
+        }
     }
 
     /// Whether any tree splits on each of `width` columns.
@@ -46,6 +56,7 @@ impl Forest {
         let splits = self.trees.ncols() / 3;
         (1..=DEEPEST).any(|depth| self.trees.ncols() == tree_width(depth))
             && self.start.len() == outputs
+            && self.amounts.and_then(|amounts| amounts.level).is_none_or(|level| level.0 < width)
             && self.boosted.iter().all(|&output| output < outputs)
             && self
                 .trees
@@ -54,8 +65,11 @@ impl Forest {
                 .all(|tree| tree.iter().take(splits).all(|&at| (at as usize) < width))
     }
 
-    pub(super) fn starting(&self, rows: usize) -> Array2<f32> {
-        Array2::from_shape_fn((rows, self.start.len()), |(_, output)| self.start[output])
+    pub(super) fn starting(&self, rows: ArrayView2<f32>) -> Array2<f32> {
+        let offset = |row: usize| self.amounts.map_or(0.0, |amounts| amounts.offset(rows.row(row)));
+        Array2::from_shape_fn((rows.nrows(), self.start.len()), |(row, output)| {
+            self.start[output] + offset(row)
+        })
     }
 }
 

@@ -52,7 +52,7 @@ pub fn fit(
         (false, false) => (if known.len() < MANY_LABELS { 6 } else { 4 }, 0.04, 2000),
     };
     let network = (!quick).then(|| network_shape(data.graph, &in_order.nodes));
-    let boosting = Boosting { rate, most_trees, seed };
+    let boosting = Boosting { rate, most_trees, seed, growth: Default::default() };
     let plan =
         Plan { features: &features, neighbours, boosted: &recipe.boosted, folds, boosting, network, watch };
     watch.stage("learning the labels", folds * STEPS)?;

@@ -155,7 +155,7 @@ pub(crate) fn giveaways(
     for origin in origins(features) {
         let Origin::Own(column) = origin else { continue };
         let columns = features.weighted_columns(|other| other == origin);
-        let forest = Boosting { rate: 0.5, most_trees: 0, seed }.fit(
+        let forest = Boosting { rate: 0.5, most_trees: 0, seed, growth: Default::default() }.fit(
             seen.view(),
             &columns,
             &recipe.boosted,

@@ -96,6 +96,30 @@ impl Layers {
         Ok(tape.value(outputs).to_owned())
     }
 
+    /// The slope of each row's outputs, weighed by `directions`, by its inputs. There are no neighbours or labels.
+    pub fn slopes(
+        &self,
+        mut params: Params,
+        inputs: Array2<f32>,
+        directions: Array2<f32>,
+        shown: SparseOperand,
+    ) -> Array2<f32> {
+        let (group, rows) = (params.group(), Vec::from_iter(0..inputs.nrows() as u32));
+        let inputs = params.add(group, "inputs", inputs);
+        let mut tape = Tape::new(&params, &[group]);
+        let start = tape.param(inputs);
+        let mut state = self.start(&mut tape, start, shown);
+        for round in &self.rounds {
+            let own = self.normalised(&mut tape, state);
+            let change = Self::change(&mut tape, round, own, Vec::new());
+            state = tape.add(state, change);
+        }
+        let (outputs, directions) = (self.finish(&mut tape, state, &rows), tape.constant(directions));
+        let weighed = tape.mul(outputs, directions);
+        let total = tape.sum(weighed);
+        tape.backward(total).dense(inputs).expect("the outputs depend on the inputs")
+    }
+
     fn start(&self, tape: &mut Tape, inputs: Var, shown: SparseOperand) -> Var {
         let labels = tape.param(self.labels);
         let (own, labels) = (self.first.forward(tape, inputs), tape.sparse_matmul(shown, labels));

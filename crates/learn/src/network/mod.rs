@@ -10,12 +10,12 @@ pub use layers::Shape;
 use ndarray::{Array2, ArrayView2};
 use nettention_events::Watch;
 use nettention_store::Matrix;
-use nettention_tensor::SparseOperand;
+use nettention_tensor::{Params, SparseOperand};
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
 use crate::folds::Fold;
 use crate::known::Known;
+use crate::{Error, TargetKind};
 
 /// What a network learns from.
 #[derive(Clone, Copy)]
@@ -60,7 +60,38 @@ impl Network {
         nodes: &[u32],
         means: impl Fn(ArrayView2<f32>) -> Result<Vec<Array2<f32>>, Error>,
     ) -> Result<Array2<f32>, Error> {
-        let (layers, mut params) = Layers::new(&self.shape, inputs.ncols(), relations, visible.outputs(), 0);
+        let (layers, params) = self.restored(inputs.ncols(), relations, visible.outputs())?;
+        let count = inputs.nrows();
+        let shown = Shown::new(visible, count).for_nodes(0..count, |_| true);
+        Ok(visible.kind.linked(layers.outputs(&params, inputs, shown, nodes, means)?))
+    }
+
+    /// For a network without relations: the slope, by each input, of the log-odds of `chosen[row]`, or of the number.
+    pub fn slopes(
+        &self,
+        inputs: Array2<f32>,
+        kind: TargetKind,
+        outputs: usize,
+        chosen: &[usize],
+    ) -> Result<Array2<f32>, Error> {
+        let ((layers, params), count) = (self.restored(inputs.ncols(), 0, outputs)?, inputs.nrows());
+        let against = if kind == TargetKind::Class { -1.0 / (outputs as f32 - 1.0) } else { 0.0 };
+        let directions =
+            Array2::from_shape_fn(
+                (count, outputs),
+                |(row, output)| if output == chosen[row] { 1.0 } else { against },
+            );
+        let nothing = Known { kind, nodes: Vec::new(), truth: Array2::zeros((0, outputs)) };
+        Ok(layers.slopes(
+            params,
+            inputs,
+            directions,
+            Shown::new(&nothing, count).for_nodes(0..count, |_| false),
+        ))
+    }
+
+    fn restored(&self, inputs: usize, relations: usize, outputs: usize) -> Result<(Layers, Params), Error> {
+        let (layers, mut params) = Layers::new(&self.shape, inputs, relations, outputs, 0);
         if !params
             .handles()
             .map(|weight| params.get(weight).dim())
@@ -72,8 +103,6 @@ impl Network {
             .handles()
             .zip(&self.weights)
             .for_each(|(weight, stored)| params.get_mut(weight).assign(&stored.0));
-        let count = inputs.nrows();
-        let shown = Shown::new(visible, count).for_nodes(0..count, |_| true);
-        Ok(visible.kind.linked(layers.outputs(&params, inputs, shown, nodes, means)?))
+        Ok((layers, params))
     }
 }

@@ -24,9 +24,9 @@ pub fn add(
     let sources = map.nodes().iter().filter(|&&node| acting.is_none_or(|kind| graph.kind(node) == kind));
     let mut request = LinkRequest::asking(sources.map(|&node| Question::new(node)).collect(), SUGGESTIONS);
     request.why = true;
-    let (name, types) = (|node| NodeNames::or_id(names, graph, node), graph.edge_types());
+    let name = |node| NodeNames::or_id(names, graph, node).to_string();
     for link in links_with(network, with, &request, observer)?.0.links {
-        let reason = link.reason.map(|reason| reason.words(&name, &types));
+        let reason = link.why(graph, &name);
         map.add_suggestion(link.source, link.target, &reason.unwrap_or_default());
     }
     Ok(())

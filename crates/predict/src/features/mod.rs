@@ -22,13 +22,11 @@ pub(crate) use ties::Ties;
 
 use crate::{Data, Error};
 use nettention_learn::Known;
-use nettention_learn::matrix::{Scaling, column_means, rows_of, side_by_side};
+use nettention_learn::matrix::{Scaling, rows_of, side_by_side};
 
 /// Past either size, the network trains on sampled batches and fewer columns are kept.
 const MANY_NODES: usize = 60_000;
 const MANY_EDGES: usize = 2_000_000;
-/// The trees learn the commonest classes or tags alone, since each costs a tree a round.
-const MOST_BOOSTED: usize = 24;
 const MOST_POOLS: usize = 8;
 /// Up to this many own values also get their extremes among the neighbours.
 const FEW_VALUES: usize = 32;
@@ -100,11 +98,6 @@ impl Recipe {
         seed: u64,
     ) -> Result<(Self, Features<'a>), Error> {
         let budget = if data.graph.node_count() > 4 * MANY_NODES { 64 } else { 256 };
-        let shares = column_means(known.truth.view());
-        let mut boosted: Vec<usize> = (usize::from(known.is_binary())..known.outputs()).collect();
-        boosted.sort_by(|&a, &b| shares[b].total_cmp(&shares[a]));
-        boosted.truncate(MOST_BOOSTED);
-        boosted.sort_unstable();
         let mut recipe = Self {
             fields: data.graph.attributes().fields().to_vec(),
             vector_width: data.vectors.ncols(),
@@ -113,7 +106,7 @@ impl Recipe {
             weighted: data.graph.is_weighted(),
             averaged: 0,
             role_scaling: Scaling::default(),
-            boosted,
+            boosted: known.boosted_outputs(),
         };
         let own = recipe.own_values(data)?;
         recipe.averaged = (2 * budget / own.dense.ncols().max(1)).max(2);

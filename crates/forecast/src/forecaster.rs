@@ -1,0 +1,223 @@
+//! What learning leaves: all that it takes to forecast from tomorrow's tables.
+
+use std::path::Path;
+
+use ndarray::{Array2, ArrayView2};
+use nettention_database::{Clock, Database, Schema, Time, canonical_id};
+use nettention_events::Watch;
+use nettention_events::notes::{Choice, Message, Note};
+use nettention_features::{Explainer, Guard, Leak, Recipe, Route};
+use nettention_learn::matrix::thinned;
+use nettention_learn::{Ensemble, Unit};
+use nettention_store::{Format, FormatError, Stored};
+use serde::{Deserialize, Serialize};
+
+use crate::asked::{Asked, cut_off};
+use crate::fit::Features;
+use crate::outcome::Definition;
+use crate::past::Past;
+use crate::sampling::Activity;
+use crate::span::Span;
+use crate::timeline::Timeline;
+use crate::{Backtest, Error, Forecast, Options, Question};
+
+/// The rows that get their features at a time, without and with reasons.
+const BLOCK: [usize; 2] = [1 << 15, 1 << 12];
+/// The active rows whose columns are compared with those at fitting.
+const COMPARED: usize = 2000;
+
+/// A fitted model of one question.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Forecaster {
+    pub(crate) question: Question,
+    pub(crate) schema: Schema,
+    pub(crate) clock: Clock,
+    pub(crate) cut_off: Time,
+    pub(crate) route: Route,
+    pub(crate) within: Span,
+    pub(crate) recipe: Recipe,
+    pub(crate) past: Vec<Past>,
+    /// `None` for a comparison.
+    pub(crate) unit: Option<Unit>,
+    pub(crate) ensemble: Ensemble,
+    pub(crate) explainer: Explainer,
+    pub(crate) guard: Guard,
+    pub(crate) leaks: Vec<Leak>,
+    pub(crate) backtest: Backtest,
+    /// The notes of the fit, unless it was loaded.
+    #[serde(skip)]
+    pub(crate) fresh: Option<Vec<Note>>,
+}
+
+impl Forecaster {
+    /// The format of its file.
+    pub const FORMAT: Format = Format { kind: "forecaster", version: 1 };
+
+    /// Writes it whole, or not at all.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        Ok(Self::FORMAT.save(path.as_ref(), self)?)
+    }
+
+    /// Reads one that any release saved.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is of another kind, is damaged, or comes from a later release.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Ok(Self::FORMAT.load(path.as_ref())?)
+    }
+
+    /// The bytes of its file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        Self::FORMAT.encode(self, &Stored::default())
+    }
+
+    /// Undoes [`Self::to_bytes`].
+    ///
+    /// # Errors
+    /// If the bytes are of another kind, are damaged, or come from a later release.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
+        Ok(Self::FORMAT.decode(bytes)?.0)
+    }
+
+    /// What it answers.
+    pub fn question(&self) -> &Question {
+        &self.question
+    }
+
+    /// The schema of the tables that it learned from, with which tomorrow's are to be read.
+    pub fn schema(&self) -> &Schema {
+        &self.schema
+    }
+
+    /// The cut-off before which it learned.
+    pub fn learned_to(&self) -> String {
+        self.clock.format(self.cut_off)
+    }
+
+    /// The window's length in words.
+    pub fn window(&self) -> String {
+        self.within.words(self.clock)
+    }
+
+    /// How well it did on the latest whole windows before that.
+    pub fn backtest(&self) -> &Backtest {
+        &self.backtest
+    }
+
+    /// The columns that it leaves out, or reads as they stood.
+    pub fn leaks(&self) -> &[Leak] {
+        &self.leaks
+    }
+
+    /// What a user should hear about the fit, each leak included. A loaded forecaster has only its leaks to tell.
+    pub fn notes(&self) -> Vec<Note> {
+        self.fresh.iter().flatten().cloned().chain(self.leaks.iter().map(Leak::note)).collect()
+    }
+
+    /// Forecasts for everyone who is known at the cut-off, or for those who are asked. Each row's forecast rests only on
+    /// what is dated before its own cut-off.
+    ///
+    /// # Errors
+    /// If a table or column that it reads is absent or has changed, if a cut-off lies before the one of fitting or far
+    /// past the data, or if the observer asks to stop.
+    pub fn forecast(&self, database: &Database, options: &Options, watch: &Watch) -> Result<Forecast, Error> {
+        if database.clock() != self.clock {
+            return Err(Error::refused(
+                "the tables have another kind of times than the forecaster learned from",
+            ));
+        }
+        let (definition, mut notes) = (Definition::parse(&self.question.outcome, database)?, Vec::new());
+        let (entity, timeline) = (
+            database.position(self.recipe.table())?,
+            Timeline::new(database, definition.table, self.within)?,
+        );
+        let at = cut_off(database, &timeline, options, &mut notes)?;
+        notes.retain(|note| !self.fresh.iter().flatten().any(|told| told == note));
+        let asked = match &options.ask {
+            Some(ask) => Asked::listed(database, &database.tables()[entity], ask, &mut notes)?,
+            None => Asked::everyone(&database.tables()[entity], at),
+        };
+        asked.check(self.cut_off, database, &timeline)?;
+        let is_meant =
+            |id: &String| options.of.as_ref().is_some_and(|of| canonical_id(of) == canonical_id(id));
+        let meant = asked.ids.iter().rposition(is_meant);
+        if let (Some(of), None) = (&options.of, meant) {
+            return Err(Error::refused(format!(
+                "{of:?} is not among the {} that get a forecast",
+                self.recipe.table()
+            )));
+        }
+
+        let (outcome, block) = (definition.along(database, &self.route)?, BLOCK[usize::from(options.why)]);
+        let features = Features {
+            maker: self.recipe.maker(database, None)?,
+            outcome: &outcome,
+            past: &self.past,
+            within: self.within,
+        };
+        let positions = Vec::from_iter(0..asked.ids.len() as u32);
+        // One that has just learned from these tables has nothing to compare them with.
+        if !options.allow_drift && self.fresh.is_none() {
+            let activity = Activity::of(database, entity, &self.route, self.within)?;
+            let active = Vec::from_iter(
+                Asked::everyone(&database.tables()[entity], at)
+                    .examples
+                    .iter()
+                    .filter(|&(row, at)| activity.at(row, at) == Some(true)),
+            );
+            if let Some(problem) =
+                self.guard.drift(features.of(&thinned(&active, COMPARED).into_iter().collect()).view())
+            {
+                return Err(Message::new(problem)
+                    .advise([Choice::Switch("allow_drift", true)], "goes on anyway")
+                    .into());
+            }
+        }
+        let at_times = asked.examples.cut_offs.iter().map(|&at| self.clock.format(at)).collect();
+        let is_later = self.fresh.is_none() && at > self.cut_off;
+        let mut forecast = Forecast { ids: asked.ids, at: at_times, is_later, notes, ..Forecast::default() };
+        watch.stage("forecasting", positions.len().div_ceil(block))?;
+        for some in positions.chunks(block) {
+            self.answer(features.of(&asked.examples.select(some)).view(), options.why, &mut forecast)?;
+            watch.step()?;
+        }
+        if let Some(row) = meant {
+            let features = features.of(&asked.examples.select(&[row as u32]));
+            let parts = self.contributions(features.view())?;
+            forecast.account =
+                Some(self.explainer.account(features.row(0), parts.row(0), forecast.values[row], usize::MAX));
+        }
+        Ok(forecast)
+    }
+
+    fn answer(&self, features: ArrayView2<f32>, why: bool, forecast: &mut Forecast) -> Result<(), Error> {
+        let (guesses, start) = (self.ensemble.guess(features)?, forecast.values.len());
+        for &guess in guesses.column(guesses.ncols() - 1) {
+            forecast.values.push(self.value(guess));
+            forecast
+                .intervals
+                .extend(self.unit.map(|unit| self.ensemble.interval(guess).map(|end| unit.number(end))));
+        }
+        if why {
+            forecast.reasons.extend(self.explainer.main_reasons(
+                features,
+                self.contributions(features)?.view(),
+                &forecast.values[start..],
+            ));
+        }
+        Ok(())
+    }
+
+    fn value(&self, guess: f32) -> f64 {
+        self.unit.map_or(guess.into(), |unit| unit.number(guess))
+    }
+
+    /// In the unit of the forecasts.
+    pub(crate) fn contributions(&self, features: ArrayView2<f32>) -> Result<Array2<f64>, Error> {
+        let outputs = vec![usize::from(self.unit.is_none()); features.nrows()];
+        Ok(self.ensemble.contributions(features, &outputs, |_, guess| self.value(guess))?)
+    }
+}
