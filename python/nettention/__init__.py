@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ._database import DatabaseOptions, Schema, schema
     from ._embedder import Embedder, methods
     from ._evaluate import evaluate, inspect
+    from ._forecast import Forecaster, forecast
     from ._links import links
     from ._predict import PredictionWarning, Predictor, predict
     from ._report import report
@@ -27,12 +28,14 @@ else:
     _HOMES = {
         "DatabaseOptions": "._database",
         "Embedder": "._embedder",
+        "Forecaster": "._forecast",
         "PredictionWarning": "._predict",
         "Predictor": "._predict",
         "Schema": "._database",
         "classify": "._classify",
         "clusters": "._clusters",
         "evaluate": "._evaluate",
+        "forecast": "._forecast",
         "inspect": "._evaluate",
         "links": "._links",
         "methods": "._embedder",
@@ -54,6 +57,7 @@ else:
 __all__ = [
     "DatabaseOptions",
     "Embedder",
+    "Forecaster",
     "PredictionWarning",
     "Predictor",
     "ReadOptions",
@@ -63,11 +67,12 @@ __all__ = [
     "classify",
     "clusters",
     "evaluate",
+    "forecast",
     "inspect",
     "links",
     "methods",
     "predict",
-    "schema",
     "report",
+    "schema",
     "similar",
 ]

@@ -1,9 +1,12 @@
 """Databases: a path, an address, or a dict of tables."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import Any, Literal, TypedDict, Unpack
+
+import pandas as pd
 
 from . import _native, _tables
 from ._notes import Wording, tell
@@ -12,6 +15,7 @@ from ._progress import Progress, shown
 
 _FILE_KEYWORDS = "encoding", "separator", "header", "skip_rows", "decimal", "date_order", "sheet"
 _ONE_TABLE = "table"
+_WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,17})(\.0)?")
 
 
 class DatabaseOptions(TypedDict, total=False):
@@ -73,6 +77,20 @@ def native_data(
     frames = data if isinstance(data, Mapping) else {_ONE_TABLE: data}
     tables = [_table(name, frame) for name, frame in frames.items()]
     return _native.Data(options.get("schema"), tables, corrections, reading)
+
+
+def restored_ids(ids: Sequence[str], data: Any, columns: Sequence[tuple[str, str]]) -> "pd.Series[Any]":
+    """`ids` as the caller's tables hold them in `columns`, so that they join. From files, whole numbers are numbers."""
+    frames = data if isinstance(data, Mapping) else {} if isinstance(data, str | PathLike) else {_ONE_TABLE: data}
+    frames, held = {str(name): frame for name, frame in frames.items()}, dict[str, Any]()
+    for table, column in columns:
+        if table in frames and not held.keys() >= set(ids):
+            frame = _tables.with_named_levels(_tables.as_frame(frames[table])).rename(columns=str)
+            cells = frame[column].dropna().drop_duplicates()
+            held = dict(zip(map(str.strip, _tables.texts(cells)), cells.tolist(), strict=True)) | held
+    if not held and all(_WHOLE.fullmatch(each) for each in ids):
+        return pd.Series([int(each.removesuffix(".0")) for each in ids], dtype="int64")
+    return pd.Series([held.get(each, each) for each in ids])
 
 
 def opened(data: _native.Data, threads: int | None, progress: Progress | None) -> _native.Database:

@@ -1,5 +1,6 @@
 """What scikit-learn asks of a step in a pipeline. The package works without scikit-learn."""
 
+import inspect
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -19,6 +20,37 @@ def check_fitted(estimator: Any) -> None:
     except ImportError:
         raise ValueError(message) from None
     raise NotFittedError(message)
+
+
+class Estimator:
+    """Parameters that are those of `__init__`, and a fitted core in `_fitted`."""
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The arguments that would make it again."""
+        return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
+
+    def set_params(self, **params: Any) -> Self:
+        """Changes arguments for the next `fit`, which checks them."""
+        for name in params.keys() - self.get_params().keys():
+            raise ValueError(f"there is no parameter {name!r}; there are {', '.join(self.get_params())}")
+        vars(self).update(params)
+        return self
+
+    def _check_fitted(self) -> None:
+        check_fitted(self)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_fitted")
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import Tags, TargetTags
+
+        return Tags(None, TargetTags(required=False))
+
+    def __repr__(self) -> str:
+        own = inspect.signature(type(self)).parameters
+        changed = (f"{name}={value!r}" for name, value in self.get_params().items() if value != own[name].default)
+        return f"{type(self).__name__}({', '.join(changed)})"
 
 
 class PipelineStep:

@@ -82,6 +82,11 @@ impl Forecaster {
         Ok(Self::FORMAT.decode(bytes)?.0)
     }
 
+    /// As it would be after saving and loading: it checks the tables that it is given against those of its fit.
+    pub fn into_loaded(self) -> Self {
+        Self { fresh: None, ..self }
+    }
+
     /// What it answers.
     pub fn question(&self) -> &Question {
         &self.question

@@ -46,11 +46,7 @@ fn best_pairs(scoring: &Scoring, sources: &[u32]) -> Result<Vec<Link>, Error> {
     Ok(links)
 }
 
-fn in_turn(
-    scoring: &Scoring,
-    questions: &[Question],
-    top: usize,
-) -> Result<(Vec<Link>, Vec<usize>), Error> {
+fn in_turn(scoring: &Scoring, questions: &[Question], top: usize) -> Result<(Vec<Link>, Vec<usize>), Error> {
     let types = |question: &Question| match question.edge_type {
         Some(edge_type) => vec![edge_type],
         // A pair is always scored, if only as impossible.
@@ -72,9 +68,14 @@ fn in_turn(
     pairs.dedup();
 
     let given = pairs.chunk_by(|a, b| (a.source, a.edge_type) == (b.source, b.edge_type));
-    let given = given.map(|pairs| Asked { given: pairs.iter().map(|pair| pair.target).collect(), ..open((pairs[0].source, pairs[0].edge_type)) });
+    let given = given.map(|pairs| Asked {
+        given: pairs.iter().map(|pair| pair.target).collect(),
+        ..open((pairs[0].source, pairs[0].edge_type))
+    });
     let (given, mut best, mut pairs) = (given.collect(), Vec::new(), Vec::new());
-    scoring.links(asked.into_iter().map(open).collect(), Depth { wanted: top, kept: top }, &mut |links| best.extend(links))?;
+    scoring.links(asked.into_iter().map(open).collect(), Depth { wanted: top, kept: top }, &mut |links| {
+        best.extend(links)
+    })?;
     scoring.links(given, Depth { wanted: 0, kept: 0 }, &mut |links| pairs.extend(links))?;
     best.sort_unstable_by_key(key);
     pairs.sort_unstable_by_key(key);

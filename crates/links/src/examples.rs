@@ -86,7 +86,10 @@ impl<'a> HeldOut<'a> {
 
     /// Their number in a graph without direction.
     pub fn edges(&self) -> usize {
-        self.edges.iter().filter(|&(source, edge)| source < edge.1 || !self.allowed.pair(edge.1, source)).count()
+        self.edges
+            .iter()
+            .filter(|&(source, edge)| source < edge.1 || !self.allowed.pair(edge.1, source))
+            .count()
     }
 
     /// The distinct targets of one question with their weights, ascending.
@@ -121,18 +124,21 @@ impl<'a> HeldOut<'a> {
         let mut rng = stream(ranker.seed, "questions", self.train.len() as u64);
         questions.shuffle(&mut rng);
         let with_answers = |(source, edge_type)| {
-            let (answers, kinds) = (self.targets(finder, source, edge_type), finder.target_kinds(source, edge_type));
+            let (answers, kinds) =
+                (self.targets(finder, source, edge_type), finder.target_kinds(source, edge_type));
             let fits = |&node: &u32| node != source && kinds & kind_bit(self.history.graph, node) != 0;
             let given = (0..RANDOM_TARGETS).map(|_| rng.gen_range(0..nodes as u32)).filter(fits).collect();
             (is_plain || !answers.is_empty()).then_some((Asked { source, edge_type, given }, answers))
         };
         let count = if is_plain { QUESTIONS.0 } else { ranker.settings.budget(nodes).questions };
-        let (asked, answers): (Vec<_>, Vec<_>) = questions.into_iter().filter_map(with_answers).take(count).unzip();
+        let (asked, answers): (Vec<_>, Vec<_>) =
+            questions.into_iter().filter_map(with_answers).take(count).unzip();
 
         let scorers = measures.as_ref().map_or(Vec::new(), |measures| measures.scorers());
         let work = |found: Candidates| {
             let values = Vec::from_iter(scorers.iter().map(|scorer| scorer.values(&found.signals)));
-            let one = |one: &Described| self.judge(&found, one, asked[one.at].source, &answers[one.at], &values);
+            let one =
+                |one: &Described| self.judge(&found, one, asked[one.at].source, &answers[one.at], &values);
             Vec::from_iter(found.questions.iter().map(one))
         };
         let mut all = Vec::from_iter(is_plain.then(Examples::default));
@@ -143,7 +149,8 @@ impl<'a> HeldOut<'a> {
                 if is_plain { all[0].absorb(examples, width, &mut rng) } else { all.push(examples) }
             }
         };
-        let offer = Offer { wanted: if is_plain { 1 } else { TOP }, again: self.again, allowed: self.allowed };
+        let offer =
+            Offer { wanted: if is_plain { 1 } else { TOP }, again: self.again, allowed: self.allowed };
         sweep(finder, (&asked, offer), &work, &mut keep, (watch, stage))?;
         Ok(all)
     }
@@ -161,7 +168,10 @@ impl<'a> HeldOut<'a> {
         let (mut examples, mut offered) = (Examples::default(), Vec::new());
         for row in question.offered.start..question.given.end {
             let (node, reached) = &found.targets[row];
-            if !(self.known[*node as usize] && reached.may_be_suggested(self.again) && self.allowed.pair(source, *node)) {
+            if !(self.known[*node as usize]
+                && reached.may_be_suggested(self.again)
+                && self.allowed.pair(source, *node))
+            {
                 continue;
             }
             let answer = answers.binary_search_by_key(node, |answer| answer.0).ok();

@@ -14,10 +14,17 @@ use crate::stages::Stages;
 use crate::{Error, LinkRanker, Ranking, VectorOrigin, detailed, plain};
 
 /// Leaves the fixed blend where there is too little to learn from. Only the test keeps to the `allowed` targets.
-pub fn fit(ranker: &mut LinkRanker, stages: &mut Stages, again: bool, allowed: &Allowed) -> Result<(), Error> {
-    let (history, watch, seed, is_plain) = (stages.history, stages.watch, ranker.seed, ranker.shape.is_plain());
+pub fn fit(
+    ranker: &mut LinkRanker,
+    stages: &mut Stages,
+    again: bool,
+    allowed: &Allowed,
+) -> Result<(), Error> {
+    let (history, watch, seed, is_plain) =
+        (stages.history, stages.watch, ranker.seed, ranker.shape.is_plain());
     let (nodes, rows) = (history.graph.node_count(), history.rows.len());
-    let mut splits = history.splits(if is_plain || ranker.shape.types || rows > MOST_ROWS_FOR_TWO_SPLITS { 2 } else { 3 });
+    let mut splits =
+        history.splits(if is_plain || ranker.shape.types || rows > MOST_ROWS_FOR_TWO_SPLITS { 2 } else { 3 });
     let Some(test) = splits.next_back().filter(|_| rows >= FEWEST_ROWS) else { return Ok(()) };
     let again = again && history.has_repeats();
     let has_codes = match ranker.vectors {
@@ -39,7 +46,11 @@ pub fn fit(ranker: &mut LinkRanker, stages: &mut Stages, again: bool, allowed: &
         return Ok(());
     }
 
-    let simple = if is_plain { plain::simple_rankings(has_codes) } else { detailed::simple_rankings(history, again, has_codes) };
+    let simple = if is_plain {
+        plain::simple_rankings(has_codes)
+    } else {
+        detailed::simple_rankings(history, again, has_codes)
+    };
     let held_out = HeldOut::new(history, test, &|_| false, again, allowed);
     let finder = stages.on_rows(&held_out.train)?;
     let mut measures = Measures::new(&scorer, &simple, is_plain.then(|| held_out.edges()));
@@ -50,7 +61,8 @@ pub fn fit(ranker: &mut LinkRanker, stages: &mut Stages, again: bool, allowed: &
 
     scorer.network = Network::fit(&examples, &scorer, seed, watch)?;
     let unfitted = ranker.odds;
-    let latest = examples.iter().rfind(|split| split.iter().any(|one| !one.gains.is_empty())).expect("it was trained");
+    let latest =
+        examples.iter().rfind(|split| split.iter().any(|one| !one.gains.is_empty())).expect("it was trained");
     let odds = |scorer: &Scorer| Odds::of_targets(latest, scorer, is_plain).unwrap_or(unfitted);
     ranker.used = ranker.recall.as_ref().map_or(Ranking::Learned, |recall| recall.used);
     let simple = simple.into_iter().find(|(ranking, _)| *ranking == ranker.used);

@@ -30,8 +30,18 @@ struct Summary {
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Learned {
-    Pairs { scorer: PairScorer, precision: Option<Precision> },
-    Targets { correction: Option<Network>, learned_odds: Odds, used_odds: Odds, source_odds: Odds, recall: Option<Recall>, again: bool },
+    Pairs {
+        scorer: PairScorer,
+        precision: Option<Precision>,
+    },
+    Targets {
+        correction: Option<Network>,
+        learned_odds: Odds,
+        used_odds: Odds,
+        source_odds: Odds,
+        recall: Option<Recall>,
+        again: bool,
+    },
 }
 
 #[derive(Deserialize)]
@@ -45,13 +55,19 @@ impl LinkRanker {
     ///
     /// # Errors
     /// [`Error::Damaged`], if they are no ranker's.
-    pub fn from_format_1(description: Value, mut matrices: BTreeMap<String, Array2<f32>>) -> Result<Self, Error> {
+    pub fn from_format_1(
+        description: Value,
+        mut matrices: BTreeMap<String, Array2<f32>>,
+    ) -> Result<Self, Error> {
         let File { ranker: Summary { shape, seed, vectors, learned }, nodes, types } =
             serde_json::from_value(description).map_err(|error| Error::Damaged(error.to_string()))?;
         let complex = matrices.remove("node_forms").zip(matrices.remove("type_forms"));
-        let complex = complex.map(|(of_nodes, of_types)| (Complex { nodes: of_nodes.into(), types: of_types.into() }, nodes, types));
+        let complex = complex.map(|(of_nodes, of_types)| {
+            (Complex { nodes: of_nodes.into(), types: of_types.into() }, nodes, types)
+        });
         // The blends that new rankers start from are still those of format 1, as its fixtures show.
-        let mut ranker = Self { settings: Settings::FORMAT_1, complex, ..Self::of_shape(shape, seed, vectors) };
+        let mut ranker =
+            Self { settings: Settings::FORMAT_1, complex, ..Self::of_shape(shape, seed, vectors) };
         match learned {
             Learned::Pairs { scorer, precision } => {
                 (ranker.scorer.network, ranker.odds) = (scorer.correction, Odds::shifted(scorer.offset));
@@ -60,13 +76,15 @@ impl LinkRanker {
                 ranker.precision = precision.filter(|precision| !precision.inflated);
             }
             Learned::Targets { correction, learned_odds, used_odds, source_odds, recall, again } => {
-                let had_codes = correction.as_ref().is_some_and(|network| network.weighs(Product::Profile.column()));
+                let had_codes =
+                    correction.as_ref().is_some_and(|network| network.weighs(Product::Profile.column()));
                 ranker.described.extend((had_codes && vectors == VectorOrigin::Absent).then(String::new));
                 (ranker.scorer.network, ranker.odds) = (correction, learned_odds);
                 (ranker.source_odds, ranker.again) = (Some(source_odds), again);
                 if let Some(recall) = recall {
                     ranker.used = recall.used;
-                    ranker.simple = detailed::simple(recall.used, recall.split).map(|scorer| (used_odds, scorer));
+                    ranker.simple =
+                        detailed::simple(recall.used, recall.split).map(|scorer| (used_odds, scorer));
                     ranker.recall = (!recall.inflated).then_some(recall);
                 }
             }

@@ -41,7 +41,8 @@ impl<'a> History<'a> {
             |end: fn(&Edge) -> u32| graph.rows().fold(0, |kinds, edge| kinds | kind_bit(graph, end(&edge)));
         let (source_kinds, target_kinds) = (kinds_at(|edge| edge.source), kinds_at(|edge| edge.target));
         let one_way = graph.kinds().is_some() && source_kinds & target_kinds == 0;
-        let mut history = Self { graph, rows: Vec::new(), split: Split::Random, source_kinds, one_way, returns: 0 };
+        let mut history =
+            Self { graph, rows: Vec::new(), split: Split::Random, source_kinds, one_way, returns: 0 };
         history.order_rows(settings, seed);
         if graph.has_times() {
             history.split_by_time(seed);

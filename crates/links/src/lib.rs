@@ -153,7 +153,8 @@ fn search(
         let asked = request.questions.iter().flatten().map(|question| &question.source);
         let backwards = asked.chain(&sources).any(|&source| history.is_asked_backwards(source));
         let finders = &stages.on_all_rows(backwards)?;
-        let scoring = scoring::Scoring { ranker: &ranker, history: &history, finders, request, allowed, watch };
+        let scoring =
+            scoring::Scoring { ranker: &ranker, history: &history, finders, request, allowed, watch };
         answers::answer(&scoring, &sources)?
     };
     if let Some(complex) = stages.complex.filter(|_| !is_saved) {

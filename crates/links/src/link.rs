@@ -62,18 +62,26 @@ impl Link {
 
     /// Its reason in a few words, which call nodes by `name`, and others by their kind in `graph`.
     pub fn why(&self, graph: &Graph, name: &dyn Fn(u32) -> String) -> Option<String> {
-        let kind = |node| graph.kind_name(node).filter(|kind| !["source", "target"].contains(kind)).unwrap_or("node");
+        let kind = |node| {
+            graph.kind_name(node).filter(|kind| !["source", "target"].contains(kind)).unwrap_or("node")
+        };
         let (source, sources) = (kind(self.source), plural(kind(self.source)));
         // With further kinds or types, a source's other edges may lead elsewhere.
-        let is_simple = graph.kinds().is_some_and(|kinds| kinds.names().len() == 2) && graph.edge_types().len() <= 1;
-        let targets = if is_simple && kind(self.target) != source { plural(kind(self.target)) } else { "links".into() };
+        let is_simple =
+            graph.kinds().is_some_and(|kinds| kinds.names().len() == 2) && graph.edge_types().len() <= 1;
+        let targets =
+            if is_simple && kind(self.target) != source { plural(kind(self.target)) } else { "links".into() };
         Some(match self.reason? {
             Reason::Before { times: 1 } => "already linked".into(),
             Reason::Before { times } => format!("already linked, {times} times"),
             Reason::Back => format!("it links to this {source}"),
-            Reason::OtherType { edge_type } => format!("already linked by {}", graph.edge_types()[usize::from(edge_type)]),
+            Reason::OtherType { edge_type } => {
+                format!("already linked by {}", graph.edge_types()[usize::from(edge_type)])
+            }
             Reason::Common { count: 1, rarest } => format!("1 common neighbour: {}", name(rarest)),
-            Reason::Common { count, rarest } => format!("{count} common neighbours, such as {}", name(rarest)),
+            Reason::Common { count, rarest } => {
+                format!("{count} common neighbours, such as {}", name(rarest))
+            }
             Reason::GoesWith { node } => format!("{sources} that have {} have this too", name(node)),
             Reason::Peers => format!("another {source} with some of the same {targets} has it"),
             Reason::ThreeEdges => "three edges apart".into(),

@@ -132,7 +132,9 @@ impl<T: Default> Tally<T> {
 /// Up to `count` nodes of the largest positive measure, in no order.
 pub fn largest(count: usize, measures: impl Iterator<Item = (u32, f32)>) -> std::vec::IntoIter<u32> {
     // Positive floats are in the order of their bits.
-    let key = |(node, measure): (u32, f32)| (measure > 0.0).then(|| u64::from(!measure.to_bits()) << 32 | u64::from(node));
+    let key = |(node, measure): (u32, f32)| {
+        (measure > 0.0).then(|| u64::from(!measure.to_bits()) << 32 | u64::from(node))
+    };
     let mut keys: Vec<u64> = measures.filter_map(key).collect();
     if count < keys.len() {
         keys.select_nth_unstable(count);

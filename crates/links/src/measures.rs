@@ -18,7 +18,13 @@ pub struct Judged {
 
 impl Judged {
     /// `offered` holds each candidate's place in `values`, its node, and whether it is right.
-    pub fn new(source: u32, offered: &[(usize, u32, bool)], values: &[Vec<f32>], held_out: usize, possible: usize) -> Self {
+    pub fn new(
+        source: u32,
+        offered: &[(usize, u32, bool)],
+        values: &[Vec<f32>],
+        held_out: usize,
+        possible: usize,
+    ) -> Self {
         let judge = |values: &Vec<f32>| {
             let mut best = if held_out > 0 { offered.to_vec() } else { Vec::new() };
             keep_first(&mut best, TOP, |a, b| values[b.0].total_cmp(&values[a.0]).then(a.0.cmp(&b.0)));
@@ -64,8 +70,12 @@ impl<'a> Measures<'a> {
         }
         self.questions = (self.questions.0 + 1, self.questions.1 + held_out);
         let by_chance = (TOP.min(possible) * held_out) as f64 / possible.max(held_out) as f64;
-        for (sums, hits) in self.sums.iter_mut().zip(rankings.iter().map(|ranking| ranking.0 as f64).chain([by_chance])) {
-            sums.iter_mut().zip([TOP, held_out, held_out.min(TOP)]).for_each(|(sum, most)| *sum += hits / most as f64);
+        for (sums, hits) in
+            self.sums.iter_mut().zip(rankings.iter().map(|ranking| ranking.0 as f64).chain([by_chance]))
+        {
+            sums.iter_mut()
+                .zip([TOP, held_out, held_out.min(TOP)])
+                .for_each(|(sum, most)| *sum += hits / most as f64);
         }
     }
 
@@ -78,11 +88,8 @@ impl<'a> Measures<'a> {
         let precision = self.precision(history);
         let mut means = Vec::from_iter(self.sums.iter().map(|sums| sums.map(|sum| sum / questions as f64)));
         let [chance_precision, chance_uncapped, chance] = means.pop().expect("chance comes last");
-        let line = |(&(ranking, _), [precision, uncapped, recall]): (&(Ranking, &Scorer), [f64; 3])| RankingRecall {
-            ranking,
-            recall,
-            uncapped_recall: Some(uncapped),
-            precision: Some(precision),
+        let line = |(&(ranking, _), [precision, uncapped, recall]): (&(Ranking, &Scorer), [f64; 3])| {
+            RankingRecall { ranking, recall, uncapped_recall: Some(uncapped), precision: Some(precision) }
         };
         let rankings = Vec::from_iter(self.rankings.iter().zip(means).map(line));
         let better = |best: RankingRecall, other: &RankingRecall| {
@@ -109,9 +116,13 @@ impl<'a> Measures<'a> {
         let top = Some(bests[0].len()).filter(|&top| top > 0)?;
         let share = |ranking| {
             let links = &bests[self.rankings.iter().position(|known| known.0 == ranking)?];
-            Some(links.iter().filter(|link| history.graph.has_edge(link.source, link.target)).count() as f64 / top as f64)
+            Some(
+                links.iter().filter(|link| history.graph.has_edge(link.source, link.target)).count() as f64
+                    / top as f64,
+            )
         };
-        let (learned, adamic_adar, distance) = (share(Ranking::Learned)?, share(Ranking::AdamicAdar)?, share(Ranking::Distance));
+        let (learned, adamic_adar, distance) =
+            (share(Ranking::Learned)?, share(Ranking::AdamicAdar)?, share(Ranking::Distance));
         let (rival, best) = match distance {
             Some(distance) if distance > adamic_adar => (Ranking::Distance, distance),
             _ => (Ranking::AdamicAdar, adamic_adar),

@@ -50,9 +50,16 @@ impl Network {
 
     /// What to add to the blend of `scorer`, so that the softmax of candidates that compete favours the held-out edges.
     /// `None` if there are too few to learn from.
-    pub fn fit(splits: &[Vec<Examples>], scorer: &Scorer, seed: u64, watch: &Watch) -> Result<Option<Self>, Error> {
+    pub fn fit(
+        splits: &[Vec<Examples>],
+        scorer: &Scorer,
+        seed: u64,
+        watch: &Watch,
+    ) -> Result<Option<Self>, Error> {
         let usable = splits.iter().flatten().filter(|examples| !examples.wrong.is_empty());
-        let usable = Vec::from_iter(usable.filter_map(|examples| Some((examples, WeightedIndex::new(&examples.gains).ok()?))));
+        let usable = Vec::from_iter(
+            usable.filter_map(|examples| Some((examples, WeightedIndex::new(&examples.gains).ok()?))),
+        );
         let questions: usize = usable.iter().map(|(examples, _)| examples.questions).sum();
         if questions < FEWEST_QUESTIONS {
             return Ok(None);
@@ -63,14 +70,20 @@ impl Network {
             for _ in 0..groups {
                 let (Examples { right, wrong, .. }, by_gain) = &usable[rng.gen_range(0..usable.len())];
                 rows.extend(&right[by_gain.sample(rng) * width..][..width]);
-                (1..BATCH.1).for_each(|_| rows.extend(&wrong[rng.gen_range(0..wrong.len() / width) * width..][..width]));
+                (1..BATCH.1).for_each(|_| {
+                    rows.extend(&wrong[rng.gen_range(0..wrong.len() / width) * width..][..width])
+                });
             }
             rows
         };
-        let sample = Array2::from_shape_vec((SAMPLE * BATCH.0 * BATCH.1, width), draw(&mut rng, SAMPLE * BATCH.0)).expect("whole rows");
+        let sample =
+            Array2::from_shape_vec((SAMPLE * BATCH.0 * BATCH.1, width), draw(&mut rng, SAMPLE * BATCH.0))
+                .expect("whole rows");
         let means = sample.mean_axis(Axis(0)).expect("the sample has rows").to_vec();
         // A signal that never varied was never learned, and stays out.
-        let scales = sample.std_axis(Axis(0), 0.0).mapv(|spread| if spread < 1e-4 { 0.0 } else { spread.max(0.1).recip() });
+        let scales = sample
+            .std_axis(Axis(0), 0.0)
+            .mapv(|spread| if spread < 1e-4 { 0.0 } else { spread.max(0.1).recip() });
         let mut network = Self::new(&[width, HIDDEN, 1], means, scales.to_vec(), &mut rng);
 
         let right: usize = usable.iter().map(|(examples, _)| examples.gains.len()).sum();
@@ -130,9 +143,7 @@ impl From<Network> for Stored {
 impl TryFrom<Stored> for Network {
     type Error = &'static str;
 
-    fn try_from(
-        Stored { widths, means, scales, weights }: Stored,
-    ) -> Result<Self, Self::Error> {
+    fn try_from(Stored { widths, means, scales, weights }: Stored) -> Result<Self, Self::Error> {
         let sizes = widths.windows(2).flat_map(|pair| [pair[0].saturating_mul(pair[1]), pair[1]]);
         let ends = widths.len() > 1
             && [means.len(), scales.len(), 1] == [widths[0], widths[0], widths[widths.len() - 1]];

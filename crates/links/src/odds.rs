@@ -36,7 +36,8 @@ impl Odds {
     /// The chance that a candidate is an edge, if its source gains any.
     pub fn of_targets(split: &[Examples], scorer: &Scorer, is_plain: bool) -> Option<Self> {
         let width = scorer.width;
-        let step = split.iter().map(|examples| examples.wrong.len() / width).sum::<usize>().div_ceil(ROWS).max(1);
+        let step =
+            split.iter().map(|examples| examples.wrong.len() / width).sum::<usize>().div_ceil(ROWS).max(1);
         let (mut features, mut outcomes, mut kept, mut all) = (Vec::new(), Vec::new(), 0, 0);
         for examples in split.iter().step_by(step) {
             let wrong = examples.wrong.chunks(width).step_by(if is_plain { step } else { 1 });
@@ -45,7 +46,12 @@ impl Odds {
             let values = scorer.values(&rows);
             let total = (!is_plain).then(|| log_sum_exp(&values));
             outcomes.extend((0..values.len()).map(|row| row < examples.gains.len()));
-            features.extend(values.into_iter().zip(rows.chunks(width)).map(|(value, row)| target_features(value, total, row)));
+            features.extend(
+                values
+                    .into_iter()
+                    .zip(rows.chunks(width))
+                    .map(|(value, row)| target_features(value, total, row)),
+            );
         }
         let mut odds = Self::fit(features, &outcomes)?;
         odds.weights[0] = odds.weights[0].max(LEAST_SLOPE);
@@ -55,18 +61,27 @@ impl Odds {
 
     /// The chance that a source gains an edge of a type; `None` if it is certain, or part of the targets' chances.
     pub fn of_sources(finder: &dyn Finder, held_out: &HeldOut, seed: u64) -> Option<Self> {
-        let mut sources = Vec::from_iter((0..).zip(&held_out.known).filter(|node| *node.1).map(|node| node.0));
+        let mut sources =
+            Vec::from_iter((0..).zip(&held_out.known).filter(|node| *node.1).map(|node| node.0));
         sources.shuffle(&mut stream(seed, "sources that gain", 0));
-        let questions = sources.into_iter().flat_map(|node| finder.types_of(node).into_iter().map(move |of| (node, of)));
+        let questions =
+            sources.into_iter().flat_map(|node| finder.types_of(node).into_iter().map(move |of| (node, of)));
         let example = |(source, edge_type)| {
-            Some((finder.source_signals(source, edge_type)?, !held_out.targets(finder, source, edge_type).is_empty()))
+            Some((
+                finder.source_signals(source, edge_type)?,
+                !held_out.targets(finder, source, edge_type).is_empty(),
+            ))
         };
-        let (features, outcomes): (Vec<_>, Vec<_>) = questions.take(ROWS / 4).map(example).collect::<Option<_>>()?;
+        let (features, outcomes): (Vec<_>, Vec<_>) =
+            questions.take(ROWS / 4).map(example).collect::<Option<_>>()?;
         Self::fit(features, &outcomes)
     }
 
     pub fn log_odds(&self, features: [f32; 3]) -> f32 {
-        self.weights.iter().zip(features).fold(self.intercept, |sum, (weight, feature)| sum + weight * feature)
+        self.weights
+            .iter()
+            .zip(features)
+            .fold(self.intercept, |sum, (weight, feature)| sum + weight * feature)
     }
 }
 

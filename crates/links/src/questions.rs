@@ -47,26 +47,34 @@ impl Questions {
         let used @ [sources, types, targets] = columns(table, headers, 0)?;
         let (finder, type_names) = (EndFinder::new(graph), graph.edge_types());
         let (mut read, mut unknown_ids, mut unknown_types) = (Self::default(), Ids::new(), Ids::new());
-        let unread = table.columns().iter().filter(|column| used.iter().flatten().all(|used| used.name != column.name));
+        let unread = table
+            .columns()
+            .iter()
+            .filter(|column| used.iter().flatten().all(|used| used.name != column.name));
         read.unread_columns = unread.map(|column| column.name.clone()).collect();
 
         for row in 0..table.rows() {
-            let [source, edge_type, target] =
-                [sources, types, targets].map(|column| Some(column?.cell(row)).filter(|cell| !cell.is_empty()));
+            let [source, edge_type, target] = [sources, types, targets]
+                .map(|column| Some(column?.cell(row)).filter(|cell| !cell.is_empty()));
             // For each part: `None` if it is blank, and `Some(None)` if it is unknown.
             let edge_type = edge_type.map(|name| {
-                known(type_names.iter().position(|known| *known == name), &name, &mut unknown_types).map(|found| found as u16)
+                known(type_names.iter().position(|known| *known == name), &name, &mut unknown_types)
+                    .map(|found| found as u16)
             });
-            let mut node = |id: &str, found: Result<_, Error>| found.map(|found| known(found, id, &mut unknown_ids));
+            let mut node =
+                |id: &str, found: Result<_, Error>| found.map(|found| known(found, id, &mut unknown_ids));
             let of_type = edge_type.flatten();
             let source = source.map(|id| node(&id, finder.source(&id, of_type))).transpose()?.flatten();
             let target = target.map(|id| node(&id, finder.target(&id, source, of_type))).transpose()?;
             match source.filter(|_| edge_type != Some(None) && target != Some(None)) {
-                Some(source) => read.questions.push(Question { source, edge_type: of_type, target: target.flatten() }),
+                Some(source) => {
+                    read.questions.push(Question { source, edge_type: of_type, target: target.flatten() })
+                }
                 None => read.left_out += 1,
             }
         }
-        [read.unknown_ids, read.unknown_types] = [unknown_ids, unknown_types].map(|ids| ids.iter().map(String::from).collect());
+        [read.unknown_ids, read.unknown_types] =
+            [unknown_ids, unknown_types].map(|ids| ids.iter().map(String::from).collect());
         match read.left_out {
             _ if !read.questions.is_empty() => Ok(read),
             0 => Err(Error::Table("there are no questions".into())),
@@ -76,14 +84,18 @@ impl Questions {
 
     /// What a user should know of the rows and columns that were left out.
     pub fn notes(&self) -> Vec<Note> {
-        let (left_out, all, unread) = (self.left_out, self.left_out + self.questions.len(), &self.unread_columns);
+        let (left_out, all, unread) =
+            (self.left_out, self.left_out + self.questions.len(), &self.unread_columns);
         let rows = || Note::warning(format!("left out {left_out} of the {all} questions: {}", self.causes()));
-        let columns = || Note::statement(format!("these columns of the questions are not read: {}", listed(unread)));
+        let columns =
+            || Note::statement(format!("these columns of the questions are not read: {}", listed(unread)));
         (left_out > 0).then(rows).into_iter().chain((!unread.is_empty()).then(columns)).collect()
     }
 
     fn causes(&self) -> String {
-        let causes = Vec::from_iter(unknown(&self.unknown_ids, "id").into_iter().chain(unknown(&self.unknown_types, "type")));
+        let causes = Vec::from_iter(
+            unknown(&self.unknown_ids, "id").into_iter().chain(unknown(&self.unknown_types, "type")),
+        );
         if causes.is_empty() { "the source is blank".into() } else { causes.join("; ") }
     }
 }
@@ -97,9 +109,12 @@ impl Targets {
         let ([sources, _, targets], finder) = (columns(table, headers, 2)?, EndFinder::new(graph));
         let (mut read, mut unknown_ids) = (Self::default(), Ids::new());
         for row in 0..table.rows() {
-            let cells = [sources, targets].map(|column| Some(column?.cell(row)).filter(|cell| !cell.is_empty()));
+            let cells =
+                [sources, targets].map(|column| Some(column?.cell(row)).filter(|cell| !cell.is_empty()));
             let [source, Some(id)] = cells else { continue };
-            let source = source.map(|id| finder.source(&id, None).map(|found| known(found, &id, &mut unknown_ids))).transpose()?;
+            let source = source
+                .map(|id| finder.source(&id, None).map(|found| known(found, &id, &mut unknown_ids)))
+                .transpose()?;
             let target = known(finder.target(&id, source.flatten(), None)?, &id, &mut unknown_ids);
             match source {
                 Some(source) => read.pairs.extend(source.zip(target)),
@@ -142,5 +157,6 @@ fn known<T>(found: Option<T>, name: &str, unknown: &mut Ids) -> Option<T> {
 }
 
 fn unknown(names: &[String], what: &str) -> Option<String> {
-    (!names.is_empty()).then(|| format!("{}, {}", counted(names.len(), &format!("unknown {what}")), listed(names)))
+    (!names.is_empty())
+        .then(|| format!("{}, {}", counted(names.len(), &format!("unknown {what}")), listed(names)))
 }

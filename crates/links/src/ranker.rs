@@ -94,7 +94,9 @@ impl LinkRanker {
         let width = if self.shape.is_plain() { plain::COUNT } else { detailed::COUNT };
         let complex_fits = self.complex.as_ref().is_none_or(|(complex, nodes, types)| {
             let width = complex.nodes.ncols() / 2 * 2;
-            self.shape.types && complex.nodes.dim() == (nodes.len(), width) && complex.types.dim() == (2 * types.len(), width)
+            self.shape.types
+                && complex.nodes.dim() == (nodes.len(), width)
+                && complex.types.dim() == (2 * types.len(), width)
         });
         let mut scorers = self.simple.iter().map(|simple| &simple.1).chain([&self.scorer]);
         let fits = complex_fits && scorers.all(|scorer| scorer.fits(width)) && self.settings.are_sound();
@@ -110,13 +112,16 @@ impl LinkRanker {
         if let Some((.., known)) = &self.complex {
             let names = graph.edge_types();
             let is_new = Vec::from_iter(names.iter().map(|name| !known.iter().any(|known| known == name)));
-            if 2 * graph.rows().filter(|edge| is_new[usize::from(edge.edge_type)]).count() > graph.rows().count() {
+            if 2 * graph.rows().filter(|edge| is_new[usize::from(edge.edge_type)]).count()
+                > graph.rows().count()
+            {
                 let unknown = listed(names.iter().zip(is_new).filter(|of| of.1).map(|of| of.0));
                 return Err(Error::UnknownTypes { unknown, known: listed(known) });
             }
         }
         let described = attributes(graph).0;
-        let is_lost = |kind: &&String| if kind.is_empty() { described.is_empty() } else { !described.contains(*kind) };
+        let is_lost =
+            |kind: &&String| if kind.is_empty() { described.is_empty() } else { !described.contains(*kind) };
         match self.described.iter().find(is_lost) {
             Some(kind) => Err(Error::NoAttributes { kind: kind.clone() }),
             None => Ok(()),
@@ -135,7 +140,10 @@ impl LinkRanker {
             let known: HashMap<&str, usize> = known.iter().map(String::as_str).zip(0..).collect();
             let mut picked = Array2::zeros((each * wanted.len(), from.ncols()));
             for (at, mut row) in picked.rows_mut().into_iter().enumerate() {
-                known.get(wanted[at / each]).into_iter().for_each(|old| row.assign(&from.row(each * old + at % each)));
+                known
+                    .get(wanted[at / each])
+                    .into_iter()
+                    .for_each(|old| row.assign(&from.row(each * old + at % each)));
             }
             picked.into()
         };
@@ -146,9 +154,16 @@ impl LinkRanker {
     }
 
     /// What a user should know of its answers to `request`.
-    pub(crate) fn notes(&self, history: &History, request: &LinkRequest, unanswered: &[usize], is_saved: bool) -> Vec<Note> {
+    pub(crate) fn notes(
+        &self,
+        history: &History,
+        request: &LinkRequest,
+        unanswered: &[usize],
+        is_saved: bool,
+    ) -> Vec<Note> {
         let (graph, is_fitted) = (history.graph, self.scorer.network.is_some());
-        let (is_checked, is_ready_made) = (self.precision.is_some() || self.recall.is_some(), self.vectors == VectorOrigin::ReadyMade);
+        let (is_checked, is_ready_made) =
+            (self.precision.is_some() || self.recall.is_some(), self.vectors == VectorOrigin::ReadyMade);
         let columns = attributes(graph).1;
         let lost = Vec::from_iter(self.columns.iter().filter(|column| !columns.contains(column)));
         let questions = request.questions.as_deref().unwrap_or_default();

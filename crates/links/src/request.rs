@@ -69,7 +69,16 @@ impl Question {
 impl LinkRequest {
     /// The best `top` pairs of the whole graph.
     pub fn new(top: usize) -> Self {
-        Self { top, of: Vec::new(), each: false, questions: None, again: false, why: false, only: None, exclude: Targets::default() }
+        Self {
+            top,
+            of: Vec::new(),
+            each: false,
+            questions: None,
+            again: false,
+            why: false,
+            only: None,
+            exclude: Targets::default(),
+        }
     }
 
     /// Answers to `questions`, with `top` targets for each that names none.
@@ -104,13 +113,19 @@ impl LinkRequest {
         let named =
             questions.clone().flat_map(|question| question.target.into_iter().chain([question.source]));
         let in_lists = self.only.iter().chain([&self.exclude]).flat_map(|targets| &targets.nodes);
-        if let Some(only) = self.only.as_ref().filter(|only| only.nodes.is_empty() || !only.pairs.is_empty()) {
+        if let Some(only) = self.only.as_ref().filter(|only| only.nodes.is_empty() || !only.pairs.is_empty())
+        {
             return Err(Error::Table(match only.pairs.is_empty() {
-                true => format!("no node is among the only targets; unknown ids: {}", listed(&only.unknown_ids)),
-                false => "the only targets must be one list for all sources; to score given pairs, ask them".into(),
+                true => {
+                    format!("no node is among the only targets; unknown ids: {}", listed(&only.unknown_ids))
+                }
+                false => {
+                    "the only targets must be one list for all sources; to score given pairs, ask them".into()
+                }
             }));
         }
-        if let Some(node) = named.chain(in_lists.chain(&self.of).copied()).max().filter(|&node| node as usize >= nodes)
+        if let Some(node) =
+            named.chain(in_lists.chain(&self.of).copied()).max().filter(|&node| node as usize >= nodes)
         {
             return Err(Error::Node { node, nodes });
         }

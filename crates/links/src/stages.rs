@@ -35,7 +35,8 @@ impl<'a, 'e> Stages<'a, 'e> {
         embed: Embed<'e>,
         watch: &'a Watch,
     ) -> Self {
-        let (&LinkRanker { vectors: origin, settings, seed, .. }, is_plain) = (ranker, ranker.shape.is_plain());
+        let (&LinkRanker { vectors: origin, settings, seed, .. }, is_plain) =
+            (ranker, ranker.shape.is_plain());
         let complex = ranker.complex_for(history.graph);
         Self { history, watch, complex, embed, origin, settings, seed, is_plain, is_saved, codes: None }
     }
@@ -86,14 +87,20 @@ impl<'a, 'e> Stages<'a, 'e> {
             (None, Some(codes)) => codes,
             (None, None) => codes::of_attributes(history.graph, &settings, seed)?,
         };
-        let codes = Codes { rows: self.codes.insert(codes), saw_edges: self.origin == VectorOrigin::ReadyMade };
+        let codes =
+            Codes { rows: self.codes.insert(codes), saw_edges: self.origin == VectorOrigin::ReadyMade };
         let forwards = Snapshot::new(history, rows, false, settings);
         if !self.is_saved && forwards.types() > 1 {
             self.complex = Some(Complex::fit(self.complex.take(), &forwards, seed, watch)?);
         }
         let finder = |snapshot| {
-            Ok(Box::new(TargetFinder::new(snapshot, codes, self.complex.as_ref(), seed, watch)?) as Box<dyn Finder>)
+            Ok(Box::new(TargetFinder::new(snapshot, codes, self.complex.as_ref(), seed, watch)?)
+                as Box<dyn Finder>)
         };
-        [forwards].into_iter().chain(backwards.then(|| Snapshot::new(history, rows, true, settings))).map(finder).collect()
+        [forwards]
+            .into_iter()
+            .chain(backwards.then(|| Snapshot::new(history, rows, true, settings)))
+            .map(finder)
+            .collect()
     }
 }

@@ -39,6 +39,9 @@ pub enum Error {
     /// A column could not be learned or guessed.
     #[error(transparent)]
     Predict(nettention_predict::Error),
+    /// There is no forecast.
+    #[error(transparent)]
+    Forecast(nettention_forecast::Error),
     /// There are no labels to fill in.
     #[error("the nodes have no label")]
     NoLabels,
@@ -96,6 +99,7 @@ impl Error {
         use nettention_datasets::Error::{Download, Io, NoFolder};
         let (option, effect) = match self {
             Self::Io(reason) | Self::DataSet(Io(reason)) => return reason.worded(wording),
+            Self::Forecast(reason) => return reason.worded(wording),
             Self::Predict(nettention_predict::Error::NotANumber { .. }) => {
                 // `as` is a reserved word in Rust and in Python.
                 let kind =
@@ -133,6 +137,22 @@ impl From<nettention_predict::Error> for Error {
             nettention_predict::Error::Eval(reason) => Self::Eval(reason),
             error => Self::Predict(error),
         }
+    }
+}
+
+impl From<nettention_forecast::Error> for Error {
+    fn from(error: nettention_forecast::Error) -> Self {
+        match error {
+            nettention_forecast::Error::Store(reason) => reason.into(),
+            error if error.is_interrupted() => Self::Interrupted,
+            error => Self::Forecast(error),
+        }
+    }
+}
+
+impl From<nettention_events::Interrupted> for Error {
+    fn from(_: nettention_events::Interrupted) -> Self {
+        Self::Interrupted
     }
 }
 

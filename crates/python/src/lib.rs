@@ -8,6 +8,7 @@ mod classify;
 mod clusters;
 mod database;
 mod error;
+mod forecast;
 mod graph;
 mod links;
 mod method;
@@ -41,6 +42,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_class::<database::Data>()?;
     module.add_class::<database::Database>()?;
+    module.add_class::<forecast::FittedForecaster>()?;
     module.add_class::<graph::EdgeList>()?;
     module.add_class::<graph::LoadedGraph>()?;
     module.add_class::<links::SavedLinks>()?;

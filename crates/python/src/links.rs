@@ -98,7 +98,8 @@ pub fn links<'py>(
     request.exclude = Given::read(wanted.exclude, network, Network::targets)?.unwrap_or_default();
 
     let (saved, vectors) = (wanted.saved.map(|it| it.0.clone()), wanted.vectors.map(|it| it.0.clone()));
-    let (embedder, shared, save, trains) = (method.embedder.clone(), network.clone(), wanted.save, wanted.trains);
+    let (embedder, shared, save, trains) =
+        (method.embedder.clone(), network.clone(), wanted.save, wanted.trains);
     let found = watched(py, method.threads, progress, move |observer| {
         let with = match (&saved, &vectors) {
             (Some(saved), _) => RankWith::saved(saved, embedder.seed),

@@ -2,7 +2,7 @@
 
 use nettention::graph::{Ids, Sparse};
 use nettention::io;
-use numpy::PyReadonlyArray1;
+use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyDict;
@@ -60,6 +60,11 @@ impl Table {
         }))
     }
 
+    #[staticmethod]
+    fn read(path: std::path::PathBuf) -> PyResult<Self> {
+        io::read_table(&path, &Ids::default(), &Default::default()).map(Self).map_err(exception)
+    }
+
     /// The position of the column that holds the `ids` of a graph.
     fn key(&self, ids: Vec<PyBackedStr>, options: &Bound<PyDict>) -> PyResult<usize> {
         let ids = Ids::from_distinct(ids).map_err(exception)?;
@@ -75,4 +80,18 @@ impl Table {
 
 pub fn tables(given: &[PyRef<Table>]) -> Vec<io::Table> {
     given.iter().map(|table| table.0.clone()).collect()
+}
+
+/// Each column by its name: an array of numbers, or a list of text.
+pub fn columns<'py>(py: Python<'py>, table: &io::Table) -> PyResult<Bound<'py, PyDict>> {
+    let all = PyDict::new(py);
+    for column in table.columns() {
+        match column.as_numbers() {
+            Some(numbers) => all.set_item(&column.name, PyArray1::from_slice(py, numbers))?,
+            None => {
+                all.set_item(&column.name, Vec::from_iter((0..table.rows()).map(|row| column.cell(row))))?
+            }
+        }
+    }
+    Ok(all)
 }

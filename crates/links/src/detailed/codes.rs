@@ -5,8 +5,8 @@ use nettention_graph::{FieldKind, Graph};
 use nettention_tensor::kernel::{normalise, normalise_rows, product, sparse_product};
 use nettention_tensor::linalg::{eigen, truncated_svd};
 
-use crate::settings::Settings;
 use crate::Error;
+use crate::settings::Settings;
 use nettention_nearest::at_unit_length;
 
 /// A node without attributes gets zeros, and a graph without any gets no columns.
@@ -74,8 +74,6 @@ fn centred(graph: &Graph, mut unit: Array2<f32>, share: f64) -> Array2<f32> {
 
 fn kind_sizes(graph: &Graph, counts: impl Fn(u32) -> bool) -> Vec<f32> {
     let mut sizes = vec![0_u32; graph.kinds().map_or(1, |kinds| kinds.names().len())];
-    (0..graph.node_count() as u32)
-        .filter(|&node| counts(node))
-        .for_each(|node| sizes[graph.kind(node)] += 1);
+    (0..graph.node_count() as u32).filter(|&node| counts(node)).for_each(|node| sizes[graph.kind(node)] += 1);
     sizes.into_iter().map(|size| size as f32).collect()
 }

@@ -26,12 +26,7 @@ pub struct Complex {
 
 impl Complex {
     /// Trains on the snapshot's edges. An `earlier` one must have seen no others.
-    pub fn fit(
-        earlier: Option<Self>,
-        snapshot: &Snapshot,
-        seed: u64,
-        watch: &Watch,
-    ) -> Result<Self, Error> {
+    pub fn fit(earlier: Option<Self>, snapshot: &Snapshot, seed: u64, watch: &Watch) -> Result<Self, Error> {
         let mut rng = stream(seed, "forms", snapshot.out.total() as u64);
         let epochs = if earlier.is_some() { EPOCHS.1 } else { EPOCHS.0 };
         let start = earlier.unwrap_or_else(|| {

@@ -60,11 +60,20 @@ impl Finder for TargetFinder<'_> {
         Some([count.ln_1p(), log_decayed(own.map(|step| step.decayed).sum()), others.ln_1p()])
     }
 
-    fn describer<'a>(&'a self, asked: &'a [Asked], kinds: u64, offer: Offer<'a>, _: &Watch) -> Result<Describer<'a>, Error> {
+    fn describer<'a>(
+        &'a self,
+        asked: &'a [Asked],
+        kinds: u64,
+        offer: Offer<'a>,
+        _: &Watch,
+    ) -> Result<Describer<'a>, Error> {
         let nodes = self.snapshot.nodes();
-        let fits = (0..nodes as u32).map(|node| self.snapshot.is_among(kinds, node) && offer.allowed.target(node));
+        let fits =
+            (0..nodes as u32).map(|node| self.snapshot.is_among(kinds, node) && offer.allowed.target(node));
         let (targets, reaches) = (self.targets(fits.collect()), Spare::new());
-        Ok(Box::new(move |some| reaches.with(|| Reach::new(nodes), |reach| self.candidates(reach, &targets, asked, some, offer))))
+        Ok(Box::new(move |some| {
+            reaches.with(|| Reach::new(nodes), |reach| self.candidates(reach, &targets, asked, some, offer))
+        }))
     }
 
     fn reason(&self, ranking: Ranking, link: &Link, reached: &Reached, signals: &[f32]) -> Reason {
@@ -73,11 +82,19 @@ impl Finder for TargetFinder<'_> {
 }
 
 impl<'a> TargetFinder<'a> {
-    pub fn new(snapshot: Snapshot<'a>, codes: Codes<'a>, complex: Option<&'a Complex>, seed: u64, watch: &Watch) -> Result<Self, Error> {
+    pub fn new(
+        snapshot: Snapshot<'a>,
+        codes: Codes<'a>,
+        complex: Option<&'a Complex>,
+        seed: u64,
+        watch: &Watch,
+    ) -> Result<Self, Error> {
         watch.stage("factorising the edges", 0)?;
-        let (spaces, budget) = (Spaces::new(&snapshot, codes, complex, seed)?, snapshot.settings.budget(snapshot.nodes()));
+        let (spaces, budget) =
+            (Spaces::new(&snapshot, codes, complex, seed)?, snapshot.settings.budget(snapshot.nodes()));
         watch.stage("finding what goes together", 0)?;
-        let (popularity, item_neighbours) = (Popularity::new(&snapshot), item_neighbours(&snapshot, budget.item_neighbours));
+        let (popularity, item_neighbours) =
+            (Popularity::new(&snapshot), item_neighbours(&snapshot, budget.item_neighbours));
         Ok(Self { snapshot, spaces, popularity, item_neighbours, budget })
     }
 
@@ -98,13 +115,23 @@ impl<'a> TargetFinder<'a> {
         let compared: Vec<u32> = claims.into_iter().map(|(_, node)| node).collect();
         let pool = |product| {
             let rows = self.spaces.targets(product);
-            compared.iter().any(|&node| has_say(node_row(rows, node))).then(|| Pool::new(rows, compared.clone()))
+            compared
+                .iter()
+                .any(|&node| has_say(node_row(rows, node)))
+                .then(|| Pool::new(rows, compared.clone()))
         };
         let orders = self.popularity.orders(snapshot, |node| fits[node as usize]);
         Targets { fits, members, orders, pools: PRODUCTS.map(pool) }
     }
 
-    fn candidates(&self, reach: &mut Reach, among: &Targets, asked: &[Asked], some: &[usize], offer: Offer) -> Candidates {
+    fn candidates(
+        &self,
+        reach: &mut Reach,
+        among: &Targets,
+        asked: &[Asked],
+        some: &[usize],
+        offer: Offer,
+    ) -> Candidates {
         let questions: Vec<(u32, u16)> =
             some.iter().map(|&at| (asked[at].source, asked[at].edge_type)).collect();
         let queries = PRODUCTS.map(|product| self.spaces.questions(&self.snapshot, product, &questions));
@@ -130,7 +157,9 @@ impl<'a> TargetFinder<'a> {
             self.multiply(queries.each_ref().map(|queries| node_row(queries.view(), row)), targets, signals);
             against_the_best(signals, offered.len(), self.snapshot.settings.complex_range);
             let (middle, end) = (start + offered.len(), found.targets.len());
-            let barred = |(node, reached): &&(u32, Reached)| !reached.may_be_suggested(offer.again) && among.fits[*node as usize];
+            let barred = |(node, reached): &&(u32, Reached)| {
+                !reached.may_be_suggested(offer.again) && among.fits[*node as usize]
+            };
             let itself = usize::from(among.fits[question.0 as usize]);
             let possible = among.members.len() - itself - reach.nodes.entries().iter().filter(barred).count();
             found.questions.push(Described { at, offered: start..middle, given: middle..end, possible });
@@ -149,10 +178,12 @@ impl<'a> TargetFinder<'a> {
     ) -> Vec<u32> {
         let (snapshot, count) = (&self.snapshot, self.budget.candidates.max(wanted.min(WIDEST)));
         let fits = |node| node != source && among.fits[node as usize] && allowed.pair(source, node);
-        let is_open = |node| fits(node) && reach.nodes.get(node).is_none_or(|reached| reached.may_be_suggested(again));
+        let is_open =
+            |node| fits(node) && reach.nodes.get(node).is_none_or(|reached| reached.may_be_suggested(again));
         let mut targets = Vec::new();
         for order in &among.orders {
-            targets.extend(order.of(edge_type.into()).iter().copied().filter(|&node| is_open(node)).take(count));
+            targets
+                .extend(order.of(edge_type.into()).iter().copied().filter(|&node| is_open(node)).take(count));
         }
         for path in
             [Path::Common, Path::RecentCommon, Path::Together, Path::RecentTogether, Path::Near, Path::Peers]
@@ -170,7 +201,11 @@ impl<'a> TargetFinder<'a> {
         }
         targets.sort_unstable();
         targets.dedup();
-        let others = among.members.iter().copied().filter(|&node| is_open(node) && targets.binary_search(&node).is_err());
+        let others = among
+            .members
+            .iter()
+            .copied()
+            .filter(|&node| is_open(node) && targets.binary_search(&node).is_err());
         let others: Vec<u32> = others.take(wanted.saturating_sub(targets.len())).collect();
         targets.extend(others);
         targets
@@ -195,7 +230,8 @@ impl<'a> TargetFinder<'a> {
             (row[S::SourceReaching], row[S::SourceInType]) = (own.reaching, in_type);
             (row[S::SourceLatest], row[S::SourceRecent]) = (own.latest, own.recent);
             if let Some(step) = reached.before(snapshot, source) {
-                (row[S::Before], row[S::BeforeDecayed]) = (f32::from(step.repeats).ln_1p(), log_decayed(step.decayed));
+                (row[S::Before], row[S::BeforeDecayed]) =
+                    (f32::from(step.repeats).ln_1p(), log_decayed(step.decayed));
                 row[S::BeforeStrength] = step.strength;
             }
             if let Some(step) = reached.back(snapshot, source) {
@@ -239,14 +275,14 @@ fn against_the_best(signals: &mut [Signals], offered: usize, complex_range: f32)
     const LEAST: f32 = 1e-12;
     let mut best = [f32::NEG_INFINITY; COUNT];
     for row in &signals[..if offered > 0 { offered } else { signals.len() }] {
-        best
-            .iter_mut()
-            .zip(row)
-            .for_each(|(best, &value)| *best = if value > *best { value } else { *best });
+        best.iter_mut().zip(row).for_each(|(best, &value)| *best = if value > *best { value } else { *best });
     }
     let scales: [f32; PATHS] = std::array::from_fn(|at| best[PATH_COLUMNS][at].max(LEAST).recip());
     for row in signals {
-        row[PATH_COLUMNS].iter_mut().zip(scales).for_each(|(sum, scale)| *sum = (*sum * scale).min(2.0).sqrt());
+        row[PATH_COLUMNS]
+            .iter_mut()
+            .zip(scales)
+            .for_each(|(sum, scale)| *sum = (*sum * scale).min(2.0).sqrt());
         for product in [Product::Svd, Product::RecentSvd] {
             row[product] = (row[product] / best[product].max(1e-4)).clamp(-1.0, 2.0);
         }

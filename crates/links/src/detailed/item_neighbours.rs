@@ -15,8 +15,7 @@ pub struct ItemNeighbour {
 /// About `count` item_neighbours for each target.
 pub fn item_neighbours(snapshot: &Snapshot, count: usize) -> Lists<ItemNeighbour> {
     let (settings, (pairs, least)) = (&snapshot.settings, snapshot.settings.target_pairs);
-    let reach =
-        (pairs / (2 * snapshot.out.total()).max(1)).clamp(least, snapshot.nodes().max(least));
+    let reach = (pairs / (2 * snapshot.out.total()).max(1)).clamp(least, snapshot.nodes().max(least));
     // A source's list starts with its newest edge.
     let nearness = |at: usize| {
         let side = if !snapshot.timed {

@@ -58,7 +58,8 @@ impl Demand {
             recent: log_decayed(steps.iter().map(|step| step.decayed).sum()),
             lasting: decayed(snapshot, steps, snapshot.settings.spans[2]),
             own_recent: log_decayed(steps.iter().map(own_recency).sum()),
-            strength: steps.iter().map(|step| step.strength - 1.0).sum::<f32>() / (count + snapshot.settings.usual_edges),
+            strength: steps.iter().map(|step| step.strength - 1.0).sum::<f32>()
+                / (count + snapshot.settings.usual_edges),
             oldest: if snapshot.timed { steps[steps.len() - 1].age.sqrt() } else { 0.0 },
         }
     }
@@ -110,7 +111,8 @@ impl Popularity {
             all.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
             Lists::grouped(snapshot.types(), all.iter().map(|&(_, node, edge_type)| (edge_type.into(), node)))
         };
-        let measures: [fn(&Demand) -> f32; 4] = [|of| of.sources, |of| of.recent, |of| of.latest, |of| of.own_recent];
+        let measures: [fn(&Demand) -> f32; 4] =
+            [|of| of.sources, |of| of.recent, |of| of.latest, |of| of.own_recent];
         measures.par_iter().take(if snapshot.timed { 4 } else { 1 }).map(order).collect()
     }
 }

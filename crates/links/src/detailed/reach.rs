@@ -1,9 +1,9 @@
 //! The paths from one source, followed in bounded time.
 
-use crate::settings::Budget;
 use super::item_neighbours::ItemNeighbour;
 use super::snapshot::{Snapshot, Step};
 use crate::lists::{Lists, Tally};
+use crate::settings::Budget;
 
 /// The sums over paths that are kept for each target.
 #[derive(Clone, Copy)]
@@ -140,11 +140,19 @@ impl Reach {
         }
     }
 
-    fn item_neighbours(&mut self, snapshot: &Snapshot, item_neighbours: &Lists<ItemNeighbour>, steps: usize, source: u32) {
+    fn item_neighbours(
+        &mut self,
+        snapshot: &Snapshot,
+        item_neighbours: &Lists<ItemNeighbour>,
+        steps: usize,
+        source: u32,
+    ) {
         let length = snapshot.out.of(source).len();
         for step in snapshot.out.first(source, steps) {
-            let (recency, last) =
-                (snapshot.own_recency(step.place, length), (-(step.place as f32) / snapshot.settings.last).exp());
+            let (recency, last) = (
+                snapshot.own_recency(step.place, length),
+                (-(step.place as f32) / snapshot.settings.last).exp(),
+            );
             for neighbour in item_neighbours.of(step.node) {
                 let (reached, together) =
                     (self.nodes.entry(neighbour.node), step.strength * neighbour.together);

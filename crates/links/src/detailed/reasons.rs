@@ -13,13 +13,7 @@ const TELLING: f32 = 0.35;
 const TELLING_COMPLEX: f32 = -3.0;
 
 /// The signal of the ranking if that is a simple one; else an edge between the two, or the strongest path or likeness.
-pub fn reason(
-    snapshot: &Snapshot,
-    ranking: Ranking,
-    link: &Link,
-    reached: &Reached,
-    row: &[f32],
-) -> Reason {
+pub fn reason(snapshot: &Snapshot, ranking: Ranking, link: &Link, reached: &Reached, row: &[f32]) -> Reason {
     if let Some(step) = reached.before(snapshot, link.source) {
         return Reason::Before { times: step.repeats };
     }
@@ -29,7 +23,10 @@ pub fn reason(
     };
     let common = || Reason::common(snapshot.graph, link.source, link.target).filter(|_| !snapshot.one_way);
     let goes_with = || (reached.lead.1 > 0.0).then_some(Reason::GoesWith { node: reached.lead.0 });
-    let pattern = || (row[Signal::ComplexTotal] > 0.0 && row[Product::Complex] > TELLING_COMPLEX).then_some(Reason::Pattern);
+    let pattern = || {
+        (row[Signal::ComplexTotal] > 0.0 && row[Product::Complex] > TELLING_COMPLEX)
+            .then_some(Reason::Pattern)
+    };
     let strongest = |least: f32| {
         let together = row[Path::Together].max(row[Path::RecentTogether]).max(row[Path::Near]);
         let strengths = [

@@ -66,13 +66,17 @@ impl<'a> Snapshot<'a> {
             (from, Step { node, edge_type, repeats: 1, strength, age, decayed: 0.0, place: 0 })
         });
         let out = Lists::grouped(nodes, steps).changed(|steps| {
-            steps.iter_mut().zip(0..).for_each(|(step, at)| (step.place, step.decayed) = (at, decayed(step.age)));
+            steps
+                .iter_mut()
+                .zip(0..)
+                .for_each(|(step, at)| (step.place, step.decayed) = (at, decayed(step.age)));
             merge_repeats(steps, settings.strengths);
         });
         let into = Lists::grouped(nodes, out.iter().map(|(node, step)| (step.node, Step { node, ..*step })))
             .changed(|steps| steps.sort_by(|a, b| a.age.total_cmp(&b.age)));
         let foes = arcs.filter(|arc| arc.2.weight < 0.0).flat_map(|(from, to, row, age)| {
-            let foe = |node, outgoing| Foe { node, edge_type: row.edge_type, outgoing, decayed: decayed(age) };
+            let foe =
+                |node, outgoing| Foe { node, edge_type: row.edge_type, outgoing, decayed: decayed(age) };
             [(from, foe(to, true)), (to, foe(from, false))]
         });
         let foes = Lists::grouped(nodes, foes);
@@ -126,14 +130,17 @@ impl<'a> Snapshot<'a> {
     /// How recent the edge at `place` is within a source's own `length` edges; 0 without times.
     #[inline]
     pub fn own_recency(&self, place: u32, length: usize) -> f32 {
-        if self.timed { (-(place as f32) / (self.settings.spans[1] * length as f32 + 2.0)).exp() } else { 0.0 }
+        if self.timed {
+            (-(place as f32) / (self.settings.spans[1] * length as f32 + 2.0)).exp()
+        } else {
+            0.0
+        }
     }
 }
 
 /// The ascending `rows` with their ages, newest first. Other rows have no part in the ages.
 fn aged<'h>(history: &'h History, rows: &[u32]) -> Vec<(&'h Row, f32)> {
-    let mut shown: Vec<_> =
-        rows.iter().rev().map(|&row| (&history.rows[row as usize], 0.0)).collect();
+    let mut shown: Vec<_> = rows.iter().rev().map(|&row| (&history.rows[row as usize], 0.0)).collect();
     let (all, mut newer) = (shown.len() as f32, 0);
     for together in shown.chunk_by_mut(|a, b| a.0.moment == b.0.moment) {
         together.iter_mut().for_each(|(_, age)| *age = newer as f32 / all);

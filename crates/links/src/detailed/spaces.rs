@@ -91,7 +91,10 @@ impl<'a> Spaces<'a> {
         for (row, &(source, edge_type)) in
             rows.rows_mut().into_iter().zip(asked).filter(|(row, _)| !row.is_empty())
         {
-            let (row, steps) = (row.into_slice().expect("row-major"), snapshot.out.first(source, snapshot.settings.newest.1));
+            let (row, steps) = (
+                row.into_slice().expect("row-major"),
+                snapshot.out.first(source, snapshot.settings.newest.1),
+            );
             let recency = |step: &Step| snapshot.own_recency(step.place, steps.len());
             match product {
                 Product::Svd => sum(targets, steps, |step| step.strength, row),

@@ -33,10 +33,19 @@ pub struct PairFinder {
 }
 
 impl PairFinder {
-    pub fn new(graph: Graph, vectors: Array2<f32>, settings: Settings, seed: u64, watch: &Watch) -> Result<Self, Error> {
+    pub fn new(
+        graph: Graph,
+        vectors: Array2<f32>,
+        settings: Settings,
+        seed: u64,
+        watch: &Watch,
+    ) -> Result<Self, Error> {
         watch.stage("finding near nodes", 0)?;
         let (index, count) = (Index::new(vectors, seed)?, graph.node_count());
-        let (all, limits) = (Vec::from_iter(0..count as u32), (settings.by_vector.of(count), settings.near_compared.0.of(count)));
+        let (all, limits) = (
+            Vec::from_iter(0..count as u32),
+            (settings.by_vector.of(count), settings.near_compared.0.of(count)),
+        );
         let near = nearest(&index, &graph, &all, limits, Allowed::ALL, watch)?;
         let signals_of = |&node: &u32| {
             let total: f32 = Index::found(&near, node as usize).map(|near| near.similarity).sum();
@@ -47,9 +56,17 @@ impl PairFinder {
     }
 
     /// The distinct nodes among the best by Adamic-Adar, the best by three-edge paths, and `near`.
-    fn shortlist(&self, counter: &Counter, source: u32, near: impl Iterator<Item = Near>, offer: Offer) -> Vec<u32> {
+    fn shortlist(
+        &self,
+        counter: &Counter,
+        source: u32,
+        near: impl Iterator<Item = Near>,
+        offer: Offer,
+    ) -> Vec<u32> {
         let usual = self.settings.by_paths.of(self.nodes.len());
-        let count = usual.max(self.graph.degree(source) / self.settings.edges_a_candidate).max(offer.wanted.min(WIDEST));
+        let count = usual
+            .max(self.graph.degree(source) / self.settings.edges_a_candidate)
+            .max(offer.wanted.min(WIDEST));
         let reached = || counter.targets().iter().filter(|(node, _)| offer.allowed.pair(source, *node));
         let mut targets = Vec::from_iter(near.map(|near| near.node));
         targets.extend(largest(count, reached().map(|(node, paths)| (*node, paths.adamic_adar))));
@@ -85,14 +102,22 @@ impl Finder for PairFinder {
         self.graph.neighbours(source).to_vec()
     }
 
-    fn describer<'a>(&'a self, asked: &'a [Asked], _: u64, offer: Offer<'a>, watch: &Watch) -> Result<Describer<'a>, Error> {
+    fn describer<'a>(
+        &'a self,
+        asked: &'a [Asked],
+        _: u64,
+        offer: Offer<'a>,
+        watch: &Watch,
+    ) -> Result<Describer<'a>, Error> {
         let (nodes, allowed, wanted) = (self.nodes.len(), offer.allowed, offer.wanted.min(WIDEST));
         let members = (0..nodes as u32).filter(|&node| allowed.target(node)).count();
         let is_wider = wanted > self.settings.by_vector.of(nodes) || wanted > 0 && allowed.bars_any();
         let wider = is_wider.then(|| {
             // The fewer targets are allowed, the more vectors it takes to meet them.
-            let compared = self.settings.near_compared.1.max((2 * wanted).saturating_mul(nodes) / members.max(1));
-            let (sources, count) = (Vec::from_iter(asked.iter().map(|asked| asked.source)), wanted.max(self.near.ncols()));
+            let compared =
+                self.settings.near_compared.1.max((2 * wanted).saturating_mul(nodes) / members.max(1));
+            let (sources, count) =
+                (Vec::from_iter(asked.iter().map(|asked| asked.source)), wanted.max(self.near.ncols()));
             nearest(&self.index, &self.graph, &sources, (count, compared), allowed, watch)
         });
         let (wider, counters) = (wider.transpose()?, Spare::new());
@@ -102,12 +127,18 @@ impl Finder for PairFinder {
                 let (source, start) = (asked[at].source, found.targets.len());
                 counter.count(&self.graph, &self.bounds, source);
                 let (lists, list) = wider.as_ref().map_or((&self.near, source as usize), |wider| (wider, at));
-                let shortlist = (wanted > 0).then(|| self.shortlist(counter, source, Index::found(lists, list), offer));
+                let shortlist =
+                    (wanted > 0).then(|| self.shortlist(counter, source, Index::found(lists, list), offer));
                 let mut targets = shortlist.unwrap_or_default();
                 let middle = start + targets.len();
                 targets.extend(&asked[at].given);
                 self.describe(source, &targets, counter, &mut found);
-                let own = self.graph.neighbours(source).iter().chain([&source]).filter(|&&node| allowed.target(node));
+                let own = self
+                    .graph
+                    .neighbours(source)
+                    .iter()
+                    .chain([&source])
+                    .filter(|&&node| allowed.target(node));
                 let (offered, given) = (start..middle, middle..found.targets.len());
                 found.questions.push(Described { at, offered, given, possible: members - own.count() });
             }
@@ -116,7 +147,13 @@ impl Finder for PairFinder {
         Ok(Box::new(move |some| counters.with(|| Counter::new(nodes), |counter| describe(counter, some))))
     }
 
-    fn reason(&self, _: Ranking, &Link { source, target, .. }: &Link, _: &Reached, signals: &[f32]) -> Reason {
+    fn reason(
+        &self,
+        _: Ranking,
+        &Link { source, target, .. }: &Link,
+        _: &Reached,
+        signals: &[f32],
+    ) -> Reason {
         match Reason::common(&self.graph, source, target) {
             _ if self.graph.has_edge(source, target) => Reason::Before { times: 1 },
             Some(common) => common,
@@ -137,7 +174,11 @@ fn nearest(
     watch: &Watch,
 ) -> Result<Array2<Near>, Error> {
     let compared = |source| compared.max(2 * count + graph.degree(source));
-    let search = |some| index.search(some, count, compared, |source, node| allowed.pair(source, node) && !graph.has_edge(source, node));
+    let search = |some| {
+        index.search(some, count, compared, |source, node| {
+            allowed.pair(source, node) && !graph.has_edge(source, node)
+        })
+    };
     let mut lists = search(&[]);
     for some in sources.chunks(WAVE) {
         watch.reach("finding near nodes", lists.nrows(), sources.len())?;

@@ -24,7 +24,10 @@ pub fn blend_with_ready_made() -> Blend {
 
 /// A ranking by one signal; `None` for any other.
 pub fn simple(ranking: Ranking) -> Option<Scorer> {
-    let column = [(Ranking::AdamicAdar, ADAMIC_ADAR), (Ranking::Distance, COSINE)].into_iter().find(|of| of.0 == ranking)?.1;
+    let column = [(Ranking::AdamicAdar, ADAMIC_ADAR), (Ranking::Distance, COSINE)]
+        .into_iter()
+        .find(|of| of.0 == ranking)?
+        .1;
     Some(Scorer::new(COUNT, Blend(vec![(column, 3.0)], -5.0)))
 }
 

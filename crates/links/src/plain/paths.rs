@@ -145,7 +145,10 @@ mod tests {
     #[test]
     fn bounded_counts_keep_to_the_budget_and_agree_from_both_ends() {
         let graph = hubs();
-        let (bounds, mut counter) = (Bounds::new(&graph, &Settings { two_edge_paths: (5000, 1), ..Settings::FITTED }), Counter::new(80));
+        let (bounds, mut counter) = (
+            Bounds::new(&graph, &Settings { two_edge_paths: (5000, 1), ..Settings::FITTED }),
+            Counter::new(80),
+        );
         let mut row = |a, bounds| {
             counter.count(&graph, bounds, a);
             (0..80).map(|b| if a == b { 0.0 } else { counter.to(b).common }).collect::<Vec<f32>>()

@@ -7,8 +7,8 @@ use nettention_random::stream;
 use nettention_tensor::kernel::{dot, vectorised};
 use rand::seq::SliceRandom;
 
-use crate::settings::Settings;
 use super::paths::Paths;
+use crate::settings::Settings;
 use nettention_nearest::Index;
 
 pub const COUNT: usize = 19;
@@ -38,7 +38,8 @@ pub struct NodeSignals {
 impl NodeSignals {
     pub fn of(node: u32, graph: &Graph, index: &Index, density: f32, settings: &Settings, seed: u64) -> Self {
         let neighbours = graph.neighbours(node);
-        let [wedges, sampled] = [settings.wedges, settings.sampled_neighbours].map(|share| share.of(graph.node_count()));
+        let [wedges, sampled] =
+            [settings.wedges, settings.sampled_neighbours].map(|share| share.of(graph.node_count()));
         let mut rng = stream(seed, "wedges", node.into());
         let mut step = |from| graph.neighbours(from).choose(&mut rng).copied();
         let ends = (0..wedges).filter_map(|_| step(node).and_then(&mut step));

@@ -58,7 +58,10 @@ fn on_a_random_graph_it_claims_no_precision_even_from_vectors_that_memorise() {
     let mut rng = stream(100, "edges", 0);
     let graph = graph_of(600, (0..2500).map(|_| (rng.gen_range(0..600), rng.gen_range(0..600))));
     let precision = suggest(&graph, &LinkRequest::new(1)).precision.unwrap();
-    assert!(precision.learned.max(precision.adamic_adar).max(precision.distance.unwrap()) <= 0.03, "{precision:?}");
+    assert!(
+        precision.learned.max(precision.adamic_adar).max(precision.distance.unwrap()) <= 0.03,
+        "{precision:?}"
+    );
 }
 
 #[test]
@@ -151,19 +154,12 @@ fn the_thread_count_changes_nothing() {
 #[test]
 fn bad_requests_are_refused_before_any_embedding() {
     let refusal = |request: &LinkRequest| {
-        suggest_links::<Error>(&communities(), request, 100, |_| panic!("embedded"), None)
-            .unwrap_err()
+        suggest_links::<Error>(&communities(), request, 100, |_| panic!("embedded"), None).unwrap_err()
     };
     assert!(matches!(refusal(&LinkRequest::new(usize::MAX)), Error::TooManyPairs { .. }));
     let mut request = LinkRequest::new(1);
     request.of = vec![400];
     assert!(matches!(refusal(&request), Error::Node { node: 400, .. }));
-    let short = suggest_links(
-        &communities(),
-        &LinkRequest::new(1),
-        100,
-        |_| Ok(Array2::ones((3, 2))),
-        None,
-    );
+    let short = suggest_links(&communities(), &LinkRequest::new(1), 100, |_| Ok(Array2::ones((3, 2))), None);
     assert!(matches!(short, Err(Error::Vectors(nettention_nearest::Error::Rows { rows: 3, nodes: 400 }))));
 }

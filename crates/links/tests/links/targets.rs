@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use ndarray::Array2;
 use nettention_links::graph::{Attributes, Edge, Graph, GraphBuilder, Ids, NodeKinds, Sparse};
 use nettention_links::{
-    Error, LinkRanker, LinkRequest, Question, Ranking, Reason, Split, Suggestions, RankBy, VectorOrigin,
+    Error, LinkRanker, LinkRequest, Question, RankBy, Ranking, Reason, Split, Suggestions, VectorOrigin,
     rank_links,
 };
 use nettention_random::stream;
@@ -63,11 +63,7 @@ fn facts() -> Graph {
     graph_of(120, true, &["next", "same"], (0..1200).map(fact).collect::<Vec<_>>())
 }
 
-fn search(
-    graph: &Graph,
-    request: &LinkRequest,
-    by: RankBy,
-) -> Result<(Suggestions, LinkRanker), Error> {
+fn search(graph: &Graph, request: &LinkRequest, by: RankBy) -> Result<(Suggestions, LinkRanker), Error> {
     rank_links(graph, request, by, |_| panic!("no vectors are wanted"), None)
 }
 
@@ -260,8 +256,7 @@ fn on_random_rows_no_ranking_beats_chance_even_with_vectors_that_memorise() {
         let memorised =
             |part: &Graph| Ok::<_, Error>(part.adjacency().to_dense() + Array2::<f32>::eye(300) * 3.0);
         let by = RankBy::Fitting { seed: 100, vectors: VectorOrigin::Trained };
-        let recall =
-            rank_links(&graph, &each(1), by, memorised, None).unwrap().0.recall.unwrap();
+        let recall = rank_links(&graph, &each(1), by, memorised, None).unwrap().0.recall.unwrap();
         assert!((recall.chance - 10.0 / 295.0).abs() < 0.002, "{recall:?}");
         assert!(recall.rankings.iter().all(|line| line.recall < 2.2 * recall.chance), "{recall:?}");
     }
@@ -287,7 +282,8 @@ fn the_measures_are_those_of_their_names() {
     // Everyone ends with the same 12 films, after 68 of a few shelves.
     let film = |user: u32, time: u32| USERS + if time < 68 { 12 + user % 3 * 68 + time } else { time - 68 };
     let edges = (0..USERS).flat_map(|user| (0..80).map(move |time| (user, time)));
-    let mut edges = Vec::from_iter(edges.map(|(user, time)| Edge::new(user, film(user, time)).at(time.into())));
+    let mut edges =
+        Vec::from_iter(edges.map(|(user, time)| Edge::new(user, film(user, time)).at(time.into())));
     // One user had them first, which makes them known.
     edges.iter_mut().take(80).for_each(|edge| edge.time = edge.time.map(|time| -time));
     let mut request = each(1);
@@ -295,19 +291,28 @@ fn the_measures_are_those_of_their_names() {
     request.only.as_mut().unwrap().nodes = (USERS..USERS + 12).collect();
     let recall = suggest(&with_kinds(graph_of(USERS + 216, true, &[], edges)), &request).recall.unwrap();
     let line = recall.rankings[0];
-    assert_eq!((recall.questions, recall.held_out, line.precision, line.recall), (199, 199 * 12, Some(1.0), 1.0));
+    assert_eq!(
+        (recall.questions, recall.held_out, line.precision, line.recall),
+        (199, 199 * 12, Some(1.0), 1.0)
+    );
     assert!((line.uncapped_recall.unwrap() - 10.0 / 12.0).abs() < 1e-9, "{recall:?}");
 }
 
 #[test]
 fn a_return_cancels_its_purchase_and_a_dislike_stays_a_foe() {
     let rows = |rows: &[(u32, f32)]| {
-        let edges = rows.iter().zip(0..).map(|(&(film, weight), time)| Edge::new(0, USERS + film).weighing(weight).at(time.into()));
+        let edges = rows
+            .iter()
+            .zip(0..)
+            .map(|(&(film, weight), time)| Edge::new(0, USERS + film).weighing(weight).at(time.into()));
         let graph = with_kinds(graph_of(USERS + 4, true, &[], edges));
         let links = search(&graph, &asking([0], 9), LEARN).unwrap().0.links;
         HashSet::<u32>::from_iter(links.iter().map(|link| link.target - USERS))
     };
-    assert_eq!(rows(&[(0, 2.0), (0, 1.0), (0, -3.0), (1, 3.0), (1, -1.0), (2, -1.0), (2, 1.0)]), [0, 3].into());
+    assert_eq!(
+        rows(&[(0, 2.0), (0, 1.0), (0, -3.0), (1, 3.0), (1, -1.0), (2, -1.0), (2, 1.0)]),
+        [0, 3].into()
+    );
     assert_eq!(rows(&[(0, 2.0), (1, -1.0), (2, -1.0)]), [3].into());
 }
 

@@ -145,6 +145,13 @@ impl Console {
         Ok(())
     }
 
+    /// The same for a whole table.
+    pub fn write_columns(&self, path: &Path, table: &crate::database::Table) -> anyhow::Result<()> {
+        let header = Vec::from_iter(table.columns().iter().map(|column| &*column.name));
+        let cells = |row| table.columns().iter().map(move |column| column.cell(row));
+        self.write_table(path, &header, (0..table.rows()).map(cells))
+    }
+
     /// Says once that some of the `cells` of a delimited file got an apostrophe, which would fail a join elsewhere.
     pub fn note_apostrophes<'a>(&self, path: &Path, cells: impl IntoIterator<Item = &'a str>) {
         if let Some(cell) = cells.into_iter().find(|cell| nettention_io::is_formula(cell)) {

@@ -75,7 +75,11 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     let embedder = args.train.embedder()?;
     extension::check(&args.out, ["csv", "tsv"])?;
     let mut inputs = args.train.inputs();
-    inputs.extend([&args.ask, &args.exclude, &args.only, &args.model, &args.vectors].into_iter().filter_map(Option::as_deref));
+    inputs.extend(
+        [&args.ask, &args.exclude, &args.only, &args.model, &args.vectors]
+            .into_iter()
+            .filter_map(Option::as_deref),
+    );
     args.graph
         .check_outputs(&Vec::from_iter([&*args.out].into_iter().chain(args.save.as_deref())), &inputs)?;
     let saved = args.model.as_ref().map(Saved::load).transpose()?;
@@ -110,7 +114,11 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     })?;
     console.clear();
     let pairs = found.links.len();
-    console.note(format_args!("wrote {} to {}", nettention_events::counted(pairs, "pair"), args.out.display()));
+    console.note(format_args!(
+        "wrote {} to {}",
+        nettention_events::counted(pairs, "pair"),
+        args.out.display()
+    ));
     found.notes.iter().for_each(|note| tell(note, console));
 
     let questions = request.questions.as_deref().unwrap_or_default();
@@ -173,9 +181,7 @@ fn write(
         let ends = ids.of(link).map(Cow::from).into_iter().chain([Cow::from(link.score.to_string())]);
         let edge_type = types.get(usize::from(link.edge_type)).map(|&name| Cow::from(name));
         let shown = names.map(|names| [names.of(link.source), names.of(link.target)]).into_iter().flatten();
-        ends.chain(edge_type)
-            .chain(shown)
-            .chain(link.why(graph, &name).map(Cow::from))
+        ends.chain(edge_type).chain(shown).chain(link.why(graph, &name).map(Cow::from))
     };
     Ok(nettention_io::write_table(path, &header, links.iter().map(row))?)
 }
@@ -183,8 +189,13 @@ fn write(
 fn describe_precision(precision: Precision) -> String {
     let Precision { top, nodes, held_out, learned, adamic_adar, distance, chance, used, .. } = precision;
     let among = if precision.sampled { format!(" of {nodes} sampled nodes") } else { String::new() };
-    let rankings = [(Ranking::Learned, Some(learned)), (Ranking::AdamicAdar, Some(adamic_adar)), (Ranking::Distance, distance)];
-    let rankings = rankings.into_iter().filter(|ranking| ranking.1.is_some()).map(|(ranking, share)| (ranking, [share]));
+    let rankings = [
+        (Ranking::Learned, Some(learned)),
+        (Ranking::AdamicAdar, Some(adamic_adar)),
+        (Ranking::Distance, distance),
+    ];
+    let rankings =
+        rankings.into_iter().filter(|ranking| ranking.1.is_some()).map(|(ranking, share)| (ranking, [share]));
     let lines = lines(None, rankings, [Some(chance)], used);
     format!("precision of the top {top} pairs{among}, with {held_out} edges held out:\n{lines}")
 }
@@ -196,7 +207,10 @@ fn describe_recall(recall: &Recall) -> String {
         Split::OwnHistory => "the latest of each source's own history",
         _ => "at random",
     };
-    let rankings = recall.rankings.iter().map(|line| (line.ranking, [line.precision, line.uncapped_recall, Some(line.recall)]));
+    let rankings = recall
+        .rankings
+        .iter()
+        .map(|line| (line.ranking, [line.precision, line.uncapped_recall, Some(line.recall)]));
     let chance = [recall.chance_precision, recall.chance_uncapped_recall, Some(recall.chance)];
     let lines = lines(Some(["precision", "recall", "capped recall"]), rankings, chance, used);
     format!(
@@ -214,10 +228,15 @@ fn lines<const N: usize>(
     let name = |ranking: Ranking| {
         if ranking == used && used == Ranking::Learned { "this ranking".into() } else { ranking.to_string() }
     };
-    let figures = rankings.map(|(ranking, shares)| (name(ranking), shares)).chain([("chance".into(), chance)]);
-    let figures = figures.map(|(name, shares)| (name, shares.map(|share| share.map_or("-".into(), |share| format!("{share:.3}")))));
+    let figures =
+        rankings.map(|(ranking, shares)| (name(ranking), shares)).chain([("chance".into(), chance)]);
+    let figures = figures.map(|(name, shares)| {
+        (name, shares.map(|share| share.map_or("-".into(), |share| format!("{share:.3}"))))
+    });
     let rows = header.map(|names| (String::new(), names.map(String::from))).into_iter().chain(figures);
-    let mut lines = table::aligned(&Vec::from_iter(rows.map(|(name, cells)| [format!("  {name}")].into_iter().chain(cells).collect())));
+    let mut lines = table::aligned(&Vec::from_iter(
+        rows.map(|(name, cells)| [format!("  {name}")].into_iter().chain(cells).collect()),
+    ));
     if used != Ranking::Learned {
         lines += &format!("\n\"{used}\" beat the learned ranking, so it ranks the suggestions");
     }

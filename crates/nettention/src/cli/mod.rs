@@ -8,6 +8,8 @@ mod data;
 mod embed;
 mod evaluate;
 mod extension;
+mod forecast;
+mod forecast_summary;
 mod graph;
 mod inspect;
 mod interrupt;
@@ -60,6 +62,8 @@ Exit status: 0 done, 1 bad input or failure, 2 wrong usage.";
 
 #[derive(clap::Subcommand)]
 enum Command {
+    /// Forecast an outcome from dated tables: who will leave, or how much they will spend
+    Forecast(forecast::Args),
     /// Learn one vector per node
     Embed(embed::Args),
     /// Show what was understood of the files, without training
@@ -97,6 +101,7 @@ enum Command {
 impl Command {
     fn run(self, console: &Console) -> anyhow::Result<()> {
         match self {
+            Self::Forecast(args) => forecast::run(args, console),
             Self::Embed(args) => embed::run(args, console),
             Self::Inspect(args) => inspect::run(args, console),
             Self::Schema(args) => schema::run(args, console),

@@ -6,7 +6,9 @@ mod vectors;
 
 use nettention_events::Observer;
 use nettention_links::{GraphShape, LinkRequest, RankBy, Suggestions, VectorOrigin, rank_links};
-pub use nettention_links::{LinkIds, Question, Questions, Ranking, RankingRecall, Reason, Recall, Split, Targets};
+pub use nettention_links::{
+    LinkIds, Question, Questions, Ranking, RankingRecall, Reason, Recall, Split, Targets,
+};
 
 use crate::{Embedder, Error, Model, Network, Vectors, with_threads};
 pub use ranker::{Ranker, Saved};
@@ -89,7 +91,9 @@ pub fn links_with(
             embedder.checked_settings()?;
             (fitting(embedder.seed, VectorOrigin::Trained), VectorMaker::Untrained { embedder, latest: None })
         }
-        RankWith::Model { model, seed } => (fitting(seed, VectorOrigin::ReadyMade), VectorMaker::of_model(model)),
+        RankWith::Model { model, seed } => {
+            (fitting(seed, VectorOrigin::ReadyMade), VectorMaker::of_model(model))
+        }
         RankWith::Vectors { vectors, seed } => {
             (fitting(seed, VectorOrigin::ReadyMade), VectorMaker::of_vectors(vectors, graph, observer)?)
         }

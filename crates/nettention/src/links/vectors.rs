@@ -46,7 +46,12 @@ impl<'a> VectorMaker<'a> {
     }
 
     /// One row for each node of `part`, which stands in for the graph of `network`.
-    pub fn embed(&mut self, network: &Network, part: &Graph, observer: Option<&dyn Observer>) -> Result<Array2<f32>, Error> {
+    pub fn embed(
+        &mut self,
+        network: &Network,
+        part: &Graph,
+        observer: Option<&dyn Observer>,
+    ) -> Result<Array2<f32>, Error> {
         let partial = || {
             let mut partial = network.clone();
             partial.loaded.graph = part.clone();

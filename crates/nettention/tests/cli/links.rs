@@ -124,7 +124,10 @@ fn saved_rankers_give_their_suggestions_on_a_changed_graph() {
             let is_close = |a: f32, b: f32| (a - b).abs() <= 0.002 * a;
             for ((score, pair), (same_place, _)) in expected.iter().zip(&found) {
                 let same_pair = found.iter().find(|row| row.1 == *pair).map_or(*score, |row| row.0);
-                assert!(is_close(*score, *same_place) && is_close(*score, same_pair), "{name}-{version}: {pair:?}");
+                assert!(
+                    is_close(*score, *same_place) && is_close(*score, same_pair),
+                    "{name}-{version}: {pair:?}"
+                );
             }
         }
     }
@@ -134,11 +137,26 @@ fn saved_rankers_give_their_suggestions_on_a_changed_graph() {
 fn a_ranker_refuses_a_graph_without_its_node_table_or_its_types() {
     let folder = folder_of("changed-graphs");
     for version in [1, 2] {
-        folder.refuses(&format!("links shop.csv.gz --model shop-{version}.safetensors -o out.csv"), 1, "; --nodes gives it");
-        folder.refuses(&format!("links plain.csv.gz --model plain-{version}.safetensors -o out.csv"), 1, "--nodes");
+        folder.refuses(
+            &format!("links shop.csv.gz --model shop-{version}.safetensors -o out.csv"),
+            1,
+            "; --nodes gives it",
+        );
+        folder.refuses(
+            &format!("links plain.csv.gz --model plain-{version}.safetensors -o out.csv"),
+            1,
+            "--nodes",
+        );
     }
-    folder.write("other.csv", "source,target,type,rating,time\nn1,n2,hugs,1,1\nn2,n3,hugs,1,2\nn1,n3,pays,1,3\n");
-    folder.refuses("links other.csv --nodes by-id.csv.gz --model typed-1.safetensors -o out.csv", 1, "\"hugs\"");
+    folder.write(
+        "other.csv",
+        "source,target,type,rating,time\nn1,n2,hugs,1,1\nn2,n3,hugs,1,2\nn1,n3,pays,1,3\n",
+    );
+    folder.refuses(
+        "links other.csv --nodes by-id.csv.gz --model typed-1.safetensors -o out.csv",
+        1,
+        "\"hugs\"",
+    );
 }
 
 #[test]
@@ -147,8 +165,10 @@ fn ready_made_vectors_are_left_out_of_the_check() {
     for graph in [FRIENDS, RATINGS] {
         folder.ok(&format!("embed {graph} --method smoothed --dim 8 -o v.csv --model m.safetensors"));
         folder.ok(&format!("embed {graph} --method smoothed --dim 2 -o poor.csv"));
-        let [vectors, model, poor] = ["--vectors v.csv", "--model m.safetensors", "--vectors poor.csv"]
-            .map(|given| (folder.json(&format!("links {graph} {given} -o out.csv --json")), folder.text("out.csv")));
+        let [vectors, model, poor] =
+            ["--vectors v.csv", "--model m.safetensors", "--vectors poor.csv"].map(|given| {
+                (folder.json(&format!("links {graph} {given} -o out.csv --json")), folder.text("out.csv"))
+            });
         assert!(vectors.0["pairs"] == 100 && vectors.0["recall"]["inflated"] == false, "{}", vectors.0);
         assert!(vectors.0 == model.0 && vectors.0 == poor.0 && vectors.1 != poor.1);
     }
@@ -213,7 +233,10 @@ fn measures_and_reasons_have_their_usual_names() {
     let printed = folder.ok(&format!("links {RATINGS} --each --why -o out.csv")).out;
     assert!(printed.contains("precision  recall  capped recall"), "{printed}");
     let reasons = folder.text("out.csv");
-    assert!(reasons.contains(" user") && !reasons.lines().skip(1).any(|line| line.contains("source")), "{reasons}");
+    assert!(
+        reasons.contains(" user") && !reasons.lines().skip(1).any(|line| line.contains("source")),
+        "{reasons}"
+    );
 }
 
 #[test]
@@ -263,7 +286,11 @@ fn the_report_offers_items_no_users_in_a_directed_graph() {
     let page = folder.text("page.html");
     let field = |name: &str| {
         let rest = page.split_once(&format!("\"{name}\":")).unwrap().1;
-        serde_json::Deserializer::from_str(rest).into_iter::<Vec<serde_json::Value>>().next().unwrap().unwrap()
+        serde_json::Deserializer::from_str(rest)
+            .into_iter::<Vec<serde_json::Value>>()
+            .next()
+            .unwrap()
+            .unwrap()
     };
     for (id, suggested) in field("ids").iter().zip(field("suggested")) {
         let wanted = if id.as_str().unwrap().starts_with("user:") { 3 } else { 0 };

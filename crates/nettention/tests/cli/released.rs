@@ -56,8 +56,7 @@ fn a_script_keeps_its_flags_columns_and_keys() {
     );
     assert_has(&folder.json("similar v.csv n1 -k 3 --json"), "/similar/2/id /similar/2/score");
     assert_has(
-        &folder
-            .json(&format!("links {graph} {quick} --of n1 --of n2 --each --top 2 --out pairs.csv --json")),
+        &folder.json(&format!("links {graph} {quick} --of n1 --of n2 --each --top 2 --out pairs.csv --json")),
         "/pairs /precision/top /precision/nodes /precision/held_out /precision/learned /precision/adamic_adar \
          /precision/distance",
     );
