@@ -85,6 +85,7 @@ class Forecaster(Estimator):
         at: Any = None,
         ask: Any = None,
         why: bool = False,
+        report: FilePath | None = None,
         **options: Unpack[DatabaseOptions],
     ) -> Self:
         """Makes examples at earlier cut-offs, learns, backtests and forecasts.
@@ -94,11 +95,12 @@ class Forecaster(Estimator):
             at: Where the window begins; nothing from then on is read. By default just after the latest event.
             ask: A table or file of `id` and `at`: forecasts these, each from what came before its own date.
             why: Adds each row's three main reasons.
+            report: Where to write a page with the forecasts, their reasons and the backtest.
         """
         if not 0 <= operator.index(self.seed) < 2**64:
             raise ValueError(f"seed = {self.seed} must be from 0 to 2**64 - 1")
         question = {name: getattr(self, name) for name in _QUESTION} | {"within": _span(self.within)}
-        data, asked = native_data(tables, options), self._asked(at, ask, why=why)
+        data, asked = native_data(tables, options), self._asked(at, ask, why=why, report=report)
         with shown(self.progress) as progress:
             fit = _native.FittedForecaster.fit
             fitted, answer = fit(data, json.dumps(question), asked, self.threads, progress)
@@ -113,6 +115,7 @@ class Forecaster(Estimator):
         at: Any = None,
         ask: Any = None,
         why: bool = False,
+        report: FilePath | None = None,
         allow_drift: bool = False,
         **options: Unpack[DatabaseOptions],
     ) -> pd.DataFrame:
@@ -127,10 +130,11 @@ class Forecaster(Estimator):
         """
         self._check_fitted()
         if tables is None:
-            if not hasattr(self, "forecast_") or at is not None or ask is not None or why or options:
+            if not hasattr(self, "forecast_") or at is not None or ask is not None or why or report or options:
                 raise TypeError("tables are needed, except for the very forecasts that fit made")
             return self.forecast_
-        return self._apply(tables, self._asked(at, ask, why=why, allow_drift=allow_drift), options)
+        asked = self._asked(at, ask, why=why, report=report, allow_drift=allow_drift)
+        return self._apply(tables, asked, options)
 
     def explain(self, tables: Any, of: Any, *, at: Any = None, **options: Unpack[DatabaseOptions]) -> pd.DataFrame:
         """The whole account of one id's forecast: `attrs["usual"]` and the effects add up to `attrs["answer"]`."""
@@ -168,7 +172,8 @@ class Forecaster(Estimator):
             ask = _tables.table(_tables.with_named_levels(_tables.as_frame(ask)))
         own = {"trust": [*map(str, listed(self.trust))], "quick": bool(self.quick), "seed": int(self.seed)}
         at = None if at is None else _tables.text(at)
-        return {"at": at, "ask": ask, "why": False, "of": None, "allow_drift": False} | own | others
+        unasked = {"why": False, "of": None, "allow_drift": False, "report": None}
+        return {"at": at, "ask": ask} | unasked | own | others
 
     def _apply(self, tables: Any, asked: dict[str, Any], options: DatabaseOptions) -> pd.DataFrame:
         with shown(self.progress) as progress:
@@ -200,6 +205,7 @@ def forecast(
     ask: Any = None,
     through: str | None = None,
     why: bool = False,
+    report: FilePath | None = None,
     trust: str | Sequence[str] = (),
     quick: bool = False,
     seed: int = 0,
@@ -223,4 +229,4 @@ def forecast(
         threads=threads,
         progress=progress,
     )
-    return forecaster.fit(tables, at=at, ask=ask, why=why, **options).forecast_
+    return forecaster.fit(tables, at=at, ask=ask, why=why, report=report, **options).forecast_

@@ -30,3 +30,12 @@ def test_clusters_write_their_page(tmp_path, edges, people):
     found = nettention.clusters(edges, QUICK, nodes=people, report=tmp_path / "groups.html")
     page = (tmp_path / "groups.html").read_text(encoding="utf-8")
     assert all(name in page for name in found["cluster_name"].unique())
+
+
+def test_a_forecast_writes_its_page_with_reasons(tmp_path):
+    shop, page = Path(__file__).parents[2] / "example/shop", tmp_path / "leaving.html"
+    question = {"entity": "customers", "outcome": "count(orders.*) = 0", "within": "90d"}
+    with pytest.warns(UserWarning, match="is left out|as it stood"):
+        found = nettention.forecast(shop, **question, quick=True, report=page)
+    assert list(found) == ["id", "at", "forecast"]
+    assert all(text in page.read_text(encoding="utf-8") for text in ('"Calibration"', "(usually "))

@@ -9,12 +9,13 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::find::Grouping;
-use crate::history::Habits;
+use crate::habits::Habits;
 use crate::marks::{LONGEST_VALUE, marks};
 use crate::members::Members;
-use crate::names::{Naming, habits_in_words, name, plural};
+use crate::names::{Naming, habits_in_words, name};
 use crate::segments::Profiles;
 use crate::space::{Place, mean_fit};
+use crate::words::plural;
 use crate::{Mark, Quality, Request};
 
 const TYPICAL: usize = 5;

@@ -39,6 +39,8 @@ pub const MIXED_ROWS: usize = 16;
 
 // Segments.
 
+/// Larger times are seconds since 1970, and are counted in days.
+pub const LEAST_SECONDS: f64 = 1e8;
 /// Members differ in how active they are if their counts vary this many times as much as at one common rate.
 pub const OVERDISPERSION: f64 = 2.0;
 /// Or if this share has been silent for so long that their own rate gives it this chance at most.

@@ -5,6 +5,7 @@ use nettention_graph::Graph;
 use nettention_nearest::Error::{NotFinite, Rows};
 use rayon::prelude::*;
 
+use crate::habits::Habits;
 use crate::members::Members;
 use crate::segments::Profiles;
 use crate::space::{Place, Space};
@@ -42,9 +43,13 @@ pub fn groups(places: &[Place]) -> Vec<usize> {
 pub fn find(graph: &Graph, vectors: ArrayView2<f32>, request: &Request) -> Result<Clusters, Error> {
     let members = request.members(graph)?;
     check(vectors, graph.node_count())?;
-    let of_edges = request.history.is_none().then(|| History::of_graph(graph));
-    let history = request.history.or(of_edges.as_ref()).expect("one of them is there");
-    let habits = history.among(&members);
+    let table =
+        request.database.zip(members.kind).and_then(|(all, kind)| Some((all, all.position(kind).ok()?)));
+    let habits = match (table, request.history) {
+        (Some((database, table)), _) => Habits::of(&members, &History::of_table(&members, database, table)),
+        (None, Some(history)) => Habits::of(&members, history),
+        (None, None) => Habits::of(&members, &History::of_graph(graph)),
+    };
     let space = Space::new(vectors.view(), &members.nodes, request.seed);
     let mut natural = communities::natural(&members, &space)?;
     let Quality { verdict, .. } = natural.quality;

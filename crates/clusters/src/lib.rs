@@ -5,6 +5,7 @@ mod communities;
 mod constants;
 mod error;
 mod find;
+mod habits;
 mod history;
 mod louvain;
 mod marks;
@@ -14,6 +15,7 @@ mod quality;
 mod request;
 mod segments;
 mod space;
+mod words;
 
 pub use clusters::{Cluster, Clusters, Tie};
 pub use error::Error;

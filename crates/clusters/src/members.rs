@@ -1,9 +1,11 @@
 //! Which nodes are grouped, and how the others follow them.
 
+use nettention_database::{Database, Rows};
 use nettention_graph::Graph;
 use nettention_table::find_name;
 
 use crate::Error;
+use crate::words::{ACTORS, mentions};
 
 /// The nodes of one kind, or all nodes where there are no kinds.
 pub struct Members<'a> {
@@ -17,17 +19,26 @@ pub struct Members<'a> {
     pub lone: Vec<u32>,
 }
 
-/// The kind of node that most edges leave, such as the customers among customers and products, as a position in
-/// [`NodeKinds::names`](nettention_graph::NodeKinds::names). `None` for a graph without kinds.
-pub fn acting_kind(graph: &Graph) -> Option<usize> {
-    let mut sources = vec![0_usize; graph.kinds()?.names().len()];
-    graph.rows().for_each(|edge| sources[graph.kind(edge.source)] += 1);
-    (0..sources.len()).rev().max_by_key(|&kind| sources[kind])
+/// The kind of node that acts, as a position in [`NodeKinds::names`](nettention_graph::NodeKinds::names): one that is
+/// called customers, users or the like, or else the one that most edges leave. Among a `database`'s tables, whose
+/// references lead from what is done to who does it, it is the one that most edges reach. `None` without kinds.
+pub fn acting_kind(graph: &Graph, database: Option<&Database>) -> Option<usize> {
+    let names = graph.kinds()?.names();
+    let called = |word: &str| {
+        let fitting = (0..names.len()).filter(|&kind| mentions(&names[kind], &[word]));
+        fitting.min_by_key(|&kind| names[kind].len())
+    };
+    let mut ends = vec![0_usize; names.len()];
+    graph
+        .rows()
+        .for_each(|edge| ends[graph.kind(if database.is_some() { edge.target } else { edge.source })] += 1);
+    ACTORS.iter().find_map(|word| called(word)).or((0..ends.len()).rev().max_by_key(|&kind| ends[kind]))
 }
 
 impl<'a> Members<'a> {
-    pub fn of(graph: &'a Graph, entity: Option<&str>) -> Result<Self, Error> {
-        let (names, acting) = (graph.kinds().map_or(&[][..], |kinds| kinds.names()), acting_kind(graph));
+    pub fn of(graph: &'a Graph, entity: Option<&str>, database: Option<&'a Database>) -> Result<Self, Error> {
+        let (names, acting) =
+            (graph.kinds().map_or(&[][..], |kinds| kinds.names()), acting_kind(graph, database));
         let named = |name: &str| {
             // A header such as `customers` or `customer_id` names the kind `customer`.
             let stems = ["", "s", "id", "_id"]
@@ -36,7 +47,9 @@ impl<'a> Members<'a> {
                 stems.iter().flatten().find_map(|stem| find_name(names.iter().map(String::as_str), stem));
             found.ok_or_else(|| Error::NoKind { name: name.into(), known: names.to_vec() })
         };
-        let kind = entity.map(named).transpose()?.or(acting);
+        // The graph of a database with one table of entities has no kinds.
+        let only = database.zip(entity).filter(|_| names.is_empty()).and_then(|(all, name)| all.named(name));
+        let kind = entity.filter(|_| only.is_none()).map(named).transpose()?.or(acting);
         let mut has_foe = vec![false; graph.node_count()];
         for edge in graph.rows().take_while(|_| graph.is_signed()) {
             [edge.source, edge.target].into_iter().for_each(|end| has_foe[end as usize] = true);
@@ -54,8 +67,8 @@ impl<'a> Members<'a> {
         }
         Ok(Self {
             graph,
-            kind: kind.map(|kind| &*names[kind]),
-            acts: kind.is_some() && kind == acting,
+            kind: kind.map(|kind| &*names[kind]).or(only.map(Rows::name)),
+            acts: only.is_some() || kind.is_some() && kind == acting,
             nodes,
             lone,
         })

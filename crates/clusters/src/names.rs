@@ -1,6 +1,6 @@
 //! A few words for each cluster, which fit most of its members.
 
-use crate::history::{Habits, rank};
+use crate::habits::{Habits, rank};
 use crate::{Cluster, Mark, Relation};
 
 /// A name takes no further mark once it has this many characters.
@@ -70,17 +70,5 @@ fn short(mark: &Mark) -> Option<String> {
         Relation::LinksTo => Some(format!("has {value}")),
         Relation::Lacks => None,
         _ => Some(mark.to_string()),
-    }
-}
-
-/// Of a kind's or a table's name.
-pub fn plural(noun: &str) -> String {
-    match noun {
-        _ if noun.ends_with('s') || !noun.ends_with(|c: char| c.is_ascii_lowercase()) => noun.into(),
-        "person" | "people" => "people".into(),
-        _ => match noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
-            Some(stem) => format!("{stem}ies"),
-            None => format!("{noun}s"),
-        },
     }
 }

@@ -1,5 +1,6 @@
 //! What the caller wants, and what it knows of the nodes.
 
+use nettention_database::Database;
 use nettention_encoding::Encoding;
 use nettention_graph::Graph;
 
@@ -19,7 +20,9 @@ pub struct Request<'a> {
     pub seed: u64,
     /// The kind of node to cluster; by default the [`acting_kind`](crate::acting_kind).
     pub entity: Option<&'a str>,
-    /// What the nodes have done; by default [`History::of_graph`].
+    /// The tables that the graph was made of. A kind that is named after one has the history of its rows.
+    pub database: Option<&'a Database>,
+    /// What the nodes have done otherwise; by default [`History::of_graph`].
     pub history: Option<&'a History>,
     /// How the graph's attributes were made. Without it they describe nothing, and count only through the vectors.
     pub encoding: Option<&'a Encoding>,
@@ -29,17 +32,17 @@ pub struct Request<'a> {
     pub node_name: Option<&'a dyn Fn(u32) -> String>,
 }
 
-impl Request<'_> {
+impl<'a> Request<'a> {
     /// Refuses what [`find`](crate::find) would refuse whatever the vectors, so that none are trained in vain.
     ///
     /// # Errors
     /// If there is no such kind, if the count is out of range, or if the categories do not match the nodes.
-    pub fn check(&self, graph: &Graph) -> Result<(), Error> {
+    pub fn check(&self, graph: &'a Graph) -> Result<(), Error> {
         self.members(graph).map(drop)
     }
 
-    pub(crate) fn members<'a>(&self, graph: &'a Graph) -> Result<Members<'a>, Error> {
-        let members = Members::of(graph, self.entity)?;
+    pub(crate) fn members(&self, graph: &'a Graph) -> Result<Members<'a>, Error> {
+        let members = Members::of(graph, self.entity, self.database)?;
         let (nodes, most) =
             (graph.node_count(), (members.nodes.len() + members.lone.len()).min(MOST_CLUSTERS));
         if let Some(count) = self.count.filter(|count| !(1..=most).contains(count)) {

@@ -11,7 +11,7 @@ use crate::constants::{
     Variances, WITHOUT_HABITS,
 };
 use crate::find::Grouping;
-use crate::history::Habits;
+use crate::habits::Habits;
 use crate::members::Members;
 use crate::space::Space;
 

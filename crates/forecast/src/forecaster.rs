@@ -92,6 +92,11 @@ impl Forecaster {
         &self.question
     }
 
+    /// The table whose rows get a forecast.
+    pub fn table(&self) -> &str {
+        self.recipe.table()
+    }
+
     /// The schema of the tables that it learned from, with which tomorrow's are to be read.
     pub fn schema(&self) -> &Schema {
         &self.schema

@@ -1,5 +1,6 @@
 //! Forecasts, and the forecaster that makes them again.
 
+use std::borrow::Borrow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -11,6 +12,7 @@ use pyo3::types::{PyBytes, PyDict};
 
 use crate::database::Data;
 use crate::error::{exception, invalid};
+use crate::report::PageFile;
 use crate::table::{Table, columns};
 use crate::values::{json, notes};
 use crate::work::{Progress, watched};
@@ -30,14 +32,45 @@ struct Asked<'py> {
     allow_drift: bool,
     quick: bool,
     seed: u64,
+    report: Option<PathBuf>,
 }
 
-impl From<Asked<'_>> for ForecastOptions {
-    fn from(Asked { at, ask, why, of, trust, allow_drift, quick, seed }: Asked) -> Self {
-        let mut options = Self::default();
-        (options.at, options.ask, options.why, options.of) = (at, ask.map(|ask| ask.0.clone()), why, of);
+/// What is asked, and where its page goes.
+struct Wanted {
+    options: ForecastOptions,
+    why: bool,
+    report: Option<PathBuf>,
+}
+
+impl From<Asked<'_>> for Wanted {
+    fn from(Asked { at, ask, why, of, trust, allow_drift, quick, seed, report }: Asked) -> Self {
+        let mut options = ForecastOptions::default();
+        (options.at, options.ask, options.of) = (at, ask.map(|ask| ask.0.clone()), of);
         (options.trust, options.allow_drift, options.quick, options.seed) = (trust, allow_drift, quick, seed);
-        options
+        options.why = why || report.is_some();
+        Self { options, why, report }
+    }
+}
+
+impl Wanted {
+    /// The forecasts of `work`, once their page is written.
+    fn run<F: Borrow<Forecaster>>(
+        &self,
+        opened: &Opened,
+        work: impl FnOnce(&ForecastOptions) -> Result<(F, Forecast), Error>,
+    ) -> Result<(F, Forecast), Error> {
+        let page = PageFile::beside(self.report.clone(), opened)?;
+        let (forecaster, mut forecast) = work(&self.options)?;
+        if let Some(page) = page {
+            page.write(&nettention::report_forecast(
+                opened,
+                forecaster.borrow(),
+                &forecast,
+                &page.options(),
+            ))?;
+        }
+        forecast.reasons.retain(|_| self.why);
+        Ok((forecaster, forecast))
     }
 }
 
@@ -62,11 +95,13 @@ impl FittedForecaster {
         threads: Option<usize>,
         progress: Progress,
     ) -> PyResult<(Self, Bound<'py, PyDict>)> {
-        let (question, options): (Question, _) =
+        let (question, wanted): (Question, Wanted) =
             (serde_json::from_str(question).map_err(invalid)?, asked.into());
         let (opened, (forecaster, forecast)) = watched(py, threads, progress, move |observer| {
             let opened = data.open_with(&reading(&question, None, data.options.clone()))?;
-            let found = nettention::forecast(&opened.database, &question, &options, observer)?;
+            let found = wanted.run(&opened, |options| {
+                nettention::forecast(&opened.database, &question, options, observer)
+            })?;
             Ok((opened, found))
         })?;
         let answer = answer(py, &opened, &forecaster, &forecast)?;
@@ -82,10 +117,13 @@ impl FittedForecaster {
         threads: Option<usize>,
         progress: Progress,
     ) -> PyResult<Bound<'py, PyDict>> {
-        let (saved, options) = (self.0.clone(), asked.into());
+        let (saved, wanted) = (self.0.clone(), Wanted::from(asked));
         let (opened, forecast) = watched(py, threads, progress, move |observer| {
             let opened = data.open_with(&reading(saved.question(), Some(&saved), data.options.clone()))?;
-            let forecast = saved.forecast(&opened.database, &options, &Watch::new(observer))?;
+            let work = |options: &_| {
+                Ok((&*saved, saved.forecast(&opened.database, options, &Watch::new(observer))?))
+            };
+            let forecast = wanted.run(&opened, work)?.1;
             Ok::<_, Error>((opened, forecast))
         })?;
         answer(py, &opened, &self.0, &forecast)

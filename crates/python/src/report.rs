@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use nettention::{Error, Network, ReportOptions};
+use nettention::{Error, Network, Opened, ReportOptions};
 use pyo3::prelude::*;
 
 use crate::error::exception;
@@ -17,6 +17,13 @@ pub struct PageFile(PathBuf);
 impl PageFile {
     pub fn checked(path: Option<PathBuf>, network: &Network) -> PyResult<Option<Self>> {
         path.map(|path| network.check_output(&path).map(|()| Self(path))).transpose().map_err(exception)
+    }
+
+    /// [`Self::checked`] for a database.
+    pub fn beside(path: Option<PathBuf>, opened: &Opened) -> Result<Option<Self>, Error> {
+        Ok(path
+            .map(|path| nettention::io::check_output(&path, &opened.files).map(|()| Self(path)))
+            .transpose()?)
     }
 
     /// A page is headed by its file's name.

@@ -14,7 +14,6 @@ mod report;
 mod words;
 
 pub use chart::{Axis, Chart};
-pub use diagram::Leak;
 pub use error::Error;
 pub use findings::Similarity;
 pub use list::{List, MOST_ROWS};

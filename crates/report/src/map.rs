@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use ndarray::{Array2, ArrayView2, Axis};
 use nettention_clusters::{Cluster, Clusters};
+use nettention_features::rounded;
 use nettention_graph::{Edge, Graph, Ids};
 use nettention_nearest::approximate_nearest;
 use nettention_random::stream;
@@ -13,7 +14,6 @@ use crate::Error;
 use crate::column::{Column, Kind, LONGEST_NAME, label, shortened};
 use crate::edges::Edges;
 use crate::layout::{EPOCHS, NEIGHBOURS, lay_out};
-use crate::words::figure;
 
 /// A larger graph is mapped by a sample of this many nodes.
 pub const MOST_NODES: usize = 25_000;
@@ -266,7 +266,7 @@ impl Map {
             }
         }
         let mean = |at: usize| Some(sums[at].0 / sums[at].1).filter(|mean: &f64| mean.is_finite());
-        let cells = Vec::from_iter((0..sums.len()).map(|at| mean(at).map(figure).unwrap_or_default()));
+        let cells = Vec::from_iter((0..sums.len()).map(|at| mean(at).map(rounded).unwrap_or_default()));
         self.mean_column = Some(self.columns.len());
         self.columns.push(Column::new(&format!("mean {name}"), Kind::Scale, &cells, mean));
     }

@@ -2,11 +2,12 @@
 
 use ndarray::ArrayView2;
 use nettention_database::Database;
+use nettention_features::Leak;
 use serde::Serialize;
 
 use crate::column::{label, paragraph};
 use crate::diagram::Diagram;
-use crate::{Chart, Leak, List, Map};
+use crate::{Chart, List, Map};
 
 /// One page. Each part that was added becomes a card on it; the crate's page has an example.
 ///

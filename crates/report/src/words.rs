@@ -17,7 +17,12 @@ pub fn counted(count: usize, noun: &str) -> String {
 /// To three digits, or whole.
 pub fn figure(value: f64) -> String {
     let decimals = if value.is_normal() { 2.0 - value.abs().log10().floor() } else { 0.0 };
-    format!("{value:.*}", decimals.clamp(0.0, 9.0) as usize)
+    match value.abs() {
+        999.5..1e15 => {
+            format!("{}{}", if value < 0.0 { "-" } else { "" }, grouped(value.abs().round() as usize))
+        }
+        _ => format!("{value:.*}", decimals.clamp(0.0, 9.0) as usize),
+    }
 }
 
 /// Only all is 100%, and only none is 0%.
@@ -60,7 +65,7 @@ mod tests {
             [0.0, 0.001, 0.642, 0.999, 1.0].map(percent),
             ["0%", "under 1%", "64%", "over 99%", "100%"]
         );
-        assert_eq!([0.0, 0.04567, 3.961, -1234.6].map(figure), ["0", "0.0457", "3.96", "-1235"]);
+        assert_eq!([0.0, 0.04567, 3.961, -1234.6].map(figure), ["0", "0.0457", "3.96", "-1,235"]);
         let letters = |count| listed(('a'..).take(count).map(String::from), 2);
         assert_eq!([1, 2, 3, 4].map(letters), ["a", "a and b", "a, b and c", "a, b and 2 more"]);
     }

@@ -3,7 +3,8 @@
 use nettention_encoding::Meaning;
 use nettention_graph::Sparse;
 
-use super::{Candidate, Count, Relation, candidate, is_telling};
+use super::{Candidate, Count, Relation, candidate};
+use crate::words::is_telling;
 
 /// The attribute columns, each of which a node has or has not.
 pub struct Columns<'a> {

@@ -9,7 +9,7 @@ use nettention_events::excerpt;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::history::{Habit, Habits};
+use crate::habits::{Habit, Habits};
 use crate::members::Members;
 use crate::{Categories, Request};
 use columns::Columns;
@@ -17,13 +17,6 @@ use linked::Linked;
 
 /// A longer value or name is cut.
 pub const LONGEST_VALUE: usize = 80;
-/// Articles, pronouns, prepositions and the like, of English and the languages that most often stand beside it.
-const COMMON_WORDS: &str = "about after all also am an and any are as at be been before being between both but by can \
-    could did do does each for from had has have he her here him his how if in into is it its just ll may me more most \
-    much my no nor not of on only or other our out over re she should so some such than that the their them then there \
-    these they this those through to too under up ve very was we were what when where which while who why will with \
-    would you your al au da das de dei del della dem den der des di die do dos du ein eine el em en es et für het il im \
-    ist la las le les los mit na og par para per por pour que se sur um un una und une van von zu";
 const MARKS: usize = 8;
 /// A mark's log-likelihood ratio must exceed the logarithm of the number of candidates by this much, so that
 /// about one cluster in twenty gets a mark by chance at most.
@@ -190,10 +183,4 @@ fn of_habit(habit: &Habit, sorted: &[f64], positions: &[usize]) -> Option<Candid
 /// To two digits.
 fn rounded(value: f64) -> f64 {
     format!("{value:.1e}").parse().unwrap_or(value)
-}
-
-/// Whether a word says anything alone. In a script without spaces, one character may.
-fn is_telling(word: &str) -> bool {
-    let is_sign = word.chars().count() == 1 && word.chars().all(|c| c < '\u{3400}');
-    !is_sign && word.contains(char::is_alphabetic) && !COMMON_WORDS.split(' ').any(|common| common == word)
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use nettention_events::{Watch, counted};
 
 use super::data::{DataArgs, tell};
+use super::page::{PageArgs, headed};
 use super::{Console, extension, forecast_summary};
 use crate::forecast::{Summary, reading};
 use crate::{Error, ForecastOptions, Forecaster, Question};
@@ -42,7 +43,7 @@ pub struct Args {
     #[arg(long, value_name = "TABLE.COLUMN", help_heading = QUESTION)]
     through: Option<String>,
     /// Where the forecasts go: .csv or .tsv
-    #[arg(long, short, value_name = "FORECASTS.csv", required_unless_present = "of")]
+    #[arg(long, short, value_name = "FORECASTS.csv", required_unless_present_any = ["of", "report"])]
     out: Option<PathBuf>,
     /// Add each row's three main reasons
     #[arg(long)]
@@ -72,18 +73,21 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    page: PageArgs,
+    #[command(flatten)]
     data: DataArgs,
 }
 
 pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     args.out.iter().try_for_each(|out| extension::check(out, ["csv", "tsv"]))?;
-    let [outputs, inputs] = [[&args.out, &args.save], [&args.model, &args.ask]]
+    let [mut outputs, inputs] = [[&args.out, &args.save], [&args.model, &args.ask]]
         .map(|paths| Vec::from_iter(paths.into_iter().filter_map(Option::as_deref)));
+    outputs.extend(args.page.path()?);
     args.data.check_outputs(&outputs, &inputs)?;
     let saved = args.model.as_ref().map(Forecaster::load).transpose().map_err(Error::from)?;
     let (question, options) = (args.question(saved.as_ref())?, args.options()?);
     let opened = args.data.load(&reading(&question, saved.as_ref(), args.data.options()), console)?;
-    let (forecaster, forecast) = match saved {
+    let (forecaster, mut forecast) = match saved {
         Some(saved) => {
             let forecast = saved.forecast(&opened.database, &options, &Watch::new(Some(console)));
             (saved, forecast.map_err(Error::from)?)
@@ -92,13 +96,18 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     };
     console.clear();
     tell(&[forecaster.notes(), forecast.notes.clone()].concat(), console);
+    let page = || crate::report_forecast(&opened, &forecaster, &forecast, &headed(&args.data.name()));
+    let page = args.page.is_wanted().then(page);
+    forecast.reasons.retain(|_| args.why);
     nettention_system::together(|| {
+        args.page.write(page.as_deref())?;
         args.out.iter().try_for_each(|out| console.write_columns(out, &forecast.table()))?;
         anyhow::Ok(args.save.iter().try_for_each(|path| forecaster.save(path).map_err(Error::from))?)
     })?;
     let wrote = |what: &str, path: &Path| console.note(format_args!("wrote {what} to {}", path.display()));
     args.out.iter().for_each(|out| wrote(&counted(forecast.ids.len(), "forecast"), out));
     args.save.iter().for_each(|path| wrote("the forecaster", path));
+    args.page.tell(console);
     match (args.json, &forecast.account) {
         (true, _) => console.print_json(&Summary::of(&forecaster, &forecast)),
         (_, Some(account)) => console.print(account.to_string().trim_end()),
@@ -140,7 +149,8 @@ impl Args {
             .map(|ask| nettention_io::read_table(ask, &Default::default(), &Default::default()))
             .transpose()?;
         (options.at, options.of, options.trust) = (self.at.clone(), self.of.clone(), self.trust.clone());
-        (options.why, options.quick, options.allow_drift) = (self.why, self.quick, self.allow_drift);
+        (options.why, options.quick, options.allow_drift) =
+            (self.why || self.page.is_wanted(), self.quick, self.allow_drift);
         options.seed = self.seed.unwrap_or(0);
         Ok(options)
     }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Console, extension};
+use crate::ReportOptions;
 
 #[derive(clap::Args)]
 pub struct PageArgs {
@@ -30,6 +31,11 @@ impl PageArgs {
     pub fn tell(&self, console: &Console) {
         self.report.iter().for_each(|path| tell(path, console));
     }
+}
+
+/// A page that is headed by the name of its data, without their folder or server.
+pub fn headed(data: &str) -> ReportOptions {
+    ReportOptions::new(Path::new(data).file_name().map_or(data.into(), |name| name.to_string_lossy()))
 }
 
 pub fn write(path: &Path, page: &str) -> anyhow::Result<()> {

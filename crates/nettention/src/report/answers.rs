@@ -4,7 +4,37 @@ use nettention_models::Observer;
 use nettention_report::{Map, Report};
 
 use super::{add_columns, label, watched};
-use crate::{Clusters, Error, Network, Prediction, ReportOptions, Vectors};
+use crate::{Clusters, Error, Forecast, Forecaster, Network, Opened, Prediction, ReportOptions, Vectors};
+
+/// A page with the forecasts as a ranked list, the backtest in words and charts, and the tables with what was left
+/// out. The list has reasons if [`ForecastOptions::why`](crate::ForecastOptions) asked for them.
+///
+/// ```no_run
+/// use nettention::{ForecastOptions, Question, ReportOptions};
+///
+/// let shop = nettention::open_database("example/shop", &Default::default())?;
+/// let mut options = ForecastOptions::default();
+/// options.why = true;
+/// let question = Question::new("customers", "count(orders.*) = 0", "90d");
+/// let (forecaster, leaving) = nettention::forecast(&shop.database, &question, &options, None)?;
+/// let page = nettention::report_forecast(&shop, &forecaster, &leaving, &ReportOptions::new("Who will leave"));
+/// std::fs::write("leaving.html", page)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn report_forecast(
+    opened: &Opened,
+    forecaster: &Forecaster,
+    forecast: &Forecast,
+    options: &ReportOptions,
+) -> String {
+    let (table, outcome) = (forecaster.table(), &forecaster.question().outcome);
+    let question = format!("Forecast for {table}: {outcome} within {}", forecaster.window());
+    let mut page = Report::without_map(&options.title, question);
+    page.describe_forecast(&opened.database, forecaster, forecast);
+    let notes = [&opened.notes[..], &forecaster.notes(), &forecast.notes].concat();
+    page.describe_database(&opened.database, forecaster.leaks(), &notes, &opened.files);
+    page.to_html()
+}
 
 /// A page with the guesses as a ranked list, their score, and what they rest on.
 pub fn report_prediction(network: &Network, found: &Prediction, options: &ReportOptions) -> String {

@@ -3,7 +3,6 @@
 mod answers;
 mod label;
 mod suggestions;
-mod training;
 
 use std::sync::OnceLock;
 
@@ -16,7 +15,7 @@ use crate::{
     ClusterOptions, Clusters, Embedder, Error, Model, Network, NodeNames, PredictOptions, Prediction,
     Training, Vectors, clusters_vectors, predict_vectors, with_threads,
 };
-pub use answers::{report_clusters, report_prediction};
+pub use answers::{report_clusters, report_forecast, report_prediction};
 
 /// The method that every other stands beside.
 const BASELINE: &str = "smoothed";
@@ -192,7 +191,16 @@ fn page(
         Some((labels, Err(reason))) => page.describe_unscored(&labels.name, &reason),
         None => {}
     }
-    training::add(&mut page, network, training, model)?;
+    for curve in &training.losses {
+        let is_ambiguous = training.losses.iter().any(|other| other.stage != curve.stage);
+        let name = if is_ambiguous { format!("{}: {}", curve.stage, curve.name) } else { curve.name.clone() };
+        page.add_curve(name, curve.steps.iter().copied().zip(curve.values.iter().copied()));
+    }
+    if let Some(attention) = model.map(|model| model.attention(network)).transpose()?.flatten() {
+        let fields = graph.attributes().fields().iter().map(|field| field.name.clone());
+        page.describe_attention(fields.collect(), attention.view());
+    }
+    page.describe_settings(&training.settings, &training.choices);
     Ok(page)
 }
 

@@ -17,7 +17,7 @@ pub fn add(
     names: Option<&NodeNames>,
     observer: Option<&dyn Observer>,
 ) -> Result<(), Error> {
-    let (graph, acting) = (network.graph(), acting_kind(network.graph()));
+    let (graph, acting) = (network.graph(), acting_kind(network.graph(), None));
     if 2 * map.nodes().len() < graph.node_count() || graph.edge_count() == 0 {
         return Ok(());
     }

@@ -1,4 +1,50 @@
+use serde_json::{Value, json};
+
 use crate::support::{Folder, PEOPLE};
+
+const SHOP: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../example/shop");
+
+/// What `page.html` was given.
+fn data(folder: &Folder) -> Value {
+    let page = folder.text("page.html");
+    serde_json::from_str(page.split_once(r#"type="application/json">"#).unwrap().1.split_once('<').unwrap().0)
+        .unwrap()
+}
+
+fn each<'a>(list: &'a Value, key: &str) -> Vec<&'a Value> {
+    list.as_array().unwrap().iter().map(|item| &item[key]).collect()
+}
+
+#[test]
+fn the_page_of_a_forecast_holds_its_answers_its_score_and_its_leaks() {
+    let folder = Folder::new();
+    let question =
+        "--entity customers --outcome count(orders.*)=0 --within 90d --ignore customers.town --quick";
+    let printed = folder.json(&format!("forecast {SHOP} {question} -o out.csv --report page.html --json"));
+    let (page, written) = (data(&folder), folder.text("out.csv"));
+    assert!(written.starts_with("id,at,forecast\n"), "the file has reasons only with --why");
+    let columns = &page["list"]["columns"];
+    assert_eq!(json!(each(columns, "name")), json!(["id", "plan", "forecast", "why"]));
+    let first = |at: usize| {
+        columns[at]["values"][columns[at]["codes"][0].as_u64().unwrap() as usize].as_str().unwrap()
+    };
+    let chance = |line: &str| line.rsplit(',').next().unwrap().parse::<f64>().unwrap();
+    let highest = written.lines().skip(1).map(chance).fold(0.0, f64::max);
+    assert_eq!(
+        written.lines().find(|line| line.starts_with(&format!("{},", first(0)))).map(chance),
+        Some(highest)
+    );
+    assert!(first(2) == format!("{highest:.4}") && first(3).contains("(usually"), "{}", first(3));
+    assert_eq!(json!(each(&page["charts"], "title")), json!(["Backtest", "Gain", "Calibration"]));
+    assert_eq!(page["scores"][0]["value"], printed["score"]["value"]);
+    assert!(page["checks"][0].as_str().unwrap().contains("customers.total_orders"), "{}", page["checks"]);
+    assert!(
+        page["title"] == "shop"
+            && !page.to_string().contains("town")
+            && !page.to_string().contains("example/")
+    );
+    folder.refuses(&format!("forecast {SHOP} {question} --report out.csv"), 1, ".html");
+}
 
 #[test]
 fn the_summary_tells_what_predicts_the_label_and_where_it_looks_wrong() {
@@ -88,9 +134,7 @@ fn suggestions_lead_the_way_that_the_edges_do() {
     let bought = |at: usize| format!("buyer{},thing{}\n", at % 41, at % 41 % 2 + at * 7 % 23 * 2);
     folder.write("edges.csv", format!("source,target\n{}", String::from_iter((0..300).map(bought))));
     folder.ok("report edges.csv --directed --method smoothed --dim 8 -o page.html");
-    let page = folder.text("page.html");
-    let data = page.split_once(r#"type="application/json">"#).unwrap().1.split_once('<').unwrap().0;
-    let map = &serde_json::from_str::<serde_json::Value>(data).unwrap()["map"];
+    let map = &data(&folder)["map"];
     let is_buyer = |point: usize| map["ids"][point].as_str().unwrap().starts_with("buyer");
     for (point, suggested) in map["suggested"].as_array().unwrap().iter().enumerate() {
         let targets = Vec::from_iter(

@@ -1,10 +1,13 @@
 //! What each question found, in plain words and cards.
 
 mod columns;
+mod database;
+mod forecast;
 mod groups;
 mod label;
 mod reading;
 mod similarity;
+mod training;
 
 pub use similarity::Similarity;
 

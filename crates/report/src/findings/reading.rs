@@ -155,7 +155,7 @@ fn columns(loaded: &Loaded) -> Vec<Vec<String>> {
 }
 
 /// `text` with each of `files`, and each folder on the way to one, called by its own name alone.
-fn without_folders(text: &str, files: &[PathBuf]) -> String {
+pub(super) fn without_folders(text: &str, files: &[PathBuf]) -> String {
     let mut paths: Vec<&Path> = files.iter().flat_map(|file| file.ancestors()).collect();
     paths.sort_by_key(|path| std::cmp::Reverse(path.as_os_str().len()));
     paths.into_iter().fold(text.into(), |text, path| match path.file_name() {

@@ -6,12 +6,13 @@ import { byId, card, fill, html, isolated, paged, remark, tableRow } from "./dom
 import { chartCard } from "./lines.js";
 import { rankingCard } from "./ranking.js";
 import { report } from "./report.js";
+import { brief } from "./words.js";
 
 const FIRST_ROWS = 10;
 
 function influencesCard({ label, columns, note }) {
   const most = Math.max(...columns.map(([, loss]) => loss));
-  const row = ([name, loss]) => [isolated(name), bar(loss / most, "--accent", loss.toFixed(3), name)];
+  const row = ([name, loss]) => [isolated(name), bar(loss / most, "--accent", brief(loss), name)];
   return card(`What predicts ${label}`, html("div", { class: "scores" }, columns.map(row)), remark(note));
 }
 

@@ -1,7 +1,8 @@
 //! A page without a map: the ranked list, the charts and the diagram.
 
 use nettention_database::{Column, Database, Schema, Table, TableSchema};
-use nettention_report::{Axis, Chart, Leak, List, MOST_ROWS, Report};
+use nettention_features::Leak;
+use nettention_report::{Axis, Chart, List, MOST_ROWS, Report};
 use serde_json::json;
 
 use crate::{HOSTILE, data};
@@ -32,8 +33,7 @@ fn page() -> String {
         ("people".into(), table(&["id", "friend", "total", "password"])),
         ("orders".into(), table(&["buyer"])),
     ];
-    let leak =
-        Leak { table: "people".into(), column: "total".into(), note: "It counts later orders.".into() };
+    let leak = Leak::left_out("people", "total", "it counts later orders".into());
     report.set_database(&Database::new(tables, schema).unwrap(), &[leak]);
     report.to_html()
 }
@@ -61,10 +61,9 @@ fn a_long_list_and_huge_texts_are_cut() {
 
 #[test]
 #[cfg(unix)]
-#[ignore = "needs chromium on the PATH"]
+#[ignore = "needs chromium and firefox on the PATH"]
 fn the_list_is_searched_filtered_sorted_and_saved() {
-    for width in [1280, 390] {
-        let mut tab = crate::chromium::Tab::open(&page(), width);
+    for mut tab in crate::tab::Tab::each(&page()) {
         let first = "#ranking tbody tr:first-child td";
         assert_eq!(
             tab.texts(first),
@@ -84,7 +83,7 @@ fn the_list_is_searched_filtered_sorted_and_saved() {
             (11, "\u{feff}\"rank\",\"id\",\"town\",\"age\",\"forecast\",\"why\"")
         );
         assert_eq!(lines[1], format!(r#""40","c960","north","87","0.9600","a complaint; {}""#, HOSTILE[0]));
-        tab.reload();
+        tab.browser.reload();
         assert!(tab.download("#ranking [data-saves]").contains(r#""1","'=1+1""#));
 
         assert_eq!(tab.texts("#charts .key bdi"), [HOSTILE[1], "chance"]);

@@ -2,15 +2,14 @@
 
 use serde_json::json;
 
-use crate::chromium::Tab;
+use crate::tab::{Mouse, Tab};
 use crate::{HOSTILE, communities, hostile_page};
 
 #[test]
-#[ignore = "needs chromium on the PATH"]
-fn the_map_works_at_both_widths() {
+#[ignore = "needs chromium and firefox on the PATH"]
+fn the_map_works() {
     let page = hostile_page();
-    for width in [1280, 390] {
-        let mut tab = Tab::open(&page, width);
+    for mut tab in Tab::each(&page) {
         a_column_colours_the_points(&mut tab);
         the_wheel_zooms_about_the_pointer_and_a_drag_pans(&mut tab);
         hover_shows_the_node(&mut tab);
@@ -38,12 +37,12 @@ fn hover_shows_the_node(tab: &mut Tab) {
     for (node, id) in HOSTILE.into_iter().enumerate() {
         tab.press("Escape");
         let place = tab.place(node);
-        tab.mouse("Moved", place, "none");
+        tab.browser.mouse(Mouse::Move, place);
         assert_eq!(tab.text("#tooltip:not([hidden]) .name"), id);
         tab.click(place);
         assert_eq!(tab.text("#details .name"), id);
     }
-    tab.mouse("Moved", [1.0, 1.0], "none");
+    tab.browser.mouse(Mouse::Move, [1.0, 1.0]);
     assert_eq!(tab.value("byId('tooltip').hidden"), true);
 }
 
@@ -80,17 +79,16 @@ fn a_column_colours_the_points(tab: &mut Tab) {
 
 fn the_wheel_zooms_about_the_pointer_and_a_drag_pans(tab: &mut Tab) {
     let (fixed, other) = (tab.place(20), tab.place(21));
-    let wheel = json!({ "type": "mouseWheel", "x": fixed[0], "y": fixed[1], "deltaX": 0, "deltaY": -347 });
-    tab.call("Input.dispatchMouseEvent", wheel);
+    tab.browser.mouse(Mouse::Wheel(-347), fixed);
     assert!(near(tab.place(20), fixed, 2.0));
     let doubled = [0, 1].map(|axis| 2.0 * other[axis] - fixed[axis]);
     assert!(near(tab.place(21), doubled, 3.0));
     assert!(!near(pixel(tab, 20), [255.0; 3], 45.0), "the points are drawn anew");
 
     let dropped = [fixed[0] + 30.0, fixed[1] - 20.0];
-    tab.mouse("Pressed", fixed, "left");
-    tab.mouse("Moved", dropped, "left");
-    tab.mouse("Released", dropped, "left");
+    tab.browser.mouse(Mouse::Down, fixed);
+    tab.browser.mouse(Mouse::Drag, dropped);
+    tab.browser.mouse(Mouse::Up, dropped);
     assert!(near(tab.place(20), dropped, 2.0));
     tab.click_on("#zoom-fit");
     assert_eq!(tab.place(21), other);
@@ -130,11 +128,8 @@ fn hostile_text_stayed_text(tab: &mut Tab) {
 
 fn every_control_has_a_name_and_nothing_overflows(tab: &mut Tab) {
     tab.click_on("#groups .row");
-    let tree = tab.call("Accessibility.getFullAXTree", json!({}));
-    let roles = ["button", "searchbox", "combobox", "checkbox", "image", "application"];
-    let is_control = |node: &&serde_json::Value| roles.iter().any(|role| node["role"]["value"] == *role);
-    let controls: Vec<_> = tree["nodes"].as_array().unwrap().iter().filter(is_control).collect();
-    assert!(controls.len() > 30 && controls.iter().all(|node| node["name"]["value"] != ""));
+    let names = tab.browser.control_names();
+    assert!(names.len() > 30 && names.iter().all(|name| name != ""), "{names:?}");
     assert_eq!(tab.value("document.documentElement.scrollWidth <= innerWidth"), true);
     let cut = "[...document.querySelectorAll('.cards *')].filter(node => getComputedStyle(node).overflowY != 'visible' \
         && node.scrollHeight > node.clientHeight).length";

@@ -6,9 +6,13 @@ mod browser;
 #[cfg(unix)]
 mod chromium;
 #[cfg(unix)]
+mod firefox;
+#[cfg(unix)]
 mod panel;
 #[cfg(unix)]
 mod selection;
+#[cfg(unix)]
+mod tab;
 
 use ndarray::Array2;
 use nettention_report::graph::generate::Planted;

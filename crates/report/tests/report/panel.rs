@@ -5,7 +5,7 @@ use nettention_report::graph::{Edge, GraphBuilder, Ids};
 use nettention_report::{Map, Report};
 use serde_json::json;
 
-use crate::chromium::Tab;
+use crate::tab::Tab;
 
 const LONG: &str =
     "The Royal Society for the Promotion of Names that Go On and On, Well Past What Fits on One Line";
@@ -45,11 +45,10 @@ fn page() -> String {
 }
 
 #[test]
-#[ignore = "needs chromium on the PATH"]
-fn nodes_are_found_read_and_taken_away_at_both_widths() {
+#[ignore = "needs chromium and firefox on the PATH"]
+fn nodes_are_found_read_and_taken_away() {
     let page = page();
-    for width in [1280, 390] {
-        let mut tab = Tab::open(&page, width);
+    for mut tab in Tab::each(&page) {
         few_nodes_are_named_and_numbers_read_well(&mut tab);
         search_forgives_spelling_and_puts_names_first(&mut tab);
         the_panel_comes_into_view_under_the_whole_name(&mut tab);
@@ -120,7 +119,7 @@ fn back_and_reload_restore_the_view(tab: &mut Tab) {
     tab.click_on("#zoom-in");
     tab.value("(byId('colour').selectedIndex = 1, byId('colour').dispatchEvent(new Event('change')))");
     tab.click_on("#legend button");
-    tab.reload();
+    tab.browser.reload();
     let view = "[byId('node-name').textContent, byId('search').value, byId('colour').value, state.only, camera.zoom]";
     assert_eq!(tab.value(view), json!(["Barack Obama", "obama", "linked nodes", 0, 1.6]));
 }

@@ -6,7 +6,7 @@ use nettention_report::{List, Map, Report};
 use serde_json::json;
 
 use crate::browser::{near, pixel};
-use crate::chromium::Tab;
+use crate::tab::Tab;
 
 const NODES: u32 = 26_000;
 const MAPPED: usize = 600;
@@ -45,11 +45,10 @@ fn page() -> String {
 }
 
 #[test]
-#[ignore = "needs chromium on the PATH"]
+#[ignore = "needs chromium and firefox on the PATH"]
 fn the_selection_and_the_place_are_kept() {
     let page = page();
-    for width in [1280, 390] {
-        let mut tab = Tab::open(&page, width);
+    for mut tab in Tab::each(&page) {
         assert!(tab.text("#caption").contains("a sample of 600 of the 26,000 nodes"));
         for case in [
             the_search_and_the_legend_make_one_selection,
@@ -124,10 +123,7 @@ fn blanks_and_faded_dots_are_plain_to_see(tab: &mut Tab) {
     for (scheme, card, faded) in
         [("dark", [24.0, 28.0, 37.0], [38.0, 44.0, 57.0]), ("light", [255.0; 3], [235.0, 237.0, 241.0])]
     {
-        tab.call(
-            "Emulation.setEmulatedMedia",
-            json!({ "features": [{ "name": "prefers-color-scheme", "value": scheme }] }),
-        );
+        tab.browser.prefer(scheme);
         tab.go_to("#only=2");
         assert!(!near(pixel(tab, 2), card, 150.0), "a blank stands out");
         assert!(
@@ -164,7 +160,7 @@ fn links_and_suggestions_tell_their_sign_value_and_reason(tab: &mut Tab) {
     linked.sort();
     assert_eq!(linked[2..4], ["Person 175→ to negative · trust -1", "Person 25← from negative · trust -1"]);
     let suggested = tab.texts("#details [aria-label^=\"Suggested links\"] .text");
-    assert_eq!(suggested, ["Person 300they know the same people · mean trust 2.00 from 4"]);
+    assert_eq!(suggested, ["Person 300they know the same people · mean trust 2 from 4"]);
 }
 
 fn an_unknown_node_in_the_address_gets_a_message(tab: &mut Tab) {
