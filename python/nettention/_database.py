@@ -10,7 +10,7 @@ import pandas as pd
 
 from . import _native, _tables
 from ._notes import Wording, tell
-from ._options import FilePath, listed
+from ._options import FilePath, flags
 from ._progress import Progress, shown
 
 _FILE_KEYWORDS = "encoding", "separator", "header", "skip_rows", "decimal", "date_order", "sheet"
@@ -40,17 +40,6 @@ class DatabaseOptions(TypedDict, total=False):
     sheet: str
 
 
-def _flags(name: str, given: Any) -> list[str]:
-    """A keyword's value as the values of the flag."""
-    if not isinstance(given, Mapping):
-        return [str(each) for each in listed(given)]
-    joint = "=" if name == "refer" else "."
-    return [
-        f"{owner}=none" if value is None else f"{owner}{joint}{'+'.join(map(str, listed(value)))}"
-        for owner, value in given.items()
-    ]
-
-
 def _table(name: Any, frame: Any) -> tuple[str, _native.Table]:
     if not _tables.is_frame(frame):
         kind = type(frame).__name__
@@ -65,7 +54,7 @@ def native_data(
     for key in options.keys() - DatabaseOptions.__annotations__.keys():
         known = ", ".join(DatabaseOptions.__annotations__)
         raise TypeError(f"unexpected keyword {key!r}; there are {known}")
-    corrections = {name: _flags(name, options.get(name)) for name in ("key", "refer", "time", "ignore")}
+    corrections = {name: flags(name, options.get(name)) for name in ("key", "refer", "time", "ignore")}
     corrections |= {"ids": list(ids), "entities": list(entities)}
     reading = {key: options[key] for key in _FILE_KEYWORDS if options.get(key) is not None}
     if isinstance(data, str | PathLike):

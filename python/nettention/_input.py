@@ -33,14 +33,17 @@ class Input:
         model: Fitted | None = None,
         keep_table: bool = False,
         keep_edges: bool = False,
+        entity: Any = None,
     ) -> None:
         graph, keywords = _options.unpacked(graph, keywords)
-        options = _options.plain(keywords)
+        options = _options.plain(keywords) | ({} if entity is None else {"entity": str(entity)})
         given = _converted(graph, options, model)
         if given.label is not None:
             options["label"] = given.label
         nodes = keywords.get("nodes")
         nodes = nodes if isinstance(nodes, list | tuple) else [] if nodes is None else [nodes]
+        if given.tables and nodes:
+            raise ValueError("a database holds its own node tables, so it takes no nodes=")
         options["nodes"] = [path for path in nodes if isinstance(path, str | PathLike)]
         in_memory = given.attributes + [each for each in nodes if not isinstance(each, str | PathLike)]
         tables = [table for each in in_memory for table in _node_tables.converted(each, given, options)]
@@ -86,6 +89,9 @@ class Input:
             for end in ("target", "source"):
                 for at in np.flatnonzero(frame.columns.map(str) == self.summary["edge_columns"][end])[:1]:
                     ends |= _by_id(frame.iloc[:, at])
+        for table, column in self.native.id_columns():
+            for at in np.flatnonzero(given.tables[table].columns.map(str) == column) if table in given.tables else []:
+                ends |= _by_id(given.tables[table].iloc[:, at])
         return ends
 
     def frame(self, values: NDArray[np.float32]) -> pd.DataFrame:
@@ -119,6 +125,8 @@ def _converted(graph: Any, options: dict[str, Any], model: Fitted | None) -> _gr
     if model is None:
         return _graphs.convert(graph, options)
     decided = json.loads(model.read_options(_native.Reading({})).decisions())
+    if decided and "database" in decided and _tables.is_frame(graph):
+        return _graphs.databases.from_tables(graph)
     if decided is None or not decided["kinds"]:
         options = {"two_mode": False} | options
     elif decided["end_kinds"]:

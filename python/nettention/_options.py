@@ -36,8 +36,12 @@ class ReadOptions(TypedDict, total=False):
     """Whether sources and targets are different things, even where their ids are equal."""
     edge_type: Hashable
     """The column or edge attribute that holds types, or `"none"`."""
-    time: Hashable
-    """The column or edge attribute that holds times, or `"none"`."""
+    time: Hashable | Sequence[str] | Mapping[str, str | None]
+    """The column or edge attribute that holds times, or `"none"`. In a database, as for `schema`."""
+    key: str | Sequence[str] | Mapping[str, str | Sequence[str] | None]
+    """The keys of a database's tables, as for `schema`."""
+    refer: str | Sequence[str] | Mapping[str, str | None]
+    """The references of a database's tables, as for `schema`."""
     signed: bool
     """Reads a negative weight as an edge between foes."""
     repeats: Literal["max", "sum", "count"]
@@ -64,14 +68,27 @@ def unpacked(graph: Any, keywords: Mapping[str, Any]) -> tuple[Any, Mapping[str,
 
 def plain(options: Mapping[str, Any]) -> dict[str, Any]:
     """The options that are set, but for `nodes`, with every column name as text."""
-    for key in options.keys() - ReadOptions.__annotations__.keys() - {"label_name"}:
+    for key in options.keys() - ReadOptions.__annotations__.keys() - {"label_name", "entity"}:
         raise TypeError(f"unexpected keyword {key!r}; there are {', '.join(ReadOptions.__annotations__)}")
     given = {key: value for key, value in options.items() if key != "nodes" and value is not None}
-    for key in given.keys() & {"id", "label", "source", "target", "weight", "edge_type", "time", "at"}:
+    for key in given.keys() & {"id", "label", "source", "target", "weight", "edge_type", "at"}:
         given[key] = str(given[key])
+    for key in given.keys() & {"key", "refer", "time"}:
+        given[key] = flags(key, given[key])
     given["ignore"] = [str(name) for name in listed(given.get("ignore"))]
     given["types"] = [(str(name), kind) for name, kind in given.get("types", {}).items()]
     return given
+
+
+def flags(name: str, given: Any) -> list[str]:
+    """A correction of a schema as the values of its flag."""
+    if not isinstance(given, Mapping):
+        return [str(each) for each in listed(given)]
+    joint = "=" if name == "refer" else "."
+    return [
+        f"{owner}=none" if value is None else f"{owner}{joint}{'+'.join(map(str, listed(value)))}"
+        for owner, value in given.items()
+    ]
 
 
 def listed(names: Any) -> list[Any]:

@@ -170,3 +170,18 @@ def test_a_wrong_keyword_is_named():
         nettention.inspect(edges, directed="yes")
     with pytest.raises(ValueError, match="decimal = 'stop'"):
         nettention.inspect(edges, decimal="stop")
+
+
+def test_a_dict_of_tables_is_the_database_in_their_files(tmp_path):
+    customers = pd.DataFrame({"customer_id": [1, 2, 3], "town": ["Leeds", "York", "York"]})
+    orders = pd.DataFrame({"order_id": [1, 2, 3, 4], "buyer": [1, 1, 3, None], "total": [5.5, 7, 2, 9]})
+    tables, refer = {"customers": customers, "orders": orders}, {"orders.buyer": "customers"}
+    for name, table in tables.items():
+        table.to_csv(tmp_path / f"{name}.csv", index=False)
+    embedder = Embedder(method="smoothed", dim=4)
+    vectors = embedder.fit_transform(tables, refer=refer)
+    assert list(vectors.index[:4]) == ["customers:1", "customers:2", "customers:3", "orders:1"]
+    assert_frame_equal(embedder.transform(tables), vectors, atol=1e-6)
+    assert_frame_equal(embedder.fit_transform(tmp_path, refer=refer), vectors)
+    with pytest.raises(ValueError, match=r"orders\.buyer"):
+        embedder.transform(tables | {"orders": orders.drop(columns="buyer")})

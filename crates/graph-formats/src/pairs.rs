@@ -1,6 +1,6 @@
 //! Edges as arrays of pairs, which hold the positions of nodes or their ids.
 
-use nettention_events::notes::{Choice, Note};
+use nettention_events::notes::Note;
 use nettention_events::{counted, refusal, refuse, shown};
 use nettention_graph::Ids;
 use nettention_table::{Column, Table};
@@ -237,9 +237,11 @@ fn by_position(
         return Ok(ends);
     };
     limits::check_shape(count, count, ends.len().max(sizes.attributes.map_or(0, |shape| shape.0)))?;
-    let are_ids =
-        || ids.as_ref().is_some_and(|ids| ends.iter().all(|end| ids.index(&end.to_string()).is_some()));
-    if options.count_from.is_none() && needed > count && are_ids() {
+    let are_ids = |ids: &Ids| {
+        let fits_better = needed > count || !has_zero && !ends.is_empty() && ids.index("0").is_none();
+        fits_better && ends.iter().all(|end| ids.index(&end.to_string()).is_some())
+    };
+    if options.count_from.is_none() && ids.as_ref().is_some_and(are_ids) {
         return by_id(spelled(ends), ids, graph);
     }
     let first = options.count_from.unwrap_or(usize::from(!has_zero && needed == count + 1));
@@ -248,20 +250,8 @@ fn by_position(
     {
         refuse!("node index {end} is outside a graph of {count} nodes that are counted from {first}");
     }
-    match (options.count_from, first) {
-        (None, 1) => graph.notes.push(Note::statement("its pairs count from 1")),
-        (None, _)
-            if !has_zero
-                && !ends.is_empty()
-                && are_ids()
-                && ids.as_ref().is_some_and(|ids| ids.index("0").is_none()) =>
-        {
-            graph.notes.push(
-                Note::warning("its pairs are read as positions from 0, but could be ids")
-                    .advise([Choice::Number("count_from", 1)], "counts them from 1"),
-            )
-        }
-        _ => {}
+    if options.count_from.is_none() && first == 1 {
+        graph.notes.push(Note::statement("its pairs count from 1"));
     }
     ends.iter_mut().for_each(|end| *end -= first as u32);
     graph.naming = if ids.is_none() && options.count_from.is_none() && first == 0 {

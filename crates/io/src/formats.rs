@@ -58,7 +58,7 @@ impl ReadOptions {
         (part.table, part.label, part.names_ends) =
             (self.of_tables(), self.label.clone(), self.source.is_some());
         part.edge_arrays =
-            [&self.weight, &self.edge_type, &self.time].into_iter().flatten().cloned().collect();
+            [&self.weight, &self.edge_type].into_iter().flatten().chain(&self.time).cloned().collect();
         (part.unweighted, part.directed, part.two_mode) = (self.unweighted, self.directed, self.two_mode);
         (part.repeats, part.count_from, part.decimal) = (self.repeats, self.count_from, self.decimal);
         part

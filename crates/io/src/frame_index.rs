@@ -123,7 +123,7 @@ impl Index {
 
     fn lead(&self, columns: &mut [Column], options: &ReadOptions) -> bool {
         let ReadOptions { source, target, weight, edge_type, time, id, label, .. } = options;
-        let named = [source, target, weight, edge_type, time, id, label].into_iter().flatten();
+        let named = [source, target, weight, edge_type, id, label].into_iter().flatten().chain(time);
         let mut named = named.chain(&options.ignore).chain(options.types.iter().map(|pair| &pair.0));
         // A column's position is its place in the file.
         let levels: HashSet<&String> = self.levels.iter().collect();

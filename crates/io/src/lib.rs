@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod assemble;
+mod database;
 mod error;
 mod files;
 mod formats;
@@ -19,6 +20,7 @@ mod roles;
 mod times;
 mod words;
 
+pub use database::{EdgeListTables, is_entity};
 use error::Result;
 pub use error::{Error, Place};
 pub use formats::write_graph;

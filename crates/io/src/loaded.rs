@@ -1,3 +1,4 @@
+use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
 use nettention_encoding::notes::{Level, Note, Wording};
@@ -30,10 +31,12 @@ pub struct Loaded {
     pub ignored: Table,
     /// Likewise, the numeric and date columns as numbers. Dates are days since 1970.
     pub numbers: Vec<Column>,
-    /// The rows that gave the edges, if `ReadOptions::keep_edges` asked.
+    /// The rows that gave the edges, if `ReadOptions::keep_edges` asked, or `keep_table` did and they have more to show.
     pub edge_rows: EdgeRows,
     /// Every file that was read.
     pub files: Vec<PathBuf>,
+    /// The kind of node that `ReadOptions::entity` stands for.
+    pub entity: Option<String>,
 }
 
 /// The rows that have two ends, in their order: also those that the graph merges, and its loops and weights of 0.
@@ -161,7 +164,46 @@ impl Loaded {
             numbers: Vec::new(),
             edge_rows: EdgeRows::default(),
             files: Vec::new(),
+            entity: None,
         })
+    }
+}
+
+impl EdgeRows {
+    /// A column of the edges as one of the nodes, such as a product's description in each of its sales. It describes
+    /// the end whose nodes keep their value best, and each gets its commonest one.
+    pub fn by_node(&self, column: &str, graph: &Graph) -> Option<Column> {
+        let column = &self.columns.columns()[self.columns.position(column)?];
+        let mut counts = HashMap::<_, usize>::new();
+        for (row, edge) in self.edges.iter().enumerate() {
+            if let Some(cell) = column.as_cells().map(|cells| cells.get(row)).filter(|cell| !cell.is_empty())
+            {
+                [(0, edge.source), (1, edge.target)]
+                    .into_iter()
+                    .for_each(|end| *counts.entry((end, cell)).or_default() += 1);
+            }
+        }
+        // For each node at each end, its rows and its commonest cell.
+        let mut nodes = BTreeMap::<(u8, u32), (usize, (usize, &str))>::new();
+        for ((end, cell), count) in counts {
+            let (rows, best) = nodes.entry(end).or_default();
+            (*rows, *best) = (*rows + count, (count, cell).max(*best));
+        }
+        // A node's first row agrees with itself, so only the later ones tell.
+        let mut later = BTreeMap::<_, [f64; 2]>::new();
+        for (&(end, node), &(rows, (count, _))) in &nodes {
+            let [agreeing, all] = later.entry((end, graph.kind(node))).or_default();
+            (*agreeing, *all) = (*agreeing + (count - 1) as f64, *all + (rows - 1) as f64);
+        }
+        let share = |[agreeing, all]: [f64; 2]| (agreeing + 0.5) / (all + 1.0);
+        let best = later.values().copied().map(share).fold(0.0, f64::max);
+        let mut cells = vec![""; graph.node_count()];
+        for (&(end, node), &(_, (_, cell))) in &nodes {
+            if share(later[&(end, graph.kind(node))]) >= 0.9 * best {
+                cells[node as usize] = cell;
+            }
+        }
+        Some(Column::text(&column.name, cells))
     }
 }
 
@@ -171,6 +213,12 @@ impl Summary {
         let (notes, worded) = (self.typed_notes.iter(), |note: &Note| note.message.worded(wording));
         self.notes = notes.clone().map(worded).collect();
         self.warnings = notes.filter(|note| note.level == Level::Warning).map(worded).collect();
+    }
+
+    /// Puts `notes` before its own.
+    pub fn add_notes(&mut self, notes: impl IntoIterator<Item = Note>) {
+        self.typed_notes.splice(..0, notes);
+        self.word_notes(Wording::Rust);
     }
 
     pub(crate) fn new(format: &str, graph: &Graph, counts: EdgeCounts, labels: Option<&Labels>) -> Self {

@@ -35,8 +35,8 @@ pub struct ReadOptions {
     /// A column to keep for scoring and out of training.
     #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMN"))]
     pub label: Option<String>,
-    /// A column to leave out; there may be several.
-    #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMN"))]
+    /// A column, or a database's table, to leave out; there may be several.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMN|TABLE[.COLUMN]"))]
     pub ignore: Vec<String>,
     /// Read a column as numeric, categorical, text or date; there may be several.
     #[cfg_attr(feature = "clap", arg(long = "type", value_name = "COLUMN=KIND", value_parser = column_type))]
@@ -51,10 +51,10 @@ pub struct ReadOptions {
     /// Keep the direction of edges; by default only if the file says so.
     #[cfg_attr(feature = "clap", arg(long, num_args = 0, default_missing_value = "true"))]
     pub directed: Option<bool>,
-    /// The edge list's column of first nodes.
+    /// The edge list's column of first nodes; in a database, a table or a TABLE.COLUMN of ids.
     #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMN", help_heading = GUESSES))]
     pub source: Option<String>,
-    /// The edge list's column of second nodes.
+    /// The same for the second nodes.
     #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMN", help_heading = GUESSES))]
     pub target: Option<String>,
     /// The edge list's column of weights.
@@ -69,9 +69,16 @@ pub struct ReadOptions {
     /// The edge list's column of types; or `file`, for each file's name; or `none`.
     #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMN|file|none", help_heading = GUESSES))]
     pub edge_type: Option<String>,
-    /// The edge list's column of times, or `none`.
+    /// The edge list's column of times, or `none`; in a database, any number of TABLE.COLUMN or TABLE=none.
     #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMN|none", help_heading = GUESSES))]
-    pub time: Option<String>,
+    #[serde(deserialize_with = "one_or_more")]
+    pub time: Vec<String>,
+    /// The key of a database's table; there may be several.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "TABLE.A[+B]", help_heading = GUESSES))]
+    pub key: Vec<String>,
+    /// The table whose ids a column holds, or a new name for ids without a table; there may be several.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "TABLE.A[+B]=TABLE|none", help_heading = GUESSES))]
+    pub refer: Vec<String>,
     /// How a text file holds its edges.
     #[cfg_attr(feature = "clap", arg(long, value_name = "edges|adjacency-list|matrix", help_heading = GUESSES))]
     #[serde(deserialize_with = "parsed")]
@@ -109,6 +116,9 @@ pub struct ReadOptions {
     /// Sources and targets are different things, even where their ids are equal.
     #[cfg_attr(feature = "clap", arg(long, num_args = 0, default_missing_value = "true", help_heading = GUESSES))]
     pub two_mode: Option<bool>,
+    /// What a question is about: a database's table or column of ids, whose rows are then nodes, or a kind of node.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    pub entity: Option<String>,
     /// More attribute tables, which are in memory.
     #[cfg_attr(feature = "clap", arg(skip))]
     #[serde(skip)]
@@ -153,6 +163,12 @@ pub struct ReadOptions {
 impl ReadOptions {
     /// The [`separator`](Self::separator) that stands for `::`. It is ASCII's unit separator.
     pub const DOUBLE_COLON: u8 = nettention_table_formats::Options::DOUBLE_COLON;
+
+    /// Only the options that say how a file is cut into cells, and how those spell numbers and dates.
+    pub fn for_files(self) -> Self {
+        let Self { encoding, separator, header, skip_rows, sheet, decimal, date_order, .. } = self;
+        Self { encoding, separator, header, skip_rows, sheet, decimal, date_order, ..Self::default() }
+    }
 
     /// Whether the graph is for a saved file that holds no decisions.
     pub(crate) fn wants_plain_view(&self) -> bool {
@@ -206,6 +222,13 @@ impl ReadOptions {
 
 fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(from: D) -> Result<Option<T>, D::Error> {
     String::deserialize(from)?.parse().map(Some).map_err(D::Error::custom)
+}
+
+fn one_or_more<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
+    match serde_json::Value::deserialize(from)? {
+        serde_json::Value::String(one) => Ok(vec![one]),
+        more => Vec::deserialize(more).map_err(D::Error::custom),
+    }
 }
 
 fn named_separator<'de, D: Deserializer<'de>>(from: D) -> Result<Option<u8>, D::Error> {

@@ -32,11 +32,7 @@ pub fn read_all(paths: &[PathBuf], options: &ReadOptions) -> Result<Loaded> {
             reader.add_graph(graph)?;
             reader.assembly.files.extend(files);
         }
-        None => {
-            let files =
-                paths.iter().map(|path| files::expand(path, &options.nodes)).collect::<Result<Vec<_>>>()?;
-            reader.add_files(Vec::from_iter(files.into_iter().flatten()))?;
-        }
+        None => reader.add_paths(paths)?,
     }
     reader.finish()
 }
@@ -66,6 +62,8 @@ pub(crate) struct Reader {
     pub options: ReadOptions,
     /// The tables of `options.nodes`, once they are read.
     node_tables: Option<Vec<NamedTable>>,
+    /// The cells of the edge lists, if they are wanted.
+    pub edge_tables: Option<Vec<Table>>,
 }
 
 impl Reader {
@@ -77,10 +75,12 @@ impl Reader {
         let (mut assembly, (options, notes)) = (Assembly::new(format, name), options.settled());
         (assembly.notes, assembly.file_type) = (notes, options.file_type.clone());
         assembly.edge_rows = EdgeRowsBuilder::new(&options)?;
-        Ok(Self { assembly, options, node_tables: None })
+        Ok(Self { assembly, options, node_tables: None, edge_tables: None })
     }
 
-    fn add_files(&mut self, files: Vec<File>) -> Result<()> {
+    pub fn add_paths(&mut self, paths: &[PathBuf]) -> Result<()> {
+        let files = paths.iter().map(|path| files::expand(path, &self.options.nodes));
+        let files = Vec::from_iter(files.collect::<Result<Vec<_>>>()?.into_iter().flatten());
         if let Some(file) = files.iter().find(|file| file.is_stray_node_table()) {
             let problem = refusal!("this seems to be a node table, in a folder that is read as edges");
             return Err(problem
@@ -147,6 +147,9 @@ impl Reader {
         self.assembly.note_all(notes);
         let graph = match layout {
             TextLayout::Edges => {
+                if let Some(tables) = &mut self.edge_tables {
+                    tables.push(text.table()?.table);
+                }
                 let glimpse = glimpse(&self.assembly, options);
                 let circumstances = Circumstances { node_tables: Some(&glimpse), ..Circumstances::default() };
                 return assemble::add_text(&mut self.assembly, &text, circumstances, options);
@@ -166,6 +169,7 @@ impl Reader {
     }
 
     pub fn add_table(&mut self, edges: &Table) -> Result<()> {
+        self.edge_tables.iter_mut().for_each(|tables| tables.push(edges.clone()));
         let glimpse = glimpse(&self.assembly, &self.options);
         let circumstances =
             Circumstances { has_header: true, node_tables: Some(&glimpse), ..Circumstances::default() };

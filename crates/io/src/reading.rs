@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use nettention_database::Schema;
 use nettention_encoding::fold;
 use nettention_graph::{Graph, Repeats};
 use serde::{Deserialize, Serialize};
@@ -56,7 +57,7 @@ pub struct EdgeColumnNames {
 ///
 /// The default stands for a saved file that holds no decisions. It gets the plain view: undirected ties between one
 /// kind of node.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Reading(pub(crate) Option<Decisions>);
 
 impl Reading {
@@ -86,13 +87,26 @@ impl Reading {
         )
     }
 
+    /// The schema of the database that was read, if one was.
+    pub fn schema(&self) -> Option<&Schema> {
+        Some(&self.0.as_ref()?.database.as_ref()?.schema)
+    }
+
     /// Whether it is the default.
     pub fn is_plain(&self) -> bool {
         self.0.is_none()
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// The tables of a graph that came from a database.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SavedDatabase {
+    pub schema: Schema,
+    /// Those whose rows are nodes.
+    pub entities: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Decisions {
     pub directed: bool,
     pub signed: bool,
@@ -125,6 +139,8 @@ pub(crate) struct Decisions {
     pub end_kinds: Option<[String; 2]>,
     /// Whether ids are `KIND:ID`.
     pub is_prefixed: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub database: Option<SavedDatabase>,
 }
 
 impl Decisions {

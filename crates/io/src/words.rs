@@ -39,6 +39,8 @@ const RELATIVES: Words = Words(
      cited citation reference related similar other linked connected connection reply replied retweeted mentioned \
      next previous prev winner loser bait prey interactor regulator tf dependency left right entity also",
 );
+/// They gather the rows of a log, and are not what anybody chose.
+pub(crate) const OCCASIONS: Words = Words("order basket invoice session user_session device");
 /// Each row is one of these, so their ids are no ends.
 pub(crate) const RECORDS: Words = Words(
     "edge link row record review rating transaction tx interaction message call trip payment relationship entry",

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
+use nettention_encoding::fold;
 use nettention_io::{Column, Table};
 
 use crate::{Error, Graph, Network};
@@ -36,17 +37,46 @@ impl NodeNames {
 }
 
 impl Network {
-    /// The cells of `column`: the label, or a column of a node table, ignored or not, that was read with
-    /// [`ReadOptions::keep_table`](crate::ReadOptions).
+    /// The cells of `column`: the label, or a column of a node table or of the edges that was read with
+    /// [`ReadOptions::keep_table`](crate::ReadOptions). In a database, `COLUMN` stands for each table's `TABLE.COLUMN`.
+    ///
+    /// # Errors
+    /// If there is none; the error lists the columns.
     pub fn names<'a>(&'a self, column: &str) -> Result<NodeNames, Error> {
         let find =
             |table: &'a Table| Some(&table.columns()[table.position(column)?]).filter(|c| c.is_scalar());
         if let Some(found) = find(&self.loaded.table).or_else(|| find(&self.loaded.ignored)) {
             return Ok(NodeNames(found.clone()));
         }
-        let Some(labels) = self.labels().filter(|labels| labels.name.eq_ignore_ascii_case(column)) else {
+        let (ending, graph) = (format!(".{}", fold(column)), self.graph());
+        let of_tables = Vec::from_iter(
+            self.plain_columns()
+                .filter(|own| self.database().is_some() && fold(&own.name).ends_with(&ending)),
+        );
+        if !of_tables.is_empty() {
+            let cell = |node| of_tables.iter().map(|own| own.cell(node)).find(|cell| !cell.is_empty());
+            return Ok(NodeNames(Column::text(
+                column,
+                (0..graph.node_count()).map(|node| cell(node).unwrap_or_default()),
+            )));
+        }
+        let bare = self.database().and_then(|opened| {
+            let (table, at) = opened.database.column(column).ok()?;
+            Some(&*opened.database.tables()[table].table().columns()[at].name)
+        });
+        let is_label = self.labels().is_some_and(|labels| labels.name.eq_ignore_ascii_case(column));
+        if let Some(found) = self.edge_rows().by_node(bare.unwrap_or(column), graph).filter(|_| !is_label) {
+            return Ok(NodeNames(found));
+        }
+        let Some(labels) = self.labels().filter(|labels| is_label || fold(&labels.name).ends_with(&ending))
+        else {
             let label = self.labels().map(|labels| labels.name.clone());
-            let known = self.plain_columns().map(|column| column.name.clone()).chain(label).collect();
+            let known = self
+                .plain_columns()
+                .chain(self.edge_rows().columns.columns())
+                .map(|column| column.name.clone())
+                .chain(label)
+                .collect();
             return Err(Error::NoColumn { name: column.into(), known });
         };
         let cell = |class: &Option<u32>| class.map_or("", |class| &labels.names[class as usize]);

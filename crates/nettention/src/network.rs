@@ -1,44 +1,76 @@
 //! A graph with everything that was read beside it.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use nettention_encoding::Encoding;
 use nettention_encoding::notes::Wording;
 use nettention_graph::Graph;
 use nettention_io::{EdgeRows, Labels, Loaded, ReadOptions, Summary};
 
-use crate::Error;
+use crate::{Error, Opened};
 
 /// A graph with encoded attributes, its labels if it has any, and an account of how it was read.
 #[derive(Clone, Debug)]
 pub struct Network {
     pub(crate) loaded: Loaded,
+    database: Option<Arc<Opened>>,
 }
 
 impl Network {
-    /// Reads `graph`: the name of a data set, such as `cora`, or a file or folder. The name wins where both
-    /// exist; `./cora` is always the file.
+    /// Reads `graph`: the name of a data set, such as `cora`, a graph's file or folder, or a database. The name wins
+    /// where both exist; `./cora` is always the file. [`Opened::of_input`] tells what is a database.
+    ///
+    /// ```
+    /// let cora = nettention::Network::load("cora", &Default::default())?;
+    /// assert_eq!(cora.graph().node_count(), 2708);
+    /// # Ok::<(), nettention::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If it cannot be read, is past a limit, or has several readings. The error names the options that would help.
     pub fn load(graph: impl AsRef<Path>, options: &ReadOptions) -> Result<Self, Error> {
-        let path = graph.as_ref();
-        if let Some(name) = data_set(path) {
-            return Ok(nettention_datasets::load(name, options)?.into());
-        }
-        let is_bare_name = path.extension().is_none() && path.parent() == Some(Path::new(""));
-        if is_bare_name && !path.exists() {
-            return Err(Error::UnknownGraph {
-                name: path.into(),
-                known: nettention_datasets::NAMES.join(", "),
-            });
-        }
-        Ok(nettention_io::read(path, options)?.into())
+        Self::load_all(&[graph.as_ref().into()], options)
     }
 
     /// Like [`Self::load`], for several files or folders that make one graph.
+    ///
+    /// # Errors
+    /// The same.
     pub fn load_all(graphs: &[PathBuf], options: &ReadOptions) -> Result<Self, Error> {
-        match graphs {
-            [graph] => Self::load(graph, options),
-            _ => Ok(nettention_io::read_all(graphs, options)?.into()),
+        if let [path] = graphs {
+            if let Some(name) = data_set(path) {
+                return Ok(nettention_datasets::load(name, options)?.into());
+            }
+            if path.extension().is_none() && path.parent() == Some(Path::new("")) && !path.exists() {
+                return Err(Error::UnknownGraph {
+                    name: path.into(),
+                    known: nettention_datasets::NAMES.join(", "),
+                });
+            }
         }
+        match Opened::of_input(graphs, options)? {
+            Some(opened) => Self::from_database(opened, options),
+            None => Ok(nettention_io::read_all(graphs, options)?.into()),
+        }
+    }
+
+    /// The graph of a database that is open already, such as one of [`open_tables`](crate::open_tables).
+    ///
+    /// # Errors
+    /// As [`Opened::graph`].
+    pub fn from_database(mut opened: Opened, options: &ReadOptions) -> Result<Self, Error> {
+        Ok(Self { loaded: opened.graph(options)?, database: Some(opened.into()) })
+    }
+
+    /// The database that it came from, without the rows from [`ReadOptions::at`] on.
+    pub fn database(&self) -> Option<&Opened> {
+        self.database.as_deref()
+    }
+
+    /// The kind of node that [`ReadOptions::entity`] stands for. A graph of that kind alone has no names of kinds.
+    pub fn entity(&self) -> Option<&str> {
+        self.loaded.entity.as_deref()
     }
 
     /// A graph that was built in memory, with the attributes that it has, and one label or none for each node.
@@ -78,7 +110,7 @@ impl Network {
 
 impl From<Loaded> for Network {
     fn from(loaded: Loaded) -> Self {
-        Self { loaded }
+        Self { loaded, database: None }
     }
 }
 

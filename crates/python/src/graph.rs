@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use nettention::database::NamedTable;
 use nettention::graph::{Ids, Repeats};
 use nettention::io::notes::Wording;
 use nettention::io::{self, GraphInMemory, Loaded};
-use nettention::{Error, Network, ReadOptions, with_text_model};
+use nettention::{Error, Network, ReadOptions, open_tables, with_text_model};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
@@ -65,6 +66,7 @@ enum Source<'py> {
     Edges(PyRef<'py, EdgeList>),
     Tables(Vec<PyRef<'py, Table>>),
     Paths(Vec<PathBuf>),
+    Database(Vec<(String, PyRef<'py, Table>)>),
 }
 
 #[pyclass(frozen, module = "nettention._native")]
@@ -103,6 +105,13 @@ impl LoadedGraph {
                 options.tables = nodes;
                 Box::new(move |options| Network::load_all(&paths, options))
             }
+            Source::Database(tables) => {
+                let tables =
+                    tables.into_iter().map(|(name, table)| NamedTable::new(name, table.0.clone())).collect();
+                Box::new(move |options| {
+                    Network::from_database(open_tables(tables, None, &options.into())?, options)
+                })
+            }
         };
         let read = move |observer| read(&with_text_model(options, text_model.as_deref(), Some(observer)));
         watched_sharing(py, threads, progress, read).map(Self::from)
@@ -112,6 +121,21 @@ impl LoadedGraph {
     fn shown(&self, column: &str) -> PyResult<(String, Vec<String>)> {
         let (names, nodes) = (self.0.names(column).map_err(exception)?, self.0.graph().node_count());
         Ok((names.column().into(), (0..nodes as u32).map(|node| names.of(node).into_owned()).collect()))
+    }
+
+    /// The tables and the columns that hold ids, if it is a database.
+    fn id_columns(&self) -> Vec<(&str, &String)> {
+        let schemas = self
+            .0
+            .database()
+            .into_iter()
+            .flat_map(|opened| opened.database.tables())
+            .map(|rows| rows.schema());
+        let columns = schemas.flat_map(|table| {
+            let ids = table.references.iter().flat_map(|reference| &reference.columns).chain(&table.key);
+            ids.map(|column| (&*table.name, column))
+        });
+        columns.collect()
     }
 
     fn ids(&self) -> Vec<&str> {

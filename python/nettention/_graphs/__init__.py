@@ -7,16 +7,18 @@ import numpy as np
 import pandas as pd
 
 from .. import _tables
-from . import frames, geometric, matrices, networkx
+from . import databases, frames, geometric, matrices, networkx
 from .given import GivenGraph, identified
 
-__all__ = ["GivenGraph", "convert", "identified"]
+__all__ = ["GivenGraph", "convert", "databases", "identified"]
 
 
 def convert(graph: Any, options: dict[str, Any]) -> GivenGraph:
     """Tells the kinds apart by their looks, so that none of their packages is imported."""
     if isinstance(graph, str | PathLike):
         return GivenGraph([graph])
+    if databases.is_database(graph, options):
+        return databases.from_tables(graph)
     if _tables.is_frame(graph):
         frame = _tables.as_frame(graph, "weight")
         if matrices.is_matrix(frame, options):
@@ -65,5 +67,5 @@ def _from_array(graph: Any, options: dict[str, Any]) -> GivenGraph:
             )
     raise TypeError(
         "a graph is a NetworkX graph, a DataFrame or list of edges, an adjacency matrix, a PyTorch Geometric "
-        f"Data or HeteroData, or a path, not {type(graph).__name__}"
+        f"Data or HeteroData, a dict of DataFrames or a path, not {type(graph).__name__}"
     )

@@ -18,7 +18,7 @@ KEY = "id"
 class GivenGraph:
     """A graph as the core takes it, with what else the caller's object holds."""
 
-    native: list[FilePath] | list[_native.Table] | _native.EdgeList
+    native: list[FilePath] | list[_native.Table] | list[tuple[str, _native.Table]] | _native.EdgeList
     ids: list[str] = field(default_factory=list)
     """The first nodes, if the caller gave them an order. The rows of a matrix follow it."""
     nodes: list[Any] = field(default_factory=list)
@@ -27,6 +27,8 @@ class GivenGraph:
     """The `ids` of each kind of node."""
     edges: list[pd.DataFrame] = field(default_factory=list)
     """The caller's tables of edges."""
+    tables: dict[str, pd.DataFrame] = field(default_factory=dict)
+    """The caller's tables of a database."""
     attributes: list[Any] = field(default_factory=list)
     """Tables and matrices, like those of `nodes=`."""
     label: str | None = None

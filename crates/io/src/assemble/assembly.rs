@@ -30,6 +30,8 @@ pub(crate) struct Assembly {
     /// What the inputs say. One that is directed makes the graph so.
     pub directed: Option<bool>,
     pub tables: Vec<NamedTable>,
+    /// Each table's row for each node, if a database has told them.
+    pub joins: Option<Vec<Vec<Option<u32>>>>,
     /// Those of the graph's own file, for its first nodes.
     pub labels: Option<Labels>,
     pub notes: Vec<Note>,

@@ -15,6 +15,8 @@ use crate::{EdgeRows, ReadOptions, Result};
 #[derive(Default)]
 pub(crate) struct EdgeRowsBuilder {
     is_kept: bool,
+    /// Whether rows are kept once they have other columns, since one of those may be shown.
+    may_be_shown: bool,
     edges: Vec<Edge>,
     /// Every plain column of the inputs that is no end, type or time.
     names: Vec<String>,
@@ -38,6 +40,7 @@ impl EdgeRowsBuilder {
         };
         Ok(Self {
             is_kept: options.keep_edges,
+            may_be_shown: options.keep_table,
             cut_off: options.at.as_ref().map(seconds).transpose()?,
             ..Self::default()
         })
@@ -62,6 +65,7 @@ impl EdgeRowsBuilder {
             }
         }
         self.cells.resize(self.names.len(), Cells::default());
+        self.is_kept |= self.may_be_shown && self.places.iter().any(|place| Some(place.0) != values.weight);
     }
 
     pub fn position(&self, name: &str) -> Option<usize> {
@@ -117,12 +121,12 @@ impl EdgeRowsBuilder {
     }
 
     pub fn finish(self, graph: &Graph, options: &ReadOptions) -> Result<EdgeRows> {
-        let Self { mut edges, names, cells, separator, .. } = self;
+        let Self { mut edges, names, cells, separator, is_kept, .. } = self;
         if graph.edge_types().is_empty() {
             edges.iter_mut().for_each(|edge| edge.edge_type = 0);
         }
         let is_wanted = |(name, _): &(String, Cells)| {
-            options.keep_edges && find_name(options.ignore.iter().map(String::as_str), name).is_none()
+            is_kept && find_name(options.ignore.iter().map(String::as_str), name).is_none()
         };
         let column = |(name, mut cells): (String, Cells)| {
             (cells.len()..edges.len()).for_each(|_| cells.push(""));

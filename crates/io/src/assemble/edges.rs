@@ -75,7 +75,7 @@ impl EdgeReader {
         }
         Ok(Self {
             prefixes: assembly.kinds.enter(&columns.kinds, &mut assembly.builder)?,
-            floats: [0, 1].map(is_float),
+            floats: [0, 1].map(|end| assembly.joins.is_none() && is_float(end)),
             columns,
             value_reader,
             // Zeroed pages cost nothing until they are touched.

@@ -22,7 +22,10 @@ impl Assembly {
         numbering::count_rows(&mut self)?;
         self.tables.iter_mut().try_for_each(|input| cells::revise(input, options))?;
         check_zeros(self.builder.ids()).map_err(|error| error.within(&self.name))?;
-        let mut joins = join::join_all(&mut self.tables, &mut self.builder, &self.kinds, options)?;
+        let mut joins = match self.joins.take() {
+            Some(joins) => joins,
+            None => join::join_all(&mut self.tables, &mut self.builder, &self.kinds, options)?,
+        };
         let nodes = self.builder.ids().len();
         if nodes == 0 {
             self.edge_rows.check_cut_off(false)?;
@@ -53,6 +56,19 @@ impl Assembly {
         self.notes.extend(self.edge_rows.check_cut_off(graph.has_times() || options.is_part)?);
         if let Some(saved) = options.saved_reading.as_ref().filter(|_| !options.is_part && !self.is_piece) {
             saved.check_types(edges_by_type(&graph)).map_err(|error| error.within(&self.name))?;
+            let had_types = options.saved_decisions().is_some_and(|saved| saved.types.len() > 1);
+            if had_types
+                && graph.edge_types().is_empty()
+                && graph.edge_count() > 0
+                && options.edge_type.is_none()
+            {
+                return Err(refusal!("the model was fitted on edges with types, and these have none")
+                    .advise(
+                        [Choice::Any("edge_type")],
+                        "names their column, or with none goes on without them",
+                    )
+                    .within(&self.name));
+            }
         }
         let graph = match kinds {
             _ if options.wants_plain_view() => plain_view(&graph)?,
@@ -89,6 +105,7 @@ impl Assembly {
             ignored,
             numbers,
             files: self.files,
+            entity: options.entity.clone(),
         })
     }
 

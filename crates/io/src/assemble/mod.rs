@@ -24,3 +24,4 @@ pub(crate) use edges::add_table;
 pub(crate) use keys::{given_ids, key_and_prefix};
 pub(crate) use stated::add_graph;
 pub(crate) use text_edges::add_text;
+pub(crate) use weights::checked_weight;

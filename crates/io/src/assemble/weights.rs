@@ -5,7 +5,7 @@ use nettention_encoding::notes::Choice;
 use crate::{Error, Result};
 
 /// The weight as it is stored, or the end of a message about it.
-pub(super) fn checked_weight(value: f64, allows_negative: bool) -> Result<f32> {
+pub(crate) fn checked_weight(value: f64, allows_negative: bool) -> Result<f32> {
     match value as f32 {
         _ if value < 0.0 && allows_negative => Ok(-checked_weight(-value, false)?),
         _ if value < 0.0 => Err(Error::new("is negative")

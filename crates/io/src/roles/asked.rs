@@ -35,7 +35,7 @@ impl Asked {
             weight: find("weight", &options.weight, &[])?,
             source: find("source", &options.source, &[])?.flatten(),
             target: find("target", &options.target, &[])?.flatten(),
-            time: find("time", &options.time, &["none"])?,
+            time: find("time", &options.time.last().cloned(), &["none"])?,
             edge_type: find("edge_type", &options.edge_type, &["none", "file"])?,
         };
         asked.fill_from_saved(table, has_header, options);

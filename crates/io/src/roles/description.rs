@@ -54,7 +54,7 @@ impl ValueColumns {
             self.weight.filter(|&at| options.weight.is_none() && has_header && bare(name(at)) != "weight");
         state("weights", weight, Choice::Switch("unweighted", true));
         state("edge types", self.edge_type.filter(|_| options.edge_type.is_none()), none("edge_type"));
-        state("times", self.time.filter(|_| options.time.is_none()), none("time"));
+        state("times", self.time.filter(|_| options.time.is_empty()), none("time"));
         let used = [used, &self.columns()].concat();
         let unused = (0..table.columns().len()).filter(|at| !used.contains(at)).map(name);
         let unused: Vec<&str> = unused.filter(|name| !is_index_name(name)).collect();

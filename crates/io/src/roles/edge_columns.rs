@@ -100,7 +100,11 @@ impl EdgeColumns {
             values.weight = third.filter(|&at| is_unnamed(&evidence.columns[at]));
         }
         values.check_times(&evidence, asked, options, notes)?;
-        let list = list_of_targets(&evidence, ends, options, notes)?;
+        let list = if circumstances.kinds.is_none() {
+            list_of_targets(&evidence, ends, options, notes)?
+        } else {
+            None
+        };
         let mut kinds = kinds::choose(&evidence, ends, circumstances, options, notes)?;
         values.check_marks(&evidence, options)?;
         if matches!(kinds, EndKinds::Two(_)) {

@@ -8,7 +8,7 @@ use crate::Result;
 use crate::error::{listed, refusal};
 use crate::named_table::names;
 use crate::names::{is_index_name, named_ends};
-use crate::words::{ACTIONS, KEYS, RECORDS, Sense, Words};
+use crate::words::{ACTIONS, KEYS, OCCASIONS, RECORDS, Sense, Words};
 
 pub(super) const ENDS: [Choice; 2] = [Choice::Any("source"), Choice::Any("target")];
 
@@ -31,8 +31,7 @@ const OPPOSITES: [(&str, &str); 16] = [
     ("h", "t"),
     ("u", "v"),
 ];
-/// They gather the rows of a log, and are not what anybody chose.
-const OCCASIONS: Words = Words("order basket invoice session user_session device");
+
 /// They describe an end, and do not identify it.
 const TRAITS: Words = Words(
     "type kind class category label time date year port lat lon lng latitude longitude score weight count age \

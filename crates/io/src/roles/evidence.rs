@@ -26,6 +26,8 @@ pub(crate) struct Circumstances<'a> {
     pub is_signed: bool,
     /// Whether its file says that sources and targets are different things.
     pub two_mode: Option<bool>,
+    /// The tables of a database that its two ends refer to.
+    pub kinds: Option<[&'a str; 2]>,
     /// Reads the node tables, which takes time.
     pub node_tables: Option<&'a dyn Fn() -> Vec<NamedTable>>,
 }

@@ -38,6 +38,13 @@ pub(super) fn choose(
     options: &ReadOptions,
     notes: &mut Vec<Note>,
 ) -> Result<EndKinds> {
+    if let Some([first, second]) = circumstances.kinds {
+        return Ok(if first == second {
+            EndKinds::One(String::new())
+        } else {
+            EndKinds::Two([first, second].map(String::from))
+        });
+    }
     let [source, target] = ends.map(|at| &evidence.columns[at]);
     let groups = group(source).zip(group(target)).map(<[String; 2]>::from);
     let nouns = groups.clone().unwrap_or_else(|| [source.noun(), target.noun()]);

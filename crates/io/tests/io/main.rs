@@ -1,5 +1,6 @@
 //! The readers and writers, through the public interface.
 
+mod databases;
 mod edge_lists;
 mod files;
 mod formats;

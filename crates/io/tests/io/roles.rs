@@ -103,7 +103,7 @@ fn types_and_times_in_any_order_and_spelling() {
     ];
     assert_all(files, "a-b/likes@1672876800 b-c/pays@1672963200", rows_of);
     let none =
-        options(|options| (options.edge_type, options.time) = (Some("none".into()), Some("none".into())));
+        options(|options| (options.edge_type, options.time) = (Some("none".into()), vec!["none".into()]));
     assert_eq!(rows(&read_with(files[0], &[], none).unwrap()), "a-b b-c");
 }
 
@@ -113,7 +113,7 @@ fn a_doubtful_date_is_no_time() {
     let loaded = read_text(text).unwrap();
     assert_eq!((rows(&loaded).as_str(), loaded.summary.warnings.len()), ("a-b", 1));
     assert_refused(
-        read_with(text, &[], options(|options| options.time = Some("date".into()))),
+        read_with(text, &[], options(|options| options.time = vec!["date".into()])),
         &["--date-order dmy"],
     );
     assert_eq!(

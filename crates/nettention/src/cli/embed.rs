@@ -16,6 +16,7 @@ Examples:
   nettention embed cora --out vectors.csv
   nettention embed edges.csv --nodes people.csv --out vectors.parquet --dim 128
   nettention embed edges.csv --nodes people.csv --out vectors.csv --model people.safetensors
+  nettention embed shop/ --out vectors.csv --ignore customers.email
   nettention embed citeseer --method deepwalk --seed 1 --out vectors.npz
   nettention embed cora --set preset=paper --set steps=500 --out vectors.csv
 

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::ensure;
-use nettention_encoding::notes::{Level, Wording};
+use nettention_encoding::notes::Wording;
 
 use super::Console;
+use crate::sources::without_password;
 use crate::{Network, ReadOptions, with_text_model};
 
 const GUESSES: &str = "Reading, where a guess is wrong or unsafe";
@@ -15,8 +16,9 @@ const GUESSES: &str = "Reading, where a guess is wrong or unsafe";
 #[derive(clap::Args)]
 #[command(next_help_heading = "Input")]
 pub struct GraphArgs {
-    /// A data set (cora, citeseer, pubmed, wiki), an edge list or another graph file; or several, or a folder of parts
-    #[arg(value_name = "GRAPH", required = true, help_heading = None)]
+    /// An edge list or another graph file, or several; a database: a folder of tables, a workbook, a SQLite file, a
+    /// postgres:// address or a schema.toml; or a data set (cora, citeseer, pubmed, wiki)
+    #[arg(value_name = "DATA", required = true, help_heading = None)]
     graphs: Vec<PathBuf>,
     #[command(flatten)]
     reading: ReadOptions,
@@ -40,8 +42,13 @@ pub struct GraphArgs {
 impl GraphArgs {
     /// The graph's name, without its folder.
     pub fn name(&self) -> String {
-        let first = &self.graphs[0];
+        let first = PathBuf::from(without_password(&self.graphs[0]));
         self.and_more(first.file_name().unwrap_or(first.as_os_str()).display())
+    }
+
+    /// The files or the address, as they were given.
+    pub fn paths(&self) -> &[PathBuf] {
+        &self.graphs
     }
 
     fn and_more(&self, first: impl std::fmt::Display) -> String {
@@ -72,14 +79,9 @@ impl GraphArgs {
         let (nodes, edges, fields) = (summary.nodes, summary.edges, summary.fields.len());
         console.note(format_args!(
             "{}: {nodes} nodes, {edges} edges, {fields} attribute fields",
-            self.and_more(self.graphs[0].display())
+            self.and_more(without_password(&self.graphs[0]))
         ));
-        for (note, words) in summary.typed_notes.iter().zip(&summary.notes) {
-            match note.level {
-                Level::Warning => console.warn(format_args!("warning: {words}")),
-                _ => console.note(format_args!("note: {words}")),
-            }
-        }
+        super::data::tell(&summary.typed_notes, console);
         Ok(network)
     }
 
@@ -88,13 +90,21 @@ impl GraphArgs {
         console.stage("reading");
         let options =
             with_text_model(options.clone(), self.text_model.as_deref(), Some(Arc::new(console.clone())));
-        let mut network = Network::load_all(&self.graphs, &options)?;
+        let mut network = Network::load_all(self.paths(), &options)?;
         network.word_notes(Wording::CommandLine);
         console.clear();
-        for output in self.outputs.get().into_iter().flatten() {
-            nettention_io::check_output(output, &network.loaded.files)?;
-        }
+        self.check_read(&network.loaded.files)?;
         Ok(network)
+    }
+
+    /// Refuses the outputs that would replace one of the `files` that were read.
+    pub fn check_read(&self, files: &[PathBuf]) -> anyhow::Result<()> {
+        Ok(self
+            .outputs
+            .get()
+            .into_iter()
+            .flatten()
+            .try_for_each(|output| nettention_io::check_output(output, files))?)
     }
 
     /// Refuses outputs that cannot be written, or that would replace each other, the graph's files or `others`.

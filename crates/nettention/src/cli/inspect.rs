@@ -8,6 +8,7 @@ use crate::Summary;
 #[command(after_help = "\
 Examples:
   nettention inspect cora
+  nettention inspect shop/
   nettention inspect edges.csv --nodes people.csv --type zip=categorical --json")]
 pub struct Args {
     /// Print JSON instead of tables
@@ -19,7 +20,11 @@ pub struct Args {
 
 pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     let network = args.graph.read(&args.graph.options(), console)?;
-    if args.json { console.print_json(network.summary()) } else { console.print(describe(network.summary())) }
+    if args.json {
+        return console.print_json(network.summary());
+    }
+    let diagram = network.database().map(|opened| format!("{}\n\n", opened.diagram)).unwrap_or_default();
+    console.print(diagram + &describe(network.summary()))
 }
 
 fn describe(summary: &Summary) -> String {

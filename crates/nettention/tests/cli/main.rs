@@ -1,6 +1,7 @@
 //! The real binary, on tiny graphs.
 
 mod clusters;
+mod databases;
 mod embed;
 mod evaluate;
 mod fixtures;
