@@ -104,14 +104,12 @@ fn of_texts(texts: &Categories, detail: Detail) -> Vec<Reading> {
         let name = texts.names.get(code as usize);
         merged.entry(name.to_lowercase()).or_insert((name, 0)).1 += count;
     }
-    // The second of two values says nothing more, and a constant nothing at all.
-    let most = if merged.len() <= 2 {
-        (merged.len() + usize::from(blanks > 0)).saturating_sub(1).min(1)
-    } else {
-        detail.levels
-    };
     let short = merged.values().filter(|(name, _)| name.len() <= 200);
-    let (levels, cover) = commonest(short.map(|&(name, count)| (name.to_owned(), count)), most);
+    let (mut levels, cover) = commonest(short.map(|&(name, count)| (name.to_owned(), count)), detail.levels);
+    // A constant says nothing, and one of two values all. Only a reason about the row itself needs to name either.
+    if merged.len() == 1 && blanks == 0 || merged.len() == 2 && levels.len() == 2 && detail.words == 0 {
+        levels.drain(..levels.len().min(1));
+    }
     if cover >= LEVELS_COVER || merged.len() <= 2 {
         return levels.into_iter().map(Reading::Level).collect();
     }

@@ -1,12 +1,13 @@
 //! Whether the columns that mattered still hold what they held at fitting.
 
 use ndarray::ArrayView2;
+use nettention_events::notes::{Choice, Message};
 use nettention_learn::Profile;
 use serde::{Deserialize, Serialize};
 
 use crate::cell::Reading;
 use crate::recipe::{Statistic, Window};
-use crate::{Influence, Recipe};
+use crate::{Error, Influence, Recipe};
 
 /// A column matters if its effect is this share of the largest.
 const MATTERS: f64 = 0.1;
@@ -69,12 +70,16 @@ impl Recipe {
 }
 
 impl Guard {
-    /// A sentence about the first column that is now blank or in other units, given the features of today's rows.
-    pub fn drift(&self, features: ArrayView2<f32>) -> Option<String> {
+    /// Compares the features of today's rows with those at fitting.
+    ///
+    /// # Errors
+    /// It names the first column that is now blank or in other units.
+    pub fn check(&self, features: ArrayView2<f32>) -> Result<(), Error> {
         let drift = |column: &Guarded| {
             let drift = column.profile.drift(&values(features, &column.features))?;
-            Some(format!("the model relies on {}, which {drift}", column.topic))
+            let problem = Message::new(format!("the model relies on {}, which {drift}", column.topic));
+            Some(problem.advise([Choice::Switch("allow_drift", true)], "goes on anyway").into())
         };
-        self.columns.iter().filter(|_| features.nrows() > 0).find_map(drift)
+        self.columns.iter().filter(|_| features.nrows() > 0).find_map(drift).map_or(Ok(()), Err)
     }
 }

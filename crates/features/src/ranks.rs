@@ -24,6 +24,21 @@ pub(crate) fn pearson(first: &[f64], second: &[f64]) -> (f64, usize) {
     (if varies { (ab - a * b / count) / (spreads[0] * spreads[1]).sqrt() } else { 0.0 }, count as usize)
 }
 
+/// Where `flags` has two values, how cleanly they part the `values`: twice the AUC's distance from one half. A side of
+/// a few rows parts nothing.
+pub(crate) fn separation(flags: &[f64], values: &[f64]) -> Option<f64> {
+    let (flags, values): (Vec<f64>, Vec<f64>) =
+        flags.iter().zip(values).filter(|(flag, value)| !flag.is_nan() && !value.is_nan()).unzip();
+    let mut sides = [(*flags.first()?, 0.0, 0.0), (*flags.iter().find(|&&flag| flag != flags[0])?, 0.0, 0.0)];
+    for (flag, rank) in flags.into_iter().zip(ranks(&values)) {
+        let side = sides.iter_mut().find(|side| side.0 == flag)?;
+        (side.1, side.2) = (side.1 + rank, side.2 + 1.0);
+    }
+    let [(_, first, first_count), (_, second, second_count)]: [(f64, f64, f64); 2] = sides;
+    let is_enough = first_count.min(second_count) >= 10.0;
+    Some(if is_enough { 2.0 * (first / first_count - second / second_count).abs() } else { 0.0 })
+}
+
 /// Spearman's correlation.
 pub(crate) fn correlation(first: &[f64], second: &[f64]) -> f64 {
     pearson(&ranks(first), &ranks(second)).0

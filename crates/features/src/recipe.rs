@@ -126,6 +126,11 @@ impl Recipe {
         &self.table
     }
 
+    /// Whether each row is asked about at its own time.
+    pub fn is_own_cut_off(&self) -> bool {
+        self.is_own_cut_off
+    }
+
     /// The number of features.
     pub fn width(&self) -> usize {
         self.families.iter().map(|family| family.features.len()).sum()

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use crate::cell::{Cell, Reading};
 use crate::columns::{Detail, cells};
 use crate::plan::{Depth, Planner, Purpose};
-use crate::ranks::{pearson, ranks};
+use crate::ranks::{pearson, ranks, separation};
 use crate::recipe::{Owned, Statistic, When, Window, time_unit};
 use crate::{Error, History, Leak, Route, Withheld};
 
@@ -101,7 +101,13 @@ fn examine(database: &Database, table: usize, withheld: &Withheld) -> Result<Vec
         leaks.push(leak);
     }
     if !others.is_empty() && !sample.lives.is_empty() {
-        let (totals, stretches) = (sample.totals(table)?, sample.stretches());
+        let (mut totals, stretches) = (sample.totals(table)?, sample.stretches());
+        // A total of a column that is the same in all of a row's events, such as its price, only repeats that column.
+        let is_suspect = |(table, column): &(String, String)| {
+            others.iter().any(|suspect| suspect.table == table && suspect.column == *column)
+        };
+        totals.retain(|total| !total.made_from.iter().any(is_suspect));
+        totals.sort_by_key(|total| !total.grows);
         for suspect in others {
             let ranked = ranks(&suspect.values);
             let sign = totals.iter().find_map(|total| total.sign(suspect, &ranked));
@@ -130,7 +136,8 @@ fn share(of: impl Iterator<Item = bool>) -> f64 {
 impl<'a> Sample<'a> {
     fn of(database: &'a Database, table: usize) -> Result<Self, Error> {
         let owners = &database.tables()[table];
-        let rows = Vec::from_iter((0..owners.rows() as u32).step_by(owners.rows().div_ceil(SAMPLE).max(1)));
+        let spaced = (0..owners.rows() as u32).step_by(owners.rows().div_ceil(SAMPLE).max(1));
+        let rows = Vec::from_iter(spaced.filter(|&row| owners.happened(row as usize).is_some()));
         let (mut born, mut last) = (
             Vec::from_iter(rows.iter().map(|&row| owners.times()[row as usize])),
             vec![f64::NAN; rows.len()],
@@ -250,9 +257,9 @@ impl<'a> Sample<'a> {
         let (start, end) = self.period;
         let still_active = (0..self.rows.len()).filter(|&at| self.last[at] > end - (end - start) / 10.0);
         let keeps_up = |at: usize| date.values[at] >= self.last[at] - (end - start) / 10.0;
-        let is_old = |&at: &usize| self.born[at] < end - (end - start) / 3.0;
-        let moves_on =
-            is_named(&date.column, &LATEST) || share(still_active.filter(is_old).map(keeps_up)) >= 0.7;
+        let old = Vec::from_iter(still_active.filter(|&at| self.born[at] < end - (end - start) / 3.0));
+        let moves_on = is_named(&date.column, &LATEST)
+            || old.len() >= FEWEST / 4 && share(old.into_iter().map(keeps_up)) >= 0.7;
         let sign =
             if moves_on { "it moves on with its row's later activity" } else { "it is later than its row" };
         Some(Leak { is_left_out: moves_on, ..Leak::left_out(date.table, &date.column, sign.into()) })
@@ -296,9 +303,14 @@ impl<'a> Sample<'a> {
                     _ if grows && feature.window == Window::All => {
                         all.iter().zip(&ages).map(|(total, age)| total / age).collect()
                     }
-                    _ => early,
+                    _ => early.clone(),
                 };
-                let own = feature.statistic.cell().map(|cell| family.cells[cell].column.clone());
+                let cell = feature.statistic.cell().map(|cell| &family.cells[cell]);
+                let factor =
+                    cell.and_then(
+                        |cell| if let Reading::Times(other) = &cell.reading { Some(other) } else { None },
+                    );
+                let columns = cell.map(|cell| &cell.column).into_iter().chain(factor);
                 let route = family.events.as_ref().and_then(|events| {
                     if let Owned::Route(route) = &events.owned { Some(route) } else { None }
                 })?;
@@ -311,7 +323,10 @@ impl<'a> Sample<'a> {
                 };
                 Some(Total {
                     name,
-                    own: own.map(|column| (route.table.clone(), column)),
+                    made_from: columns.map(|column| (route.table.clone(), column.clone())).collect(),
+                    first: cell
+                        .filter(|cell| grows && cell.reading != Reading::Novelty)
+                        .map(|_| ranks(&early)),
                     grows,
                     ranks: ranks(&all),
                     rival: ranks(&rival),
@@ -365,22 +380,28 @@ impl<'a> Sample<'a> {
 /// One statistic of each sampled row's whole history.
 struct Total {
     name: String,
-    /// The table and the column that it is made from.
-    own: Option<(String, String)>,
+    /// The tables and the columns that it is made from.
+    made_from: Vec<(String, String)>,
     /// Whether it grows with a row's age.
     grows: bool,
     ranks: Vec<f64>,
     /// What a lasting trait would follow as well: the rate of a total, or else the same at the row's first event.
     rival: Vec<f64>,
+    /// For the sum of a column, that at the row's first event.
+    first: Option<Vec<f64>>,
 }
 
 impl Total {
     fn sign(&self, suspect: &Suspect, ranks: &[f64]) -> Option<String> {
-        if self.own.as_ref().is_some_and(|own| own.0 == suspect.table && own.1 == suspect.column) {
+        let ((whole, count), rival) = (pearson(ranks, &self.ranks), pearson(ranks, &self.rival).0.abs());
+        if self.first.as_ref().is_some_and(|first| pearson(ranks, first).0.abs() > whole - 0.03) {
             return None;
         }
-        let ((whole, count), rival) = (pearson(ranks, &self.ranks), pearson(ranks, &self.rival).0.abs());
         let is_total = match self.grows {
+            // A yes or no is a threshold on the total, or else a trait that merely allows events, as a question allows answers.
+            true if let Some(own) = separation(ranks, &self.ranks) => {
+                own >= IS_MEAN && Some(own) >= separation(ranks, &self.rival)
+            }
             true => {
                 let is_like = is_named(&suspect.column, &TOTALS) && whole > rival - 0.05
                     || whole > rival + 0.05 + 1.0 / (count as f64).sqrt();
@@ -405,8 +426,9 @@ impl Stretch {
         let (late, late_count) = within_strata(ranks, &self.late);
         let exceeds = |early: &Vec<_>| {
             let (early, count) = within_strata(ranks, early);
-            let noise = 3.0 * (1.0 / count as f64 + 1.0 / late_count as f64).sqrt();
-            (count >= FEWEST).then(|| late.abs().atanh() - early.abs().atanh() >= TELLS_THE_END.1.max(noise))
+            let noise = 3.3 * (1.0 / count as f64 + 1.0 / late_count as f64).sqrt();
+            (count.min(late_count) >= 2 * FEWEST)
+                .then(|| late.abs().atanh() - early.abs().atanh() >= TELLS_THE_END.1.max(noise))
         };
         let verdicts = Vec::from_iter(self.early.iter().filter_map(exceeds));
         (late.abs() >= TELLS_THE_END.0 && verdicts.contains(&true)).then(|| {

@@ -1,11 +1,12 @@
 //! How well the latest whole windows were forecast, by a model that ended before them.
 
 use ndarray::ArrayView2;
-use nettention_database::{Clock, Time};
 use nettention_features::Influence;
 use nettention_learn::matrix::rows_of;
-use nettention_learn::{Known, Lineup, Measure, Tested, Unit};
+use nettention_learn::{Known, Lineup, Measure, Tested};
 use serde::{Deserialize, Serialize};
+
+use crate::Training;
 
 /// What to expect of the forecasts, and what they rest on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -100,8 +101,7 @@ pub struct Learner {
 }
 
 impl Backtest {
-    /// `cut_offs` and `answers` are those of all examples.
-    pub(crate) fn of(tested: &Tested, unit: &Unit, cut_offs: &[Time], answers: &[f64], clock: Clock) -> Self {
+    pub(crate) fn of(tested: &Tested, Training { unit, examples, answers, clock, .. }: &Training) -> Self {
         let (known, (chosen, guesses)) = (&tested.known, tested.best(Known::score));
         let is_number = !known.is_binary();
         let forecast =
@@ -126,13 +126,14 @@ impl Backtest {
                 .then(|| known.ranking(guesses).map(|ranking| ranking.ap))
                 .flatten(),
         };
-        let (rows, at) =
-            (Vec::from_iter(0..known.len() as u32), |row: u32| cut_offs[known.nodes[row as usize] as usize]);
+        let (rows, at) = (Vec::from_iter(0..known.len() as u32), |row: u32| {
+            examples.cut_offs[known.nodes[row as usize] as usize]
+        });
         let window = |rows: &[u32]| {
             let (some, (forecast, outcome)) =
                 (known.select(rows), means(&nettention_split::pick(&pairs, rows)));
             let score = |guesses: Option<ArrayView2<f32>>| {
-                Some(some.score(rows_of(guesses.filter(|_| varies(&some))?, rows).view()))
+                Some(some.score(rows_of(guesses.filter(|_| some.varies())?, rows).view()))
             };
             let [value, simple, last_window] =
                 [chosen, Lineup::Simple, Lineup::LastAnswer].map(|lineup| score(tested.of(lineup)));
@@ -160,10 +161,6 @@ impl Backtest {
             reasons: Vec::new(),
         }
     }
-}
-
-pub(crate) fn varies(known: &Known) -> bool {
-    known.truth.column(0).iter().any(|&truth| truth != known.truth[[0, 0]])
 }
 
 fn means(pairs: &[(f64, f64)]) -> (f64, f64) {

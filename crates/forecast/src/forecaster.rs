@@ -5,7 +5,7 @@ use std::path::Path;
 use ndarray::{Array2, ArrayView2};
 use nettention_database::{Clock, Database, Schema, Time, canonical_id};
 use nettention_events::Watch;
-use nettention_events::notes::{Choice, Message, Note};
+use nettention_events::notes::Note;
 use nettention_features::{Explainer, Guard, Leak, Recipe, Route};
 use nettention_learn::matrix::thinned;
 use nettention_learn::{Ensemble, Unit};
@@ -13,12 +13,12 @@ use nettention_store::{Format, FormatError, Stored};
 use serde::{Deserialize, Serialize};
 
 use crate::asked::{Asked, cut_off};
-use crate::fit::Features;
 use crate::outcome::Definition;
 use crate::past::Past;
 use crate::sampling::Activity;
 use crate::span::Span;
 use crate::timeline::Timeline;
+use crate::training::Features;
 use crate::{Backtest, Error, Forecast, Options, Question};
 
 /// The rows that get their features at a time, without and with reasons.
@@ -178,13 +178,7 @@ impl Forecaster {
                     .iter()
                     .filter(|&(row, at)| activity.at(row, at) == Some(true)),
             );
-            if let Some(problem) =
-                self.guard.drift(features.of(&thinned(&active, COMPARED).into_iter().collect()).view())
-            {
-                return Err(Message::new(problem)
-                    .advise([Choice::Switch("allow_drift", true)], "goes on anyway")
-                    .into());
-            }
+            self.guard.check(features.of(&thinned(&active, COMPARED).into_iter().collect()).view())?;
         }
         let at_times = asked.examples.cut_offs.iter().map(|&at| self.clock.format(at)).collect();
         let is_later = self.fresh.is_none() && at > self.cut_off;

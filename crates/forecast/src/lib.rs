@@ -2,7 +2,6 @@
 
 mod asked;
 mod backtest;
-mod error;
 mod fit;
 mod forecast;
 mod forecaster;
@@ -12,11 +11,12 @@ mod question;
 mod sampling;
 mod span;
 mod timeline;
+mod training;
 
 pub use backtest::{Backtest, Learner, Score, Tenth, Window};
-pub use error::Error;
 pub use forecast::{Forecast, Summary};
 pub use forecaster::Forecaster;
-pub use nettention_features::{Account, Influence, Leak, Reason};
+pub use nettention_features::{Account, Error, Influence, Leak, Reason};
 pub use nettention_learn::{Lineup, Measure};
 pub use question::{Options, Question};
+pub use training::Training;

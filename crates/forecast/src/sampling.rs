@@ -21,7 +21,7 @@ const GONE_SHARE: f64 = 0.15;
 const WINDOWS_A_YEAR: f64 = 6.0;
 /// A backtest takes windows until it has so many examples, of which so many have the rarer answer.
 const ENOUGH_TESTED: (usize, usize) = (500, 50);
-/// It takes so many windows anyway, where they are at most a quarter of all.
+/// It takes so many windows anyway, where they are at most a third of all.
 const USUAL_WINDOWS: usize = 3;
 /// The fewest examples that train, and that are scored.
 const FEWEST: usize = 10;
@@ -165,7 +165,7 @@ impl Sample {
             let holds = test.iter().filter(|&&example| self.answers[example as usize] == 1.0).count();
             let is_enough = test.len() >= ENOUGH_TESTED.0
                 && (!is_comparison || holds.min(test.len() - holds) >= ENOUGH_TESTED.1);
-            let is_long = windows >= USUAL_WINDOWS || 4.0 * (windows + 1) as f64 > all_windows;
+            let is_long = windows >= USUAL_WINDOWS || 3.0 * (windows + 1) as f64 > all_windows;
             if windows > 0 && (is_enough && is_long || 2 * split(cut_off).train.len() < times.len()) {
                 break;
             }

@@ -55,6 +55,11 @@ impl Known {
         self.kind == TargetKind::Class && self.outputs() == 2
     }
 
+    /// Whether any two labels differ.
+    pub fn varies(&self) -> bool {
+        self.truth.rows().into_iter().any(|row| row != self.truth.row(0))
+    }
+
     /// Those at the given positions.
     pub fn select(&self, rows: &[u32]) -> Self {
         let nodes = rows.iter().map(|&row| self.nodes[row as usize]).collect();

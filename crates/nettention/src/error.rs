@@ -39,9 +39,9 @@ pub enum Error {
     /// A column could not be learned or guessed.
     #[error(transparent)]
     Predict(nettention_predict::Error),
-    /// There is no forecast.
+    /// A forecast, or a column of a table, cannot be learned from these tables.
     #[error(transparent)]
-    Forecast(nettention_forecast::Error),
+    Question(nettention_features::Error),
     /// There are no labels to fill in.
     #[error("the nodes have no label")]
     NoLabels,
@@ -99,7 +99,7 @@ impl Error {
         use nettention_datasets::Error::{Download, Io, NoFolder};
         let (option, effect) = match self {
             Self::Io(reason) | Self::DataSet(Io(reason)) => return reason.worded(wording),
-            Self::Forecast(reason) => return reason.worded(wording),
+            Self::Question(reason) => return reason.worded(wording),
             Self::Predict(nettention_predict::Error::NotANumber { .. }) => {
                 // `as` is a reserved word in Rust and in Python.
                 let kind =
@@ -140,12 +140,12 @@ impl From<nettention_predict::Error> for Error {
     }
 }
 
-impl From<nettention_forecast::Error> for Error {
-    fn from(error: nettention_forecast::Error) -> Self {
+impl From<nettention_features::Error> for Error {
+    fn from(error: nettention_features::Error) -> Self {
         match error {
-            nettention_forecast::Error::Store(reason) => reason.into(),
-            error if error.is_interrupted() => Self::Interrupted,
-            error => Self::Forecast(error),
+            nettention_features::Error::Store(reason) => reason.into(),
+            nettention_features::Error::Learn(reason) => reason.into(),
+            error => Self::Question(error),
         }
     }
 }

@@ -155,7 +155,9 @@ fn a_mistyped_year_is_no_cut_off() {
 #[test]
 fn a_model_answers_for_no_date_that_it_has_learned_beyond() {
     let (shop, mut options) = (Shop::new(100, 300), quick());
-    options.ask = Table::new(vec![Column::text("id", ["c1"]), Column::text("at", [date(400.0)])]).ok();
+    let early = shop.orders.iter().position(|orders| orders[0].0 < 400.0).unwrap();
+    options.ask =
+        Table::new(vec![Column::text("id", [format!("c{early}")]), Column::text("at", [date(400.0)])]).ok();
     assert_eq!(run(&shop.sheets, LEAVES, "60d", &options).unwrap().0.learned_to(), date(400.0));
     options.at = Some(date(450.0));
     assert!(refusal(run(&shop.sheets, LEAVES, "60d", &options)).contains("has learned from the rows up to"));

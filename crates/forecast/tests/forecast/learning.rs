@@ -48,7 +48,10 @@ fn a_planted_cause_is_named_and_the_contributions_add_up() {
     };
     assert!(10 * new.iter().filter(names_it).count() >= 9 * new.len(), "{:?}", forecast.reasons[new[0]]);
     let plan = forecaster.backtest().reasons.iter().find(|reason| reason.topic == "plan").unwrap();
-    assert_eq!(plan.direction, "lower where plan is gold");
+    assert!(
+        ["lower where plan is gold", "higher where plan is basic"].contains(&&*plan.direction),
+        "{plan:?}"
+    );
 
     let of = |id: &str, options: &mut Options| {
         options.of = Some(id.into());

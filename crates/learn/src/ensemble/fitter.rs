@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::member::{Member, Repeat};
 use super::tuned::*;
-use super::{Problem, interval};
+use super::{Ensemble, Problem, interval};
 use crate::matrix::{column_means, rows_of, thinned};
 use crate::squash::Squash;
 use crate::{
@@ -197,6 +197,19 @@ impl<'a> Fitter<'a> {
             .fold(0.5, |least: f32, &share| least.min(share.abs().max(1e-3)));
         let most = if unseen.is_binary() { MOST_EVIDENCE * 0.5 / f64::from(rare) } else { MOST_EVIDENCE };
         Blend::weighing(guesses, unseen, &seen.prior(), independent.min(most))
+    }
+
+    pub fn ensemble(&self, members: Vec<Member>, blend: Option<Blend>, intervals: Intervals) -> Ensemble {
+        let (Problem { known, features, .. }, amounts) = (self.problem, self.amounts);
+        Ensemble {
+            kind: known.kind,
+            width: features.ncols(),
+            members,
+            blend,
+            intervals,
+            amounts,
+            usual: known.prior(),
+        }
     }
 
     pub fn intervals(&self, guesses: &Array2<f32>, unseen: &Known) -> Intervals {

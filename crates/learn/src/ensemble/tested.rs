@@ -1,6 +1,6 @@
 //! How each lineup did on the test examples.
 
-use ndarray::{Array2, ArrayView2, Axis};
+use ndarray::{Array2, ArrayView2};
 use serde::{Deserialize, Serialize};
 
 use crate::Known;
@@ -51,22 +51,5 @@ impl Tested {
         let (_, lineup, guesses) =
             scored.max_by(|a, b| a.0.total_cmp(&b.0)).expect("there is always the blend");
         (lineup, guesses.view())
-    }
-
-    /// Adds the examples of another trial of the same problem, whose weights replace these.
-    pub fn append(&mut self, other: &Self) {
-        let join = |to: &mut Array2<f32>, from: &Array2<f32>| {
-            to.append(Axis(0), from.view()).expect("both have the same outputs")
-        };
-        self.known.nodes.extend(&other.known.nodes);
-        join(&mut self.known.truth, &other.known.truth);
-        for (own, other) in self.lineups.iter_mut().zip(&other.lineups) {
-            join(&mut own.1, &other.1);
-            own.2 += other.2;
-        }
-        for (own, other) in self.learners.iter_mut().zip(&other.learners) {
-            join(&mut own.1, &other.1);
-            own.2 = other.2;
-        }
     }
 }

@@ -11,7 +11,7 @@ use super::member::Member;
 use super::tuned::{BACKGROUND, MOST_TRIED};
 use super::{Ensemble, Lineup, Tested, blended};
 use crate::matrix::{column_means, rows_of, thinned};
-use crate::{Error, Known, Unit};
+use crate::{Blend, Error, Known, Unit};
 
 /// Examples as a matrix, and what is known about its columns.
 #[derive(Clone, Copy)]
@@ -45,6 +45,7 @@ pub struct Trial<'a> {
     unseen: Known,
     guesses: Vec<Array2<f32>>,
     tested: Tested,
+    held_out: Vec<Ensemble>,
 }
 
 fn team(plans: &[Plan], lineup: Lineup) -> Vec<usize> {
@@ -53,7 +54,7 @@ fn team(plans: &[Plan], lineup: Lineup) -> Vec<usize> {
         .collect()
 }
 
-fn of_team(all: &[Array2<f32>], team: &[usize]) -> Vec<Array2<f32>> {
+fn of_team<T: Clone>(all: &[T], team: &[usize]) -> Vec<T> {
     team.iter().map(|&at| all[at].clone()).collect()
 }
 
@@ -84,46 +85,49 @@ impl<'a> Trial<'a> {
         let members = plans.par_iter().zip(&tried).map(refit).collect::<Result<Vec<_>, _>>()?;
         let after = fitter.guesses(&members, &scored)?;
 
-        let (mut lineups, mut weights) = (Vec::new(), Vec::new());
-        let mut add = |lineup, [before, after]: [Array2<f32>; 2]| {
-            let covered = fitter.covered(&fitter.intervals(&before, &validation), &after, &scored);
-            lineups.push((lineup, after, covered));
+        let (mut lineups, mut held_out) = (Vec::new(), Vec::new());
+        let mut add = |lineup, members, blend: Option<Blend>, each: [Vec<Array2<f32>>; 2]| {
+            let [before, after] = each.map(|each| blended(blend.as_ref(), kind, fitter.amounts, each));
+            let intervals = fitter.intervals(&before, &validation);
+            lineups.push((lineup, after.clone(), fitter.covered(&intervals, &after, &scored)));
+            held_out.push(fitter.ensemble(members, blend, intervals));
         };
         for (lineup, team) in [Lineup::Blend, Lineup::Simple].map(|lineup| (lineup, team(&plans, lineup))) {
             if !team.is_empty() {
                 let blend = fitter.blend(&of_team(&before, &team), &validation, &seen);
                 add(
                     lineup,
-                    [&before, &after]
-                        .map(|all| blended(Some(&blend), kind, fitter.amounts, of_team(all, &team))),
+                    of_team(&members, &team),
+                    Some(blend),
+                    [&before, &after].map(|all| of_team(all, &team)),
                 );
-                weights.push(blend.weights);
             }
         }
-        if let Some(repeat) = fitter.repeat(&seen).map(|member| [member]) {
-            add(
-                Lineup::LastAnswer,
-                [
-                    fitter.guesses(&repeat, &validation)?.remove(0),
-                    fitter.guesses(&repeat, &scored)?.remove(0),
-                ],
-            );
+        if let Some(repeat) = fitter.repeat(&seen).map(|member| vec![member]) {
+            let each = [fitter.guesses(&repeat, &validation)?, fitter.guesses(&repeat, &scored)?];
+            add(Lineup::LastAnswer, repeat, None, each);
         }
+        let weights = held_out[0].blend.iter().flat_map(|blend| &blend.weights);
         let guesses =
             before.iter().zip(&after).map(|(before, after)| concatenate![Axis(0), *before, *after]).collect();
         let learners = plans
             .iter()
             .zip(after)
-            .zip(&weights[0])
+            .zip(weights)
             .map(|((plan, guesses), &weight)| (plan.name, guesses, weight));
         let tested = Tested { known: scored, lineups, learners: learners.collect() };
         let unseen = known.select(&[&choosing.validation[..], &test.test].concat());
-        Ok(Self { fitter, plans, test: test.clone(), unseen, guesses, tested })
+        Ok(Self { fitter, plans, test: test.clone(), unseen, guesses, tested, held_out })
     }
 
     /// How the second pass did.
     pub fn tested(&self) -> &Tested {
         &self.tested
+    }
+
+    /// The lineups of the second pass, which have seen no example of the test.
+    pub fn held_out(&self) -> impl Iterator<Item = (Lineup, &Ensemble)> {
+        self.tested.lineups.iter().map(|tested| tested.0).zip(&self.held_out)
     }
 
     /// Fits one of the tested lineups to all examples.
@@ -150,9 +154,8 @@ impl<'a> Trial<'a> {
                 each,
             )
         };
-        let (kind, amounts, usual) = (known.kind, fitter.amounts, vec![0.0; known.outputs()]);
-        let intervals = fitter.intervals(&blended(blend.as_ref(), kind, amounts, each), unseen);
-        let ensemble = Ensemble { kind, width: features.ncols(), members, blend, intervals, amounts, usual };
+        let intervals = fitter.intervals(&blended(blend.as_ref(), known.kind, fitter.amounts, each), unseen);
+        let ensemble = fitter.ensemble(members, blend, intervals);
         let latest = rows_of(features, &thinned(&self.tested.known.nodes, BACKGROUND));
         Ok(Ensemble { usual: column_means(ensemble.guess(latest.view())?.view()), ..ensemble })
     }
