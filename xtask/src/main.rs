@@ -3,12 +3,13 @@
 mod bench;
 mod cells;
 mod files;
+#[cfg(test)]
+mod layers;
 mod page;
 mod program;
 mod python;
 mod reproduce;
 mod score;
-mod semver;
 mod settings;
 mod solve;
 mod system;
@@ -32,8 +33,6 @@ enum Command {
     Tasks(solve::Args),
     /// Times the command line against its peers, or on a million nodes
     Bench(bench::Args),
-    /// Checks with cargo-semver-checks that the libraries keep their released interface
-    Semver(semver::Args),
     #[command(flatten)]
     Internal(bench::Internal),
 }
@@ -45,7 +44,6 @@ fn main() -> ExitCode {
         Command::Score(args) => score::run(&args),
         Command::Tasks(args) => solve::run(&args),
         Command::Bench(args) => bench::run(&args),
-        Command::Semver(args) => semver::run(&args),
         Command::Internal(command) => command.run(),
     };
     match outcome {

@@ -1,24 +1,20 @@
 //! The comparisons with peers.
 
-use std::cell::RefCell;
-use std::collections::hash_map::{Entry, HashMap};
 use std::path::Path;
 use std::process::Command;
-use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use clap::builder::PossibleValuesParser;
-use clap::value_parser;
 use nettention_eval::SHARES;
 
 use super::generated::{self, Format};
-use super::process::{MIB, Usage, measure, median};
+use super::process::{MIB, Spread, Usage, measure};
 use super::quality::{load, micro_f1, verdict};
 use crate::cells::{F1_SCORES, splits};
 use crate::files::save;
 use crate::page::Table;
 use crate::program::{Ours, Program};
-use crate::python::{Environment, PECANPY, PYTORCH, Python};
+use crate::python::{Environment, PECANPY, PYTORCH, Python, SCIPY};
 
 /// How far our Micro-F1 may lie under the peer's and still count as equal.
 const EQUAL_QUALITY: f64 = 0.005;
@@ -28,9 +24,8 @@ const AGREEMENT: f64 = 0.003;
 const STEPS: usize = 100;
 const SIZES: &str = "--dim 300 --set batch=128 --set walk_length=10 --set critic_steps=5 --set attention=true \
                      --set adversarial_weight=1";
-/// Unless told a number of runs, a job is repeated until it has had this many or taken this long.
-const MOST_RUNS: u64 = 5;
-const ENOUGH_TIME: Duration = Duration::from_secs(15);
+
+
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -38,9 +33,6 @@ pub struct Args {
     /// The comparisons to run [default: all]
     #[arg(value_name = "JOB", value_parser = PossibleValuesParser::new(names()))]
     jobs: Vec<String>,
-    /// Runs of each side, with the seeds 0, 1, ... [default: up to 5, but no new one after 15 seconds]
-    #[arg(long, value_parser = value_parser!(u64).range(1..=100))]
-    repeats: Option<u64>,
     /// The nodes of the generated graph that `csv` reads; it has ten times as many edges
     #[arg(long, default_value_t = generated::NODES, value_parser = generated::node_range())]
     nodes: u32,
@@ -100,17 +92,16 @@ const JOBS: [Job; 10] = [
     Job { name: "node2vec", peer: "PecanPy", target: 1.5, work: Work::Embed(NODE2VEC) },
     Job { name: "smoothed", peer: "SciPy", target: 2.0, work: Work::Embed(embed("pubmed", "smoothed", WIDE)) },
     Job { name: "classification", peer: "scikit-learn", target: 1.0, work: Work::Classify },
-    Job { name: "csv", peer: "pandas", target: 1.0, work: Work::ReadCsv },
+    Job { name: "csv", peer: "pandas", target: 1.5, work: Work::ReadCsv },
 ];
 
 fn names() -> impl Iterator<Item = &'static str> {
     JOBS.iter().map(|job| job.name)
 }
 
-/// One run of one side, or the summary of several.
+/// One run of one side.
 #[derive(Clone, Copy)]
 struct Side {
-    runs: usize,
     seconds: f64,
     peak_bytes: Option<f64>,
     micro_f1: Option<f64>,
@@ -119,10 +110,10 @@ struct Side {
 /// Ours, then the peer's.
 type Turn = [Side; 2];
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args, repeats: u64) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let bench =
-        Bench { args, program: args.ours.program()?, scratch: scratch.path(), peer_runs: RefCell::default() };
+        Bench { args, program: args.ours.program()?, scratch: scratch.path(), repeats };
     let mut table =
         Table::new(["Job", "Peer", "Runs", "Seconds", "Peak MiB", "Micro-F1", "Ratio", "Target", "Met"]);
     let mut failed = 0;
@@ -140,13 +131,11 @@ pub fn run(args: &Args) -> Result<()> {
     args.ours.report(
         "bench",
         &format!(
-            "{}\nOurs / the peer's, on {} threads: our whole process against the peer's fit alone. Times are medians; \
+            "{}\nOurs / the peer's, on {} threads: our whole process against the peer's fit alone. {} \
              Micro-F1 is the mean over the runs and the three training shares.\n",
             table.markdown(),
-            args.ours.threads
-        ),
-    )?;
-    ensure!(failed == 0, "{failed} jobs failed");
+args.ours.threads, Spread::legend(repeats as usize)),)?;
+ ensure!(failed == 0, "{failed} jobs failed");
     Ok(())
 }
 
@@ -154,51 +143,41 @@ struct Bench<'a> {
     args: &'a Args,
     program: Program<'a>,
     scratch: &'a Path,
-    /// By command, as two jobs may have the same peer.
-    peer_runs: RefCell<HashMap<String, Usage>>,
+    repeats: u64,
 }
 
 impl Bench<'_> {
     fn rows(&self, job: &Job) -> Result<Vec<[String; 9]>> {
-        let turn = match job.work {
+        let turns = match job.work {
             Work::Embed(embed) => self.repeat(job, |seed| self.embed(embed, None, seed))?,
             Work::Steps(data) => return self.steps(job, embed(data, "nettention", SIZES)),
             Work::Classify => self.repeat(job, |seed| self.classify(seed))?,
             Work::ReadCsv => self.repeat(job, |_| self.read_csv())?,
         };
-        Ok(vec![row(job.name, job, turn, None)])
+        Ok(vec![row(job.name, job, &turns, None)])
     }
 
     fn steps(&self, job: &Job, embed: Embed) -> Result<Vec<[String; 9]>> {
-        let [trained, untrained] =
-            [STEPS, 0].map(|steps| self.repeat(job, |seed| self.embed(embed, Some(steps), seed)));
-        let (trained, untrained) = (trained?, untrained?);
-        let per_step = |side: usize| (trained[side].seconds - untrained[side].seconds) / STEPS as f64;
-        let step = [0, 1].map(|side| Side {
-            seconds: per_step(side),
-            peak_bytes: None,
-            micro_f1: None,
-            ..trained[side]
-        });
+        let (mut trained, mut steps) = (Vec::new(), Vec::new());
+        for seed in 0..self.repeats {
+            let (whole, start) = (self.embed(embed, Some(STEPS), seed)?, self.embed(embed, Some(0), seed)?);
+            let seconds = [0, 1].map(|side| (whole[side].seconds - start[side].seconds) / STEPS as f64);
+            steps.push(seconds.map(|seconds| Side { seconds, peak_bytes: None, micro_f1: None }));
+            trained.push(whole);
+        }
         Ok(vec![
-            row(job.name, job, trained, Some(3.0)),
-            row(&format!("{}, one step", job.name), job, step, None),
+            row(job.name, job, &trained, Some(3.0)),
+            row(&format!("{}, one step", job.name), job, &steps, None),
         ])
     }
 
-    fn repeat(&self, job: &Job, turn: impl Fn(u64) -> Result<Turn>) -> Result<Turn> {
-        let (mut turns, start) = (Vec::new(), Instant::now());
-        for seed in 0..self.args.repeats.unwrap_or(MOST_RUNS) {
-            let [ours, theirs] = turn(seed)?;
-            eprintln!("{}, seed {seed}: {:.2} s against {:.2} s", job.name, ours.seconds, theirs.seconds);
-            turns.push([ours, theirs]);
-            if self.args.repeats.is_none()
-                && start.elapsed().max(Duration::from_secs_f64(theirs.seconds)) > ENOUGH_TIME
-            {
-                break;
-            }
-        }
-        Ok([0, 1].map(|side| summary(&turns.iter().map(|turn| turn[side]).collect::<Vec<_>>())))
+    fn repeat(&self, job: &Job, turn: impl Fn(u64) -> Result<Turn>) -> Result<Vec<Turn>> {
+        let told = |seed| {
+            turn(seed).inspect(|[ours, theirs]| {
+                eprintln!("{}, seed {seed}: {:.2} s against {:.2} s", job.name, ours.seconds, theirs.seconds);
+            })
+        };
+        (0..self.repeats).map(told).collect()
     }
 
     fn embed(&self, embed: Embed, steps: Option<usize>, seed: u64) -> Result<Turn> {
@@ -252,7 +231,7 @@ impl Bench<'_> {
 
     fn read_csv(&self) -> Result<Turn> {
         let edges = generated::files(self.args.nodes, Format::Csv)?.graph;
-        let mut theirs = self.args.python.command(PYTORCH, "read_edges.py")?;
+        let mut theirs = self.args.python.command(SCIPY, "read_edges.py")?;
         Ok(self.take_turns(self.program.command("inspect").arg(&edges), theirs.arg(&edges))?.0)
     }
 
@@ -264,16 +243,10 @@ impl Bench<'_> {
 
     /// A peer prints the seconds of its work last.
     fn take_turns(&self, ours: &Command, theirs: &Command) -> Result<(Turn, [Usage; 2])> {
-        let ours = measure(ours, self.args.ours.threads)?;
-        let theirs = match self.peer_runs.borrow_mut().entry(format!("{theirs:?}")) {
-            Entry::Occupied(earlier) => earlier.get().clone(),
-            Entry::Vacant(slot) => slot.insert(measure(theirs, self.args.ours.threads)?).clone(),
-        };
-        let usages = [ours, theirs];
+let usages = [measure(ours, self.args.ours.threads)?, measure(theirs, self.args.ours.threads)?];
         let seconds = [usages[0].seconds, *usages[1].printed.last().context("the peer printed no time")?];
         let side = |at: usize| Side {
-            runs: 1,
-            seconds: seconds[at],
+seconds: seconds[at],
             peak_bytes: Some(usages[at].peak_bytes),
             micro_f1: None,
         };
@@ -281,35 +254,37 @@ impl Bench<'_> {
     }
 }
 
-fn summary(runs: &[Side]) -> Side {
+fn summary(turns: &[Turn], side: usize) -> Side {
+    let runs = || turns.iter().map(|turn| turn[side]);
     Side {
-        runs: runs.len(),
-        seconds: median(runs.iter().map(|run| run.seconds).collect()),
-        peak_bytes: runs.iter().map(|run| run.peak_bytes).collect::<Option<_>>().map(median),
-        micro_f1: runs.iter().map(|run| run.micro_f1).sum::<Option<f64>>().map(|sum| sum / runs.len() as f64),
+        seconds: Spread::from_iter(runs().map(|run| run.seconds)).median,
+        peak_bytes: runs().map(|run| run.peak_bytes).collect::<Option<Spread>>().map(|bytes| bytes.median),
+        micro_f1: runs().map(|run| run.micro_f1).sum::<Option<f64>>().map(|sum| sum / turns.len() as f64),
     }
 }
 
 /// With `leaner`, the peer must also take that many times our memory.
-fn row(name: &str, job: &Job, [ours, theirs]: Turn, leaner: Option<f64>) -> [String; 9] {
+fn row(name: &str, job: &Job, turns: &[Turn], leaner: Option<f64>) -> [String; 9] {
+    let (ours, theirs) = (summary(turns, 0), summary(turns, 1));
+    let ratio = Spread::from_iter(turns.iter().map(|[ours, theirs]| theirs.seconds / ours.seconds));
     let both = |pair: Option<(f64, f64)>, digits: usize| {
         pair.map_or(String::new(), |(a, b)| format!("{a:.digits$} / {b:.digits$}"))
     };
     let memory = ours.peak_bytes.zip(theirs.peak_bytes).map(|(ours, theirs)| (ours / MIB, theirs / MIB));
-    let (quality, ratio) = (ours.micro_f1.zip(theirs.micro_f1), theirs.seconds / ours.seconds);
-    let met = ratio >= job.target
+    let quality = ours.micro_f1.zip(theirs.micro_f1);
+    let met = ratio.median >= job.target
         && quality.is_none_or(|(ours, theirs)| ours >= theirs - EQUAL_QUALITY)
         && leaner.zip(memory).is_none_or(|(times, (ours, theirs))| theirs >= times * ours);
     [
         name.into(),
         job.peer.into(),
-        ours.runs.to_string(),
+        turns.len().to_string(),
         both(Some((ours.seconds, theirs.seconds)), if ours.seconds < 1.0 { 3 } else { 2 }),
         both(memory, 0),
         both(quality, 3),
-        format!("{ratio:.2}x"),
+        ratio.to_string(),
         format!(
-            "{}x{}",
+            "{}{}",
             job.target,
             leaner.map_or(String::new(), |times| format!(", 1/{times} of the memory"))
         ),
@@ -322,18 +297,20 @@ mod tests {
     use super::*;
 
     fn side(seconds: f64, mib: f64, micro_f1: f64) -> Side {
-        Side { runs: 1, seconds, peak_bytes: Some(mib * MIB), micro_f1: Some(micro_f1) }
+        Side { seconds, peak_bytes: Some(mib * MIB), micro_f1: Some(micro_f1) }
     }
 
     #[test]
     fn a_target_needs_speed_quality_and_memory() {
-        let met = |ours| row("job", &JOBS[0], [ours, side(10.0, 900.0, 0.8)], Some(3.0))[8] == "yes";
+        let met = |ours| row("job", &JOBS[0], &[[ours, side(10.0, 900.0, 0.8)]], Some(3.0))[8] == "yes";
         assert!(met(side(5.0, 300.0, 0.796)));
         assert!(!met(side(5.1, 300.0, 0.8)) && !met(side(5.0, 301.0, 0.8)) && !met(side(5.0, 300.0, 0.794)));
     }
 
     #[test]
-    fn times_are_medians() {
-        assert_eq!((median(vec![9.0, 1.0, 2.0]), median(vec![4.0, 1.0, 2.0, 9.0])), (2.0, 3.0));
+    fn a_ratio_is_the_median_of_those_of_the_turns() {
+        let turns = [(1.0, 9.0), (4.0, 4.0), (1.0, 2.0), (2.0, 8.0)];
+        let turns = turns.map(|(ours, theirs)| [side(ours, 1.0, 0.8), side(theirs, 1.0, 0.8)]);
+        assert_eq!(row("job", &JOBS[0], &turns, None)[6], "3.00 (1.00 to 9.00)");
     }
 }

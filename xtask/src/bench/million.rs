@@ -25,7 +25,7 @@ pub struct Args {
 
 const NOTE: &str = "Our whole process against FastRP's fit alone, in SciPy at 128 columns.";
 
-pub fn predict(args: &Args) -> Result<()> {
+pub fn predict(args: &Args) -> Result<Limits> {
     let (graph, scratch) = (generated::partly_labelled(args.nodes)?, tempfile::tempdir()?);
     let (program, out) = (args.ours.program()?, scratch.path().join("guesses.csv"));
     let mut predict = program.command("predict");
@@ -46,10 +46,10 @@ pub fn predict(args: &Args) -> Result<()> {
     let name = format!("predict on {} nodes, a tenth of them labelled", args.nodes);
     limits.ran(&name, &usage, Some(f64::from(right) / f64::from(guessed)));
     args.against_fastrp(&mut limits, &graph, &usage, 30.0, 8.0)?;
-    limits.report(&args.ours, "bench-predict-scale", &format!("{NOTE} Chance is 1 in {COMMUNITIES}."))
+    Ok(limits.named(&args.ours, "bench-predict-scale", &format!("{NOTE} Chance is 1 in {COMMUNITIES}.")))
 }
 
-pub fn links(args: &Args) -> Result<()> {
+pub fn links(args: &Args) -> Result<Limits> {
     let (files, scratch) = (generated::purchases(args.nodes)?, tempfile::tempdir()?);
     let (program, out) = (args.ours.program()?, scratch.path().join("links.csv"));
     let mut links = program.command("links");
@@ -75,7 +75,7 @@ pub fn links(args: &Args) -> Result<()> {
         10.0 * f64::from(args.nodes) - f64::from(suggestions),
     );
     args.against_fastrp(&mut limits, &files.graph, &usage, 20.0, 6.0)?;
-    limits.report(&args.ours, "bench-links-scale", &format!("{NOTE} Chance is 1 in {COMMUNITIES}."))
+    Ok(limits.named(&args.ours, "bench-links-scale", &format!("{NOTE} Chance is 1 in {COMMUNITIES}.")))
 }
 
 impl Args {

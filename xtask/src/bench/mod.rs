@@ -9,6 +9,8 @@ mod quality;
 mod quickest;
 mod reading;
 mod scale;
+mod schema;
+mod shop;
 mod tasks;
 mod text;
 
@@ -18,6 +20,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use nettention_eval::SHARES;
 
+use self::limits::Limits;
 use self::quality::{load, scores};
 use crate::files::show;
 
@@ -26,6 +29,9 @@ use crate::files::show;
 pub struct Args {
     #[command(flatten)]
     jobs: jobs::Args,
+    /// The turns of each side. A figure that is published needs three
+    #[arg(long, global = true, default_value_t = 3, value_parser = clap::value_parser!(u64).range(1..=100))]
+    repeats: u64,
     #[command(subcommand)]
     other: Option<Other>,
 }
@@ -40,6 +46,8 @@ enum Other {
     Text(text::Args),
     /// Reading ten million plain edges, against the release
     Reading(reading::Args),
+    /// `schema` on a shop of ten million orders and on a tenth of it, against pandas' reading
+    Schema(schema::Args),
     /// `predict` on the real tasks, against `embed` and the Python peers
     Predict(tasks::Args),
     /// `links` on the real tasks, against the Python peers
@@ -79,15 +87,21 @@ impl Internal {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    match &args.other {
-        Some(Other::Scale(args)) => scale::run(args),
-        Some(Other::Quickest(args)) => quickest::run(args),
-        Some(Other::Text(args)) => text::run(args),
-        Some(Other::Reading(args)) => reading::run(args),
-        Some(Other::Predict(args)) => tasks::predict(args),
-        Some(Other::Links(args)) => tasks::links(args),
-        Some(Other::PredictScale(args)) => million::predict(args),
-        Some(Other::LinksScale(args)) => million::links(args),
-        None => jobs::run(&args.jobs),
-    }
+    let other = match &args.other {
+        None => return jobs::run(&args.jobs, args.repeats),
+        Some(Other::Scale(args)) if args.generate_only => return args.generate(),
+        Some(other) => other,
+    };
+    let turn = |_| match other {
+        Other::Scale(args) => scale::run(args),
+        Other::Quickest(args) => quickest::run(args),
+        Other::Text(args) => text::run(args),
+        Other::Reading(args) => reading::run(args),
+        Other::Schema(args) => schema::run(args),
+        Other::Predict(args) => tasks::predict(args),
+        Other::Links(args) => tasks::links(args),
+        Other::PredictScale(args) => million::predict(args),
+        Other::LinksScale(args) => million::links(args),
+    };
+    Limits::report(&(0..args.repeats).map(turn).collect::<Result<Vec<_>>>()?)
 }

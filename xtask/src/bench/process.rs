@@ -1,6 +1,7 @@
 //! The time and peak memory of a process.
 
 use std::ffi::OsString;
+use std::fmt;
 use std::process::Command;
 use std::time::Instant;
 
@@ -45,7 +46,37 @@ pub fn watch(command: &[OsString]) -> Result<()> {
     Ok(())
 }
 
-pub fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    f64::midpoint(values[(values.len() - 1) / 2], values[values.len() / 2])
+/// The median of some turns' figures, and their range.
+#[derive(Clone, Copy)]
+pub struct Spread {
+    pub median: f64,
+    least: f64,
+    most: f64,
+}
+
+impl Spread {
+    pub fn legend(turns: usize) -> String {
+        match turns {
+            1 => "One run each.".into(),
+            _ => format!("Medians of {turns} alternating runs, with their range."),
+        }
+    }
+}
+
+impl FromIterator<f64> for Spread {
+    fn from_iter<I: IntoIterator<Item = f64>>(figures: I) -> Self {
+        let mut sorted = Vec::from_iter(figures);
+        sorted.sort_by(f64::total_cmp);
+        // Collecting into an `Option` ends early, perhaps with no figure.
+        let at = |place: usize| sorted.get(place).copied().unwrap_or(f64::NAN);
+        let last = sorted.len().saturating_sub(1);
+        Self { median: f64::midpoint(at(last / 2), at(sorted.len() / 2)), least: at(0), most: at(last) }
+    }
+}
+
+impl fmt::Display for Spread {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Self { median, least, most } = self;
+        if least == most { write!(out, "{median:.2}") } else { write!(out, "{median:.2} ({least:.2} to {most:.2})") }
+    }
 }

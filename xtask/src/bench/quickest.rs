@@ -20,7 +20,7 @@ pub struct Args {
     ours: Ours,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args) -> Result<Limits> {
     let (program, scratch, threads) = (args.ours.program()?, tempfile::tempdir()?, args.ours.threads);
     let (generated, pubmed) =
         (generated::files(args.nodes, Format::Npz)?.graph, scratch.path().join("pubmed.npz"));
@@ -49,9 +49,9 @@ pub fn run(args: &Args) -> Result<()> {
             limits.at_most(&format!("{method} over {name}"), times, ours.seconds / seconds);
         }
     }
-    limits.report(
+    Ok(limits.named(
         &args.ours,
         "bench-quickest",
         "Our whole process against the peer's fit alone, at 128 columns.",
-    )
+    ))
 }

@@ -23,7 +23,7 @@ pub struct Args {
     format: Format,
     /// Write the files, print their paths, and stop
     #[arg(long)]
-    generate_only: bool,
+    pub generate_only: bool,
     /// Leave out `nettention links` on the larger graph
     #[arg(long)]
     no_links: bool,
@@ -33,14 +33,21 @@ pub struct Args {
     ours: Ours,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let sizes = [args.nodes / 10, args.nodes];
-    let files = [generated::files(sizes[0], args.format)?, generated::files(sizes[1], args.format)?];
-    if args.generate_only {
-        let paths = files.iter().flat_map(|files| [&files.graph].into_iter().chain(&files.table));
-        paths.for_each(|path| show(&format!("{}\n", path.display())));
-        return Ok(());
+impl Args {
+    fn files(&self) -> Result<[Files; 2]> {
+        Ok([generated::files(self.nodes / 10, self.format)?, generated::files(self.nodes, self.format)?])
     }
+
+    pub fn generate(&self) -> Result<()> {
+        for Files { graph, table } in self.files()? {
+            [graph].into_iter().chain(table).for_each(|path| show(&format!("{}\n", path.display())));
+        }
+        Ok(())
+    }
+}
+
+pub fn run(args: &Args) -> Result<Limits> {
+    let (sizes, files) = ([args.nodes / 10, args.nodes], args.files()?);
     let program = args.ours.program()?;
     let mut limits = Limits::new("Micro-F1 10%");
     let (small, quality) = embed(&program, &files[0])?;
@@ -74,11 +81,11 @@ pub fn run(args: &Args) -> Result<()> {
         limits.at_most("Time of links over that of embed", 3.0, links.seconds / large.seconds);
         limits.at_most("Peak memory of links over that of embed", 1.0, links.peak_bytes / large.peak_bytes);
     }
-    limits.report(
+    Ok(limits.named(
         &args.ours,
         "bench-scale",
         &format!("At --dim 128.{}", serial_share(&large, args.ours.threads)),
-    )
+    ))
 }
 
 /// Amdahl's law, taking every idle moment of a thread as serial work of another.

@@ -20,9 +20,9 @@ pub struct Args {
     ours: Ours,
 }
 
-const NOTE: &str = "Whole processes, one run each. The peers' trees and networks use one thread.";
+const NOTE: &str = "Whole processes. The peers' trees and networks use one thread.";
 
-pub fn predict(args: &Args) -> Result<()> {
+pub fn predict(args: &Args) -> Result<Limits> {
     let (program, scratch, mut limits) = (args.ours.program()?, tempfile::tempdir()?, Limits::new("Score"));
     for (name, folder) in args.scorer.tasks(Verb::Predict)? {
         let mut run = |command: &str, flags: &[&str]| -> Result<f64> {
@@ -50,10 +50,10 @@ pub fn predict(args: &Args) -> Result<()> {
             );
         }
     }
-    limits.report(&args.ours, "bench-predict", &format!("{NOTE} Their score is the recipe's."))
+    Ok(limits.named(&args.ours, "bench-predict", &format!("{NOTE} Their score is the recipe's.")))
 }
 
-pub fn links(args: &Args) -> Result<()> {
+pub fn links(args: &Args) -> Result<Limits> {
     let (program, scratch, mut limits) = (args.ours.program()?, tempfile::tempdir()?, Limits::new("Recall"));
     for (name, folder) in args.scorer.tasks(Verb::Links)? {
         let ours = args.scorer.score(&folder, scratch.path(), &program, &program.command("links"))?;
@@ -69,5 +69,5 @@ pub fn links(args: &Args) -> Result<()> {
             );
         }
     }
-    limits.report(&args.ours, "bench-links", &format!("{NOTE} Their recall is the best among them."))
+    Ok(limits.named(&args.ours, "bench-links", &format!("{NOTE} Their recall is the best among them.")))
 }

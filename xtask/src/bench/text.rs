@@ -24,7 +24,7 @@ pub struct Args {
     ours: Ours,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args) -> Result<Limits> {
     let (program, scratch, threads) = (args.ours.program()?, tempfile::tempdir()?, args.ours.threads);
     let [edges, table] = ["edges.csv", "texts.csv"].map(|name| scratch.path().join(name));
     nettention_io::write_table(&edges, &["source", "target"], [["0", "1"]])?;
@@ -50,7 +50,7 @@ pub fn run(args: &Args) -> Result<()> {
             limits.peer("the same on ONNX Runtime", peer.arg(&table).arg(threads.to_string()), &args.ours)?;
         limits.at_least(&format!("{name} a second, over ONNX Runtime's"), 0.7, seconds / first.seconds);
     }
-    limits.report(&args.ours, "bench-text", "Our whole process against the peer's encoding alone.")
+    Ok(limits.named(&args.ours, "bench-text", "Our whole process against the peer's encoding alone."))
 }
 
 /// Rows of an id and random words, which cost what real ones do.
