@@ -1,11 +1,17 @@
 """What was stored with a release, and a program written against it. Neither is ever edited to pass."""
 
 import pickle
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
+import sklearn
 from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
@@ -107,3 +113,32 @@ def test_a_program_written_against_the_first_release_runs(files, edges, people):
         nodes="people.csv",
     )
     assert np.allclose(pd.read_parquet(folder).set_index("id").loc[vectors.index], vectors, atol=1e-4)
+
+
+
+ROOT = Path(__file__).parents[2]
+DOCUMENTED = (ROOT / "crates/nettention/tests/released/0.2.0.md").read_text()
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_the_documented_examples_run(files, edges, people):
+    for name in ("calls.csv", "customers.csv"):
+        shutil.copy(ROOT / "example" / name, name)
+    for name, frame in ("edges", edges), ("people", people):
+        Path(name).mkdir()
+        frame.to_csv(f"{name}/part-0.csv", index=False)
+    nettention.Embedder(dim=8, steps=2).fit("edges.csv", nodes="people.csv").save("people.safetensors")
+    (line,) = re.findall(r"^python (-m .*)", DOCUMENTED, re.MULTILINE)
+    subprocess.run([sys.executable, *line.split()], check=True, capture_output=True)
+    shutil.rmtree("vectors")
+
+    accounts = people.rename(columns={"team": "banned"})
+    given = {"edges": edges, "people": people, "accounts": accounts}
+    given |= {f"more_{name}": frame for name, frame in given.items()}
+    given |= {"make_pipeline": make_pipeline, "LogisticRegression": LogisticRegression, "sklearn": sklearn}
+    given |= {"nettention": nettention, "teams": people["team"], "__name__": "__main__"}
+    blocks = re.findall(r"^```python\n(.*?)^```", DOCUMENTED, re.DOTALL | re.MULTILINE)
+    assert len(blocks) == 8
+    for block in blocks:
+        with sklearn.config_context():
+            exec(block, dict(given))

@@ -61,3 +61,7 @@ pub use {
     nettention_events as events, nettention_graph as graph, nettention_io as io, nettention_models as models,
     nettention_predict as predicting,
 };
+
+#[cfg(all(doctest, feature = "text"))]
+#[doc = include_str!("../tests/released/0.2.0.md")]
+struct Released;

@@ -2,25 +2,14 @@
 
 use std::path::Path;
 
-use crate::support::Folder;
-
-fn copy(from: &Path, to: &Path) {
-    if !from.is_dir() {
-        return std::fs::copy(from, to).map(drop).unwrap();
-    }
-    std::fs::create_dir_all(to).unwrap();
-    from.read_dir()
-        .unwrap()
-        .map(Result::unwrap)
-        .for_each(|entry| copy(&entry.path(), &to.join(entry.file_name())));
-}
+use crate::support::{Folder, copy};
 
 #[test]
 fn every_shown_command_runs_on_the_example() {
     let (root, folder) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."), Folder::new());
     copy(&root.join("example"), &folder.path(""));
     let mut ran = Vec::new();
-    for page in ["README.md", "docs/guides.md"] {
+    for page in ["README.md", "docs/guides.md", "docs/databases.md"] {
         let text = std::fs::read_to_string(root.join(page)).unwrap();
         let in_blocks = text.split("```").skip(1).step_by(2).flat_map(str::lines);
         for command in in_blocks.filter_map(|line| line.trim_start_matches("$ ").strip_prefix("nettention "))

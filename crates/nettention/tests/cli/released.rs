@@ -1,11 +1,69 @@
-//! Two programs written against release 0.1.0. Add to them at a release, and never change what they expect.
+//! What the last release documents, and two programs written against 0.1.0. Never change what they expect.
+
+use std::path::Path;
 
 use nettention::{
     Checkpoint, Embedder, Error, Event, FieldKind, LinkRequest, Model, Network, ReadOptions, ReportOptions,
 };
 use serde_json::Value;
 
-use crate::support::{Folder, PEOPLE};
+use crate::support::{Folder, PEOPLE, copy};
+
+const DOCUMENTED: &str = include_str!("../released/0.2.0.md");
+
+/// The lines in the blocks of one `language`.
+fn blocks<'a>(text: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
+    text.split("```").skip(1).step_by(2).filter_map(move |block| block.strip_prefix(language)).flat_map(str::lines)
+}
+
+/// Small files of the names and columns that the manual speaks of.
+fn documented_files() -> Folder {
+    let (folder, crate_folder) = (Folder::planted(), Path::new(env!("CARGO_MANIFEST_DIR")));
+    hide_some_teams(&folder);
+    let (edges, people) = (folder.text("edges.csv"), folder.text("people.csv"));
+    for name in ["more-edges", "payments", "tomorrow", "part-0", "part-1", "follows", "buys"] {
+        folder.write(&format!("{name}.csv"), &edges);
+    }
+    for (name, label) in [("more-people", "team"), ("accounts", "banned"), ("papers", "topic")] {
+        folder.write(&format!("{name}.csv"), people.replacen("team", label, 1));
+    }
+    let rating = |row: usize| format!("{},{},{}\n", row % 61 + 1, row * row % 53 * 7 + 7 * (row % 2), row % 5 + 1);
+    folder.write("ratings.csv", format!("userId,movieId,rating\n1,1,5\n{}", String::from_iter((1..600).map(rating))));
+    let movie = |movie: usize| format!("{movie},film {movie}\n");
+    folder.write("movies.csv", format!("movieId,title\n1,first\n{}", String::from_iter((7..400).step_by(7).map(movie))));
+    // A folder wins over a model's name, so nothing is downloaded.
+    copy(&crate_folder.join("../text/tests/tiny"), &folder.path("sentence-transformers/all-MiniLM-L6-v2"));
+    for name in ["calls.csv", "customers.csv", "products.csv", "purchases.csv"] {
+        copy(&crate_folder.join("../../example").join(name), &folder.path(name));
+    }
+    folder
+}
+
+#[test]
+fn the_documented_commands_run() {
+    let (folder, mut ran) = (documented_files(), Vec::new());
+    for command in blocks(DOCUMENTED, "sh").filter_map(|line| line.strip_prefix("nettention ")) {
+        if command.contains("--model papers.safetensors") {
+            folder.ok("embed edges.csv --nodes papers.csv -m smoothed -d 8 --out vectors.csv --model papers.safetensors");
+        }
+        // A smaller graph stands for Cora, and words that its nodes have for the phrase.
+        let command = command.replace(" cora ", &format!(" {PEOPLE} --label team "));
+        if !ran.contains(&command) {
+            folder.ok(&command.replace("\"protein folding\"", "word1"));
+            ran.push(command);
+        }
+    }
+    assert!(ran.len() > 30);
+}
+
+#[test]
+fn the_documented_flags_exist() {
+    let completions = Folder::new().ok("completions bash").out;
+    let known = Vec::from_iter(completions.split([' ', '"', ')', '|', '\n']));
+    let (kept, gone): (Vec<_>, Vec<_>) =
+        blocks(DOCUMENTED, "flags").flat_map(str::split_whitespace).partition(|flag| known.contains(flag));
+    assert!(kept.len() > 40 && gone.is_empty(), "{gone:?}");
+}
 
 #[track_caller]
 fn assert_has(json: &Value, pointers: &str) {

@@ -14,6 +14,18 @@ pub fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
 }
 
+/// A file, or a folder with all in it.
+pub fn copy(from: &Path, to: &Path) {
+    if !from.is_dir() {
+        return std::fs::copy(from, to).map(drop).unwrap();
+    }
+    std::fs::create_dir_all(to).unwrap();
+    from.read_dir()
+        .unwrap()
+        .map(Result::unwrap)
+        .for_each(|entry| copy(&entry.path(), &to.join(entry.file_name())));
+}
+
 /// Starts with `edges.csv` and `people.csv`, and has caches of its own elsewhere.
 pub struct Folder(tempfile::TempDir, tempfile::TempDir);
 
