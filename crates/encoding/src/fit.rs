@@ -240,7 +240,7 @@ impl Candidate<'_> {
             kept = tally.commonest(1);
         }
         let terms = kept.iter().map(|(term, _)| (*term).to_owned()).collect();
-        let idf = |&(_, rows): &(&str, usize)| ((1 + filled) as f32 / (1 + rows) as f32).ln() + 1.0;
+        let idf = |&(_, rows): &(&str, usize)| nettention_graph::idf(filled, rows);
         match wording {
             _ if kept.is_empty() => KEYS,
             Wording::Text => Ok(Rule::Text { words: terms, idf: kept.iter().map(idf).collect() }),

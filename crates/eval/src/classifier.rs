@@ -35,6 +35,9 @@ pub struct Classifier {
 
 impl Classifier {
     /// Learns from one label per row. With a single class, it predicts that class.
+    ///
+    /// # Errors
+    /// If there is not one label a row, a row is not finite, or there are no rows or over [`MAX_CLASSES`] classes.
     pub fn fit(vectors: ArrayView2<f32>, labels: &[usize]) -> Result<Self, Error> {
         one_label_a_row(labels.len(), vectors.nrows())?;
         at_least(1, labels.len(), "labelled node")?;
@@ -56,11 +59,17 @@ impl Classifier {
     }
 
     /// The likeliest label of each row.
+    ///
+    /// # Errors
+    /// If the rows have another width than those that it was fitted on, or are not finite.
     pub fn predict(&self, vectors: ArrayView2<f32>) -> Result<Vec<usize>, Error> {
         Ok(self.likeliest(self.log_odds(vectors)?.view()))
     }
 
     /// `[rows, classes]`: each class's own probability, scaled so that a row sums to 1.
+    ///
+    /// # Errors
+    /// If the rows have another width than those that it was fitted on, or are not finite.
     pub fn probabilities(&self, vectors: ArrayView2<f32>) -> Result<Array2<f32>, Error> {
         let mut probabilities = self.log_odds(vectors)?;
         for mut row in probabilities.rows_mut() {

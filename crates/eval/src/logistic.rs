@@ -36,11 +36,17 @@ pub struct Logistic {
 impl Logistic {
     /// Fits the rows of `features` as they are, so give them like scales. `c` is the inverse of the penalty.
     /// Both kinds of target must occur.
+    ///
+    /// # Errors
+    /// If there is not one target a row, a row is not finite, `c` is not positive, or one kind of target is absent.
     pub fn fit(features: ArrayView2<f32>, targets: &[bool], c: f64) -> Result<Self, Error> {
         Ok(Self::fit_each(features, ArrayView1::from(targets).insert_axis(Axis(1)), c)?.remove(0))
     }
 
     /// [`Self::fit`] for each column of `targets`, which is much faster than one at a time.
+    ///
+    /// # Errors
+    /// Those of [`Self::fit`].
     pub fn fit_each(
         features: ArrayView2<f32>,
         targets: ArrayView2<bool>,
@@ -74,6 +80,9 @@ impl Logistic {
     }
 
     /// The log-odds of `true` for each row. They rank better than probabilities, which round to 1.
+    ///
+    /// # Errors
+    /// If the rows have another width than those that it was fitted on, or are not finite.
     pub fn log_odds(&self, features: ArrayView2<f32>) -> Result<Array1<f32>, Error> {
         if features.ncols() != self.weights.len() {
             return Err(Error::Width { expected: self.weights.len(), found: features.ncols() });
@@ -82,6 +91,9 @@ impl Logistic {
     }
 
     /// The probability of `true` for each row.
+    ///
+    /// # Errors
+    /// If the rows have another width than those that it was fitted on, or are not finite.
     pub fn probabilities(&self, features: ArrayView2<f32>) -> Result<Array1<f32>, Error> {
         Ok(self.log_odds(features)?.mapv_into(|margin| sigmoid(f64::from(margin)) as f32))
     }

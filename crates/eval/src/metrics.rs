@@ -38,6 +38,9 @@ pub struct Ranking {
 }
 
 /// Micro-F1 and Macro-F1 of `guesses`.
+///
+/// # Errors
+/// If the two are empty or differ in length.
 pub fn f1(truth: &[usize], guesses: &[usize]) -> Result<F1, Error> {
     check(truth, guesses)?;
     Ok(f1_of_sets(truth.chunks(1).zip(guesses.chunks(1))))
@@ -59,6 +62,9 @@ pub(crate) fn f1_of_sets<'a>(nodes: impl Iterator<Item = (&'a [usize], &'a [usiz
 }
 
 /// AUC and AP, where a higher score should mean a positive.
+///
+/// # Errors
+/// If a side is empty, or a score is NaN.
 pub fn ranking(positives: &[f64], negatives: &[f64]) -> Result<Ranking, Error> {
     at_least(1, positives.len(), "positive example")?;
     at_least(1, negatives.len(), "negative example")?;
@@ -79,6 +85,9 @@ pub fn ranking(positives: &[f64], negatives: &[f64]) -> Result<Ranking, Error> {
 }
 
 /// The mutual information of two partitions over the arithmetic mean of their entropies.
+///
+/// # Errors
+/// If the two are empty or differ in length.
 pub fn nmi(truth: &[usize], clusters: &[usize]) -> Result<f64, Error> {
     check(truth, clusters)?;
     let total = entropy(counts(truth.iter())) + entropy(counts(clusters.iter()));

@@ -76,6 +76,9 @@ pub(crate) fn mean_of_trials(
 }
 
 /// The NMI that random clusters of the classes' sizes have with the labels, as the mean of [`TRIALS`] draws.
+///
+/// # Errors
+/// If no node has a label.
 pub fn chance_nmi(labels: &[Option<usize>], seed: u64) -> Result<f64, Error> {
     let mut labels: Vec<usize> = labels.iter().flatten().copied().collect();
     labels.shuffle(&mut stream(seed, "chance nodes", 0));
@@ -98,6 +101,9 @@ pub fn split(count: usize, share: f64, seed: u64, trial: usize) -> (Vec<usize>, 
 }
 
 /// The labelled rows as a linfa data set, in the double precision that its solvers need.
+///
+/// # Errors
+/// If there is not one label a row, or a labelled row is not finite.
 pub fn dataset(
     vectors: ArrayView2<f32>,
     labels: &[Option<usize>],

@@ -16,7 +16,7 @@ mod split;
 mod vectors;
 mod walk;
 
-pub use attributes::{Attributes, Field, FieldKind};
+pub use attributes::{Attributes, Field, FieldKind, idf};
 pub use builder::{EdgeCounts, GraphBuilder};
 pub use edge_table::{Edge, MOST_EDGE_TYPES, Repeats};
 pub use error::Error;

@@ -14,6 +14,9 @@ pub fn nearest(vectors: ArrayView2<f32>, node: u32, count: usize) -> Result<Vec<
 }
 
 /// [`nearest`] to the mean direction of several `nodes`, without them, and among the rows that are `allowed`.
+///
+/// # Errors
+/// Those of [`nearest`].
 pub fn nearest_among(
     vectors: ArrayView2<f32>,
     nodes: &[u32],

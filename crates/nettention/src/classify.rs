@@ -41,6 +41,18 @@ impl Classification {
 }
 
 /// Embeds the network, without its labels, and guesses the blank ones from the known ones.
+///
+/// ```
+/// use nettention::{Embedder, Network, ReadOptions, classify};
+///
+/// let cora = Network::load("cora", &ReadOptions::default())?;
+/// let filled = classify(&cora, &Embedder::new("smoothed").dim(16), None)?;
+/// assert!(filled.score.accuracy > filled.score.commonest);
+/// # Ok::<(), nettention::Error>(())
+/// ```
+///
+/// # Errors
+/// [`Error::NoLabels`]; labels too few to learn from; and those of [`Embedder::fit_with`].
 pub fn classify(
     network: &Network,
     embedder: &Embedder,
@@ -56,6 +68,9 @@ pub fn classify(
 /// [`classify`] from ready-made vectors, one for every node, matched by id. `seed` draws the folds.
 ///
 /// The score is inflated if the labels were among the attributes of those vectors.
+///
+/// # Errors
+/// [`Error::Unmatched`] if a node has no vector, and those of [`classify`].
 pub fn classify_vectors(
     network: &Network,
     vectors: &Vectors,

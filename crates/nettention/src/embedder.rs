@@ -70,11 +70,17 @@ impl Embedder {
 
     /// Every setting of the method with its value, defaults included. It refuses what `fit` would refuse
     /// whatever the network.
+    ///
+    /// # Errors
+    /// [`Error::Method`] for a wrong name, setting or width.
     pub fn checked_settings(&self) -> Result<Settings, Error> {
         Ok(self.configured()?.settings())
     }
 
     /// Refuses a method that cannot place new nodes, and so leaves [`Embedding::model`] empty.
+    ///
+    /// # Errors
+    /// [`Error::NoModel`], which lists the methods that can; and those of [`Self::checked_settings`].
     pub fn check_saves_model(&self) -> Result<(), Error> {
         if self.configured()?.places_new_nodes() {
             return Ok(());

@@ -6,6 +6,14 @@ const MOST_THREADS: usize = 1024;
 const GIB: f64 = (1u64 << 30) as f64;
 
 /// Runs `work` on a pool of `threads` threads, or on the current pool (one thread a core) for `None`.
+///
+/// ```
+/// assert_eq!(nettention::with_threads(Some(3), rayon::current_num_threads)?, 3);
+/// # Ok::<(), nettention::Error>(())
+/// ```
+///
+/// # Errors
+/// If `threads` is not from 1 to 1,024, or the system cannot start them.
 pub fn with_threads<T: Send>(threads: Option<usize>, work: impl FnOnce() -> T + Send) -> Result<T, Error> {
     if threads.is_none() { Ok(work()) } else { with_own_threads(threads, work) }
 }

@@ -25,6 +25,9 @@ pub fn similar<'a>(vectors: &'a Vectors, id: &str, top: usize) -> Result<Vec<(&'
 /// [`similar`] for the mean direction of several nodes, and perhaps only among those of one `kind`.
 ///
 /// A node's kind is the one that it has in `graph`, or without a graph the start of its id `KIND:ID`.
+///
+/// # Errors
+/// [`Error::NoKind`], and those of [`similar`].
 pub fn similar_to_all<'a>(
     vectors: &'a Vectors,
     ids: &[impl AsRef<str>],
@@ -37,6 +40,9 @@ pub fn similar_to_all<'a>(
 }
 
 /// [`similar_to_all`] for a vector of the same space, such as [`Model::vector_of_phrase`](crate::Model).
+///
+/// # Errors
+/// [`Error::NoKind`], or if the vector has another width or no direction.
 pub fn similar_to_vector<'a>(
     vectors: &'a Vectors,
     vector: &[f32],
@@ -72,11 +78,17 @@ fn of_kind<'a>(
 
 impl Network {
     /// The index of the node called `id`. The error for an unknown id names the likeliest ones that were meant.
+    ///
+    /// # Errors
+    /// If there is no such node.
     pub fn node(&self, id: &str) -> Result<u32, Error> {
         Ok(self.graph().ids().find(id)?)
     }
 
     /// The nodes of `vectors` without edges, joined with the node tables of `options`.
+    ///
+    /// # Errors
+    /// Those of [`Network::load`] for the node tables.
     pub fn of_vectors(vectors: &Vectors, options: &ReadOptions) -> Result<Self, Error> {
         let mut graph = GraphInMemory::default();
         (graph.nodes, graph.kind_names) = (vectors.ids().clone(), vectors.ids().prefixes());

@@ -1,7 +1,7 @@
 //! TF-IDF weights.
 
 use ndarray::Array2;
-use nettention_graph::{Attributes, FieldKind, Sparse};
+use nettention_graph::{Attributes, FieldKind, Sparse, idf};
 use nettention_store::{Damaged, Stored};
 
 use crate::sparse::unit_rows;
@@ -46,7 +46,7 @@ impl Weighting {
         let weight = |(_, column): (usize, usize)| match (is_raw[column], counts && !signed) {
             (false, _) => 0.0,
             (true, false) => 1.0,
-            (true, true) => ((1 + matrix.rows()) as f32 / (1 + frequency[column]) as f32).ln() + 1.0,
+            (true, true) => idf(matrix.rows(), frequency[column] as usize),
         };
         Self { raw_weights: Array2::from_shape_fn((1, matrix.cols()), weight), damped: damped && !signed }
     }

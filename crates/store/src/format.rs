@@ -212,6 +212,9 @@ impl Format {
 }
 
 /// The bytes of a file, or only its first few if it is no safetensors file: it may be a huge one named by mistake.
+///
+/// # Errors
+/// [`Error::File`] if the system refuses.
 pub fn read(path: &Path) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
     let outcome = File::open(path).and_then(|mut file| {
@@ -222,6 +225,9 @@ pub fn read(path: &Path) -> Result<Vec<u8>, Error> {
 }
 
 /// Writes the bytes of a file, whole or not at all.
+///
+/// # Errors
+/// [`Error::File`] if the system refuses; an earlier file then stays.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     nettention_system::write_whole(path, |file| file.write_all(bytes))
         .map_err(|reason| Error::File { path: path.into(), reason })

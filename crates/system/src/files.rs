@@ -33,12 +33,18 @@ pub fn remove_unfinished() {
 }
 
 /// Refuses a path that [`write_whole`] could not write, before the work that would fill it.
+///
+/// # Errors
+/// If it names a folder or a read-only file, or if its folder is absent or takes no new file.
 pub fn check_writable(path: &Path) -> io::Result<()> {
     if is_device(path) { Ok(()) } else { temporary_beside(&destination(path)).map(drop) }
 }
 
 /// Lets `fill` write a temporary file, which then takes the place of `path`. On any failure the old file stays,
 /// and after a power cut the old or the new one is whole. A link stays a link, and a pipe or a device is written directly.
+///
+/// # Errors
+/// Those of `fill`, of [`check_writable`] and of the disk.
 pub fn write_whole(
     path: &Path,
     fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
@@ -68,6 +74,9 @@ pub fn write_whole(
 
 /// Runs `writes`, and only if it succeeds renames the files that it wrote through [`write_whole`] on this thread.
 /// So files that belong together are all new or all old.
+///
+/// # Errors
+/// Those of `writes`, and of a rename. The crate's page has an example.
 pub fn together<T, E: From<io::Error>>(writes: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
     /// Ends the waiting on every way out, a panic included.
     struct Scope;

@@ -28,6 +28,9 @@ pub struct Input<'a> {
 
 impl<'a> Input<'a> {
     /// Reads a file or a pipe.
+    ///
+    /// # Errors
+    /// If the system refuses, and those of [`Self::new`].
     pub fn open(path: &Path) -> Result<Self> {
         let (name, system) = (path.display().to_string(), |reason| Error::system(path, reason));
         let check =
@@ -44,6 +47,9 @@ impl<'a> Input<'a> {
     }
 
     /// The content of a file called `name`.
+    ///
+    /// # Errors
+    /// If it is gzipped and damaged, or unpacks past the limit.
     pub fn new(name: &str, mut bytes: Cow<'a, [u8]>) -> Result<Self> {
         let packed = bytes.starts_with(&GZIP).then_some(bytes.len());
         if packed.is_some() {
@@ -69,11 +75,17 @@ impl<'a> Input<'a> {
     }
 
     /// UTF-8, or what a byte-order mark or the options say.
+    ///
+    /// # Errors
+    /// If the encoding is unknown, and those of [`Self::decoded`].
     pub fn text(&self, options: &Options) -> Result<Cow<'_, str>> {
         self.decoded(text_encoding(options)?)
     }
 
     /// The text in `encoding`, or in what a byte-order mark says.
+    ///
+    /// # Errors
+    /// If the bytes are no text in it; the error names the line.
     pub fn decoded(&self, encoding: &'static Encoding) -> Result<Cow<'_, str>> {
         let (text, encoding, malformed) = encoding.decode(&self.bytes);
         let (at, problem) = match memchr::memchr(0, text.as_bytes()) {

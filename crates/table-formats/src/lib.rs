@@ -57,6 +57,9 @@ pub fn read(path: &Path, options: &Options) -> Result<StatedTable> {
 }
 
 /// Like [`read`], for bytes, and with what the caller knows of them.
+///
+/// # Errors
+/// Those of [`read`].
 pub fn read_input(input: &Input, clues: &dyn Clues, options: &Options) -> Result<StatedTable> {
     let read = |format| match format {
         Format::Text => text::table(&input.text(options)?, clues, options),

@@ -7,6 +7,9 @@ use std::path::{Path, PathBuf};
 use crate::{Error, Result};
 
 /// Refuses a path that cannot be written or that is one of `inputs`, before the work that would fill it.
+///
+/// # Errors
+/// The refusal, which names the file.
 pub fn check_output(path: &Path, inputs: &[PathBuf]) -> Result<()> {
     if let Ok(place) = path.canonicalize()
         && inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == place))
@@ -17,6 +20,9 @@ pub fn check_output(path: &Path, inputs: &[PathBuf]) -> Result<()> {
 }
 
 /// Lets `fill` write a temporary file, which then takes the place of `path`. On any failure the old file stays.
+///
+/// # Errors
+/// Those of `fill` and of the system, with the name of the file.
 pub fn write_whole(path: &Path, fill: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<()>) -> Result<()> {
     write_seekable(path, |file| fill(file))
 }

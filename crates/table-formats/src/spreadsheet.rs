@@ -37,6 +37,9 @@ pub fn push_cell(line: &mut Vec<u8>, cell: &str, separator: u8) {
 
 /// Writes a header and rows as delimited text. A cell that a spreadsheet would run as a formula gets an apostrophe
 /// in front, which this crate's readers remove; plain numbers such as `-5` are left alone.
+///
+/// # Errors
+/// Those of `out`.
 pub fn write_rows(
     mut out: impl Write,
     separator: u8,
@@ -59,6 +62,9 @@ fn spell_row(line: &mut Vec<u8>, cells: impl IntoIterator<Item = impl AsRef<str>
 }
 
 /// [`write_rows`] into a file, whole or not at all: with tabs if its name ends in `.tsv`, and else with commas.
+///
+/// # Errors
+/// If the file cannot be written; an earlier one then stays.
 pub fn write_table(
     path: &Path,
     header: &[&str],

@@ -7,6 +7,9 @@ use crate::{Column, Error, SparseRows, Table};
 
 impl Table {
     /// The rows of all `parts`, which have the first one's columns in its order.
+    ///
+    /// # Errors
+    /// If a column holds lists in one part and cells in another, or matrices of two widths.
     pub fn stack(parts: &[&Self]) -> Result<Self, Error> {
         let Some(first) = parts.first() else { return Ok(Self::default()) };
         let column = |(at, column): (usize, &Column)| {

@@ -11,6 +11,9 @@ pub struct Cells {
 
 impl Cells {
     /// Appends a cell.
+    ///
+    /// # Errors
+    /// If it has another length.
     #[inline]
     pub fn push(&mut self, cell: &str) {
         self.text.push_str(cell);
@@ -93,6 +96,9 @@ impl Column {
     }
 
     /// Feature lists: a raw matrix whose columns are known by `names`.
+    ///
+    /// # Errors
+    /// If there is not one name for each column of the matrix.
     pub fn features(name: impl Into<String>, names: Vec<String>, matrix: Sparse) -> Result<Self, Error> {
         if names.len() != matrix.cols() {
             return Err(Error::Names { names: names.len(), columns: matrix.cols() });
@@ -235,6 +241,9 @@ impl Table {
     ///
     /// # Panics
     /// If there is no such position.
+    ///
+    /// # Errors
+    /// If it has another length.
     pub fn replace(&mut self, position: usize, column: Column) -> Result<(), Error> {
         self.check_length(&column).map(|()| self.columns[position] = column)
     }

@@ -58,6 +58,9 @@ const SOLVER: Solver = by_lapack;
 const SOLVER: Solver = by_faer;
 
 /// All eigenpairs of the symmetric part of a small square matrix, solved in `f64`.
+///
+/// # Errors
+/// If a value is not finite.
 pub fn eigen(matrix: ArrayView2<f32>) -> Result<Spectrum, EigenError> {
     eigen_by(SOLVER, matrix)
 }
@@ -97,6 +100,9 @@ fn orthonormal(tall: ArrayView2<f32>) -> Result<Array2<f32>, EigenError> {
 /// `apply` multiplies the operator by a block of columns, and is called `iterations + 1` times. The pairs are those
 /// of largest magnitude, so shift an operator that has large negative eigenvalues. There are fewer than `count`
 /// if the rank is lower.
+///
+/// # Errors
+/// If a value is not finite.
 pub fn leading_eigen(
     size: usize,
     count: usize,
@@ -123,6 +129,9 @@ pub fn leading_eigen(
 /// projection of its rows. There are fewer than `count` if the rank is lower.
 ///
 /// It is exact for a narrow matrix, and randomised with four power iterations otherwise.
+///
+/// # Errors
+/// If a value is not finite.
 pub fn truncated_svd(matrix: &Sparse, count: usize, seed: u64) -> Result<Spectrum, EigenError> {
     let (columns, transposed) = (matrix.cols(), matrix.transpose_view().to_csr());
     let squared = if columns <= 2 * count + 20 {

@@ -170,6 +170,9 @@ impl<'a> Loop<'a> {
 
     /// [`minimise`](Self::minimise) that ends once `is_over` says so. After each step that is given the weights,
     /// the steps so far and the step's loss: it is the place to validate, and to keep the best weights.
+    ///
+    /// # Errors
+    /// Those of [`minimise`](Self::minimise).
     pub fn minimise_until(
         &self,
         params: &mut Params,

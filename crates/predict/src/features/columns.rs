@@ -157,7 +157,7 @@ impl Rule {
             return Ok((Self::Kept { columns, scaling: None }, is_cut));
         }
         let are_counts = is_block && matrix.data().iter().all(|value| *value >= 0.0 && value.fract() == 0.0);
-        let rarity = |&holders: &u32| ((1 + matrix.rows()) as f32 / (1 + holders) as f32).ln() + 1.0;
+        let rarity = |&holders: &u32| nettention_graph::idf(matrix.rows(), holders as usize);
         let rarity: Vec<f32> = holders.iter().filter(|_| are_counts).map(rarity).collect();
         let rows = thinned(&Vec::from_iter(0..matrix.rows()), MOST_ROWS_FOR_COMPONENTS);
         let row = |&row: &usize| {

@@ -2,8 +2,8 @@
 
 use ndarray::{Array2, s};
 use nettention_projection::dense::mean_row;
+use nettention_projection::principal_axes;
 use nettention_tensor::kernel::product;
-use nettention_tensor::linalg::eigen;
 
 use crate::nettention::constants::surroundings::*;
 use crate::{Error, Stored};
@@ -35,10 +35,10 @@ impl Reduction {
         scaling.row_mut(2).fill(CLIP);
         let mut reduction = Self { scaling, ..Self::empty() };
         let scaled = reduction.scaled(features);
-        let axes = eigen((product(scaled.t(), scaled.view()) / scaled.nrows() as f32).view())?;
+        let axes = principal_axes(scaled.view())?;
         let columns = most_columns.min(axes.values.len());
-        let spreads = axes.values.slice(s![..columns]).mapv(|value| value.max(0.0).sqrt());
-        let factors = spreads.mapv(|spread| (spread + FLOOR * spreads[0].max(1.0)).sqrt().recip());
+        let spreads = axes.values.slice(s![..columns]).mapv(|value| (value / scaled.nrows() as f32).max(0.0).sqrt());
+ let factors = spreads.mapv(|spread| (spread + FLOOR * spreads[0].max(1.0)).sqrt().recip());
         // Where all nodes are alike, the length stays near zero.
         let length = (&spreads * &factors).pow2().sum().sqrt().max(1.0);
         let basis = &axes.vectors.slice(s![.., ..columns]) * &(factors / length);
