@@ -41,7 +41,8 @@ fn no_crate_depends_on_what_it_must_not_know() {
     };
     for (at, (layer, crates, rules)) in rows.iter().enumerate() {
         let later = rows[at..].iter().filter(|row| row.0 != *layer).flat_map(|row| row.1.clone());
-        let barred = Vec::from_iter(rules.split(", ").filter(|name| !name.is_empty()).flat_map(members).chain(later));
+        let barred =
+            Vec::from_iter(rules.split(", ").filter(|name| !name.is_empty()).flat_map(members).chain(later));
         let mut ways = Vec::from_iter(crates.iter().map(|name| vec![*name]));
         let mut seen = BTreeSet::new();
         while let Some(way) = ways.pop() {

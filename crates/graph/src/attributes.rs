@@ -106,7 +106,6 @@ impl Attributes {
     }
 }
 
-
 /// The inverse document frequency of an attribute that `holders` of `rows` have, smoothed as in scikit-learn.
 pub fn idf(rows: usize, holders: usize) -> f32 {
     ((1 + rows) as f32 / (1 + holders) as f32).ln() + 1.0

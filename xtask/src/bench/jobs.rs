@@ -25,8 +25,6 @@ const STEPS: usize = 100;
 const SIZES: &str = "--dim 300 --set batch=128 --set walk_length=10 --set critic_steps=5 --set attention=true \
                      --set adversarial_weight=1";
 
-
-
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
@@ -112,8 +110,7 @@ type Turn = [Side; 2];
 
 pub fn run(args: &Args, repeats: u64) -> Result<()> {
     let scratch = tempfile::tempdir()?;
-    let bench =
-        Bench { args, program: args.ours.program()?, scratch: scratch.path(), repeats };
+    let bench = Bench { args, program: args.ours.program()?, scratch: scratch.path(), repeats };
     let mut table =
         Table::new(["Job", "Peer", "Runs", "Seconds", "Peak MiB", "Micro-F1", "Ratio", "Target", "Met"]);
     let mut failed = 0;
@@ -134,8 +131,11 @@ pub fn run(args: &Args, repeats: u64) -> Result<()> {
             "{}\nOurs / the peer's, on {} threads: our whole process against the peer's fit alone. {} \
              Micro-F1 is the mean over the runs and the three training shares.\n",
             table.markdown(),
-args.ours.threads, Spread::legend(repeats as usize)),)?;
- ensure!(failed == 0, "{failed} jobs failed");
+            args.ours.threads,
+            Spread::legend(repeats as usize)
+        ),
+    )?;
+    ensure!(failed == 0, "{failed} jobs failed");
     Ok(())
 }
 
@@ -243,10 +243,10 @@ impl Bench<'_> {
 
     /// A peer prints the seconds of its work last.
     fn take_turns(&self, ours: &Command, theirs: &Command) -> Result<(Turn, [Usage; 2])> {
-let usages = [measure(ours, self.args.ours.threads)?, measure(theirs, self.args.ours.threads)?];
+        let usages = [measure(ours, self.args.ours.threads)?, measure(theirs, self.args.ours.threads)?];
         let seconds = [usages[0].seconds, *usages[1].printed.last().context("the peer printed no time")?];
         let side = |at: usize| Side {
-seconds: seconds[at],
+            seconds: seconds[at],
             peak_bytes: Some(usages[at].peak_bytes),
             micro_f1: None,
         };

@@ -91,8 +91,11 @@ impl Limits {
         let mut checks = Table::new(["Check", "Target", "Measured", "Met"]);
         for (at, &Check { ref name, limit, is_upper, .. }) in turns[0].checks.iter().enumerate() {
             let measured = Spread::from_iter(turns.iter().map(|turn| turn.checks[at].measured));
-            let (side, is_met) =
-                if is_upper { ("less", measured.median <= limit) } else { ("more", measured.median >= limit) };
+            let (side, is_met) = if is_upper {
+                ("less", measured.median <= limit)
+            } else {
+                ("more", measured.median >= limit)
+            };
             checks.push([name, &format!("{limit} or {side}"), &measured.to_string(), verdict(is_met)]);
         }
         let (runs, checks, note) = (runs.markdown(), checks.markdown(), &turns[0].note);

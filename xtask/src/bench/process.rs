@@ -77,6 +77,10 @@ impl FromIterator<f64> for Spread {
 impl fmt::Display for Spread {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let Self { median, least, most } = self;
-        if least == most { write!(out, "{median:.2}") } else { write!(out, "{median:.2} ({least:.2} to {most:.2})") }
+        if least == most {
+            write!(out, "{median:.2}")
+        } else {
+            write!(out, "{median:.2} ({least:.2} to {most:.2})")
+        }
     }
 }

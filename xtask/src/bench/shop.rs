@@ -31,7 +31,8 @@ pub fn folder(customers: u32) -> Result<PathBuf> {
     eprintln!("generating {}", folder.display());
     create_folder(&folder)?;
     let mut rng = stream(0, "shop", 0);
-    let dates = Vec::from_iter((OPENING..OPENING + DAYS).map(|day| Clock::Dates.format(f64::from(day) * DAY)));
+    let dates =
+        Vec::from_iter((OPENING..OPENING + DAYS).map(|day| Clock::Dates.format(f64::from(day) * DAY)));
     let prices = Vec::from_iter((0..customers.div_ceil(100)).map(|_| rng.gen_range(1.0..5.0_f64).exp()));
     let stays = Vec::from_iter((0..customers).map(|_| {
         let joined = rng.gen_range(0..DAYS * 3 / 4);

@@ -3,10 +3,12 @@
 use super::names::Name;
 use super::{Draft, Place};
 use crate::Values;
+use crate::keys::Ids;
 use crate::parsed::Parsed;
 
 /// Longer text is prose, and no id.
 const LONGEST_ID: usize = 100;
+const SMALL: i64 = 200;
 /// The ids on which an overlap is measured.
 const SAMPLE: usize = 1_000;
 /// Steps from an id to numbers near it. They are odd and even, and no round number.
@@ -117,7 +119,7 @@ impl Draft {
         }
         let share = |part: usize| part as f64 / tried.max(1) as f64;
         // The ends of a short run of numbers have no neighbours, which makes the run no rarer.
-        let is_small = ids.numbers().is_some_and(|numbers| numbers.iter().all(|number| number.abs() < 200));
+        let is_small = self.is_small(column);
         Overlap {
             tried,
             share: share(found),
@@ -134,9 +136,25 @@ impl Draft {
         keys.iter().filter(|&key| Some(key) <= most).count() * 2 >= keys.len()
     }
 
-    /// Whether a column holds most of its ids more than once.
-    pub(super) fn repeats(&self, column: Place) -> bool {
+    /// Whether a column holds most of a long key's numbers, and ends where it does.
+    pub(super) fn spans(&self, column: Place, key: Place) -> bool {
+        let (ids, keys) = (self.ids(column), self.ids(key));
+        let largest = |ids: &Ids| ids.numbers().and_then(|numbers| numbers.iter().max().copied());
+        let is_as_large = largest(ids)
+            .zip(largest(keys))
+            .is_some_and(|(own, key)| own.abs_diff(key) <= key.unsigned_abs() / 100);
+        keys.distinct() >= SMALL as usize && ids.distinct() * 2 >= keys.distinct() && is_as_large
+    }
+
+    /// The share of a column's ids that an earlier row has too.
+    pub(super) fn repeats(&self, column: Place) -> f64 {
         let ids = self.ids(column);
-        ids.distinct() * 10 < ids.codes.iter().filter(|&&code| code != crate::NONE).count() * 9
+        1.0 - ids.distinct() as f64
+            / ids.codes.iter().filter(|&&code| code != crate::NONE).count().max(1) as f64
+    }
+
+    /// Whether all of a column's ids are numbers such as counts and ranks also are.
+    pub(super) fn is_small(&self, column: Place) -> bool {
+        self.ids(column).numbers().is_some_and(|numbers| numbers.iter().all(|number| number.abs() < SMALL))
     }
 }

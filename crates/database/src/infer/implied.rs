@@ -13,6 +13,9 @@ use crate::NONE;
 const MANY: usize = 25;
 /// The share of the smaller column's ids that another must hold, where the names do not say that they are alike.
 const COMMON: f64 = 0.2;
+/// The share of repeats from which a column holds ids of other things than its rows. Under the name `id`, few suffice.
+const OFTEN: f64 = 0.1;
+const SOMETIMES: f64 = 0.01;
 
 pub(super) fn find(draft: &mut Draft) {
     let is_open = |place: &Place| {
@@ -70,7 +73,7 @@ fn membership(draft: &Draft, place: Place) -> Option<(Place, Option<&'static str
     if !(is_paired || is_named || is_code()) || ids.distinct() < 2 || counts_within(draft, place).is_some() {
         return None;
     }
-    let (is_many, repeats) = (ids.distinct() >= MANY, draft.repeats(place));
+    let (is_many, repeats) = (ids.distinct() >= MANY, draft.repeats(place) > OFTEN);
     let is_key = plan
         .candidates
         .iter()
@@ -82,6 +85,13 @@ fn membership(draft: &Draft, place: Place) -> Option<(Place, Option<&'static str
         !plan.columns.iter().any(is_marked_twin)
             && (name.mark > Mark::None || name.noun.len() == 1 && !name.has(Words("stock order")))
     };
+    // `user_email` beside `user_id`, but not `user_session`.
+    let is_twin = |column: usize| {
+        let other = &plan.columns[column].name;
+        other.mark == Mark::Strong
+            && other.noun.first() == name.noun.first()
+            && ids.distinct() * 10 <= draft.ids(Place { column, ..place }).distinct() * 11
+    };
     let reason = match name.mark {
         _ if is_paired
             && (is_many || name.mark > Mark::None || name.kind.is_empty() && ids.distinct() > 2) =>
@@ -89,16 +99,10 @@ fn membership(draft: &Draft, place: Place) -> Option<(Place, Option<&'static str
             "by its name"
         }
         _ if is_key => return Some((place, None)),
-        Mark::Strong if repeats => "by its name",
+        Mark::Strong if draft.repeats(place) > SOMETIMES => "by its name",
         _ if is_entity && repeats => "by its name",
-        Mark::Weak if repeats && is_many && !name.noun.is_empty() => "by its name",
-        _ if repeats
-            && ids.distinct() >= 2 * MANY
-            && is_code()
-            && !plan.columns.iter().any(|other| {
-                other.name.mark == Mark::Strong && other.name.noun.first() == name.noun.first()
-            }) =>
-        {
+        Mark::Weak if repeats && is_many && !name.noun.is_empty() && !draft.is_small(place) => "by its name",
+        _ if repeats && ids.distinct() >= 2 * MANY && is_code() && !(0..plan.columns.len()).any(is_twin) => {
             "its values are codes that repeat"
         }
         _ => return Some((place, None)),
@@ -109,15 +113,15 @@ fn membership(draft: &Draft, place: Place) -> Option<(Place, Option<&'static str
 /// The column within whose ids this one counts 1, 2, 3, as the lines of an order do.
 pub(super) fn counts_within(draft: &Draft, place: Place) -> Option<usize> {
     let (plan, profile) = (&draft.plans[place.table], draft.profile(place));
-    let is_counter =
-        profile.name.mark == Mark::Weak || profile.name.has(Words("line seq sequence sequential position"));
+    let is_counter = profile.name.mark == Mark::Weak
+        || profile.name.has(Words("line seq sequence sequential position pos ordering"));
     if profile.form != Form::Whole || !is_counter && !is_named_after_table(draft, place) {
         return None;
     }
     let ids = draft.ids(place);
     let numbers = ids.numbers()?;
     let (least, most) = (*numbers.iter().min()?, *numbers.iter().max()?);
-    if !(0..=1).contains(&least) || most as usize > 2 * numbers.len() || !draft.repeats(place) {
+    if !(0..=1).contains(&least) || most as usize > 2 * numbers.len() || draft.repeats(place) <= SOMETIMES {
         return None;
     }
     let counts_in = |&column: &usize| {

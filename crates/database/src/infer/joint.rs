@@ -29,11 +29,25 @@ pub(super) fn find(draft: &mut Draft) {
             let parts = parts(draft, parent)
                 .into_iter()
                 .filter(|&column| draft.plans[parent].time.value != Some(column));
-            if let Some(key) = unique(draft, parent, &Vec::from_iter(parts), 0) {
+            if let Some(key) =
+                unique(draft, parent, &Vec::from_iter(parts), 0).or_else(|| series(draft, parent))
+            {
                 draft.plans[parent].key = Decision::new(key, UNIQUE);
             }
         }
     }
+}
+
+/// A table's one reference and its time, if it has one row for each where chance would give several.
+fn series(draft: &Draft, table: usize) -> Option<Vec<usize>> {
+    let plan = &draft.plans[table];
+    let ([Arrow { columns, .. }], Some(time)) = (&plan.arrows[..], plan.time.value) else { return None };
+    let mut key = [columns, &[time][..]].concat();
+    let kinds: f64 = key.iter().map(|&column| draft.tables[table].ids(column).distinct() as f64).product();
+    let repeats_by_chance = (draft.rows(table) as f64).powi(2) / 2.0 / kinds;
+    key.sort_unstable();
+    key.dedup();
+    unique(draft, table, &key, 0).filter(|_| repeats_by_chance >= 5.0)
 }
 
 /// The columns that may be part of a key.
@@ -95,6 +109,7 @@ fn namesake(draft: &Draft, child: usize, parent: Place) -> Option<usize> {
     let (plan, profile) = (&draft.plans[child], draft.profile(parent));
     let is_same = |other: &super::Profile| {
         other.name.words == profile.name.words
+            && !profile.name.is_nameless
             && (other.form == profile.form || other.may_hold_ids() && profile.may_hold_ids())
     };
     let named = plan
@@ -128,7 +143,8 @@ fn refer(draft: &mut Draft, child: usize, parent: usize) {
                 && shared.contains(time)
                 && draft.tables[parent].ids(*time).distinct() == rows
         };
-        let has_ids = shared.iter().any(|&column| plan.refers(column) || plan.time.value == Some(column));
+        let has_ids = shared.iter().any(|&column| plan.refers(column) || plan.time.value == Some(column))
+            || shared.iter().filter(|&&column| plan.columns[column].name.mark > Mark::None).count() > 1;
         match plan.time.value.filter(is_daily) {
             Some(time) => vec![time],
             None if has_ids => unique(draft, parent, &shared, rows / 1_000).unwrap_or_default(),

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use rayon::prelude::*;
 
 use super::columns::Form;
-use super::names::{Mark, Sense, Words};
+use super::names::{Mark, Name, Sense, Words};
 use super::{Decision, Draft, Place, Target};
 
 /// The first rows, in which a column must have few repeats to be looked at further.
@@ -50,7 +50,9 @@ pub(super) fn find_candidates(draft: &mut Draft) {
 /// Whether a column is named after its table, as `customer_id` of `customers` is.
 pub(super) fn is_named_after_table(draft: &Draft, place: Place) -> bool {
     let (name, table) = (&draft.profile(place).name, &draft.plans[place.table].name);
-    let names_other = || draft.plans.iter().any(|other| name.is_about(&other.name));
+    // `emp_no` in `dept_emp` is that of `employees`.
+    let is_other = |other: &Name| !other.is_about(table) && (name.is_about(other) || name.abbreviates(other));
+    let names_other = || draft.plans.iter().any(|other| is_other(&other.name));
     name.is_about(table)
         || (name.abbreviates(table) || table.qualifies(name) || table.abbreviates(name)) && !names_other()
 }
@@ -62,6 +64,7 @@ fn is_row_number(draft: &Draft, place: Place) -> bool {
     let rises = |numbers: &[i64]| numbers.len() == rows && numbers.is_sorted();
     place.column == 0
         && is_named
+        && !profile.name.is_nameless
         && profile.form == Form::Whole
         && draft.ids(place).numbers().is_some_and(rises)
 }
@@ -84,7 +87,7 @@ fn claim(draft: &Draft, place: Place) -> Option<Claim> {
     let claim = match name.mark {
         Mark::Strong if name.noun.is_empty() => Claim::Own,
         mark if (mark > Mark::None || is_first) && is_named_after_table(draft, place) => Claim::Own,
-        _ if name.is_relative || is_end() => return None,
+        _ if name.is_relative && !is_first || is_end() => return None,
         _ if is_first => Claim::First,
         Mark::None => Claim::None,
         _ if is_row_number(draft, place) => Claim::None,

@@ -10,18 +10,27 @@ impl Words {
     pub fn has(self, word: &str) -> bool {
         self.0.split(' ').any(|known| known == word)
     }
+
+    /// Whether one of the words has this [`stem`].
+    pub fn has_stem(self, wanted: &str) -> bool {
+        let start = &wanted[..wanted.floor_char_boundary(2)];
+        self.0.split(' ').any(|known| known.starts_with(start) && stem(known) == wanted)
+    }
 }
 
 const STRONG_MARKS: Words = Words("id ids key uuid guid uid pk fk sk identifier");
 const WEAK_MARKS: Words = Words("no nr num number nummer numero code codigo cd ref reference idx index hash");
 /// Each is a mark, and says of what.
-const NAMED_IDS: [(&str, &str); 9] = [
+const NAMED_IDS: [(&str, &str); 12] = [
     ("uid", "user"),
     ("iid", "item"),
     ("pid", "pid"),
     ("cid", "cid"),
     ("sku", "product"),
     ("asin", "product"),
+    ("upc", "product"),
+    ("ean", "product"),
+    ("gtin", "product"),
     ("isbn", "book"),
     ("iban", "account"),
     ("msisdn", "subscriber"),
@@ -36,7 +45,8 @@ const WHOLE_WORDS: Words = Words(
 );
 /// They say how a table is kept, and not what its rows are.
 const TABLE_AFFIXES: Words = Words(
-    "tbl tb table dim dimension fact fct dataset data df raw stg export master info list clean cleaned public dbo csv",
+    "tbl tb table dim dimension fact fct dataset data df raw stg export master info list clean cleaned public dbo csv \
+     desc lookup lkp meta metadata",
 );
 const MEASURES: Words = Words(
     "count cnt total sum avg average mean max min n of per days since rate ratio amount qty quantity share pct percent \
@@ -132,12 +142,7 @@ impl Sense {
             (CATEGORIES, Self::Category),
         ];
         let stem = stem(word);
-        let has = |list: &Words| {
-            list.0.split(' ').any(|known| {
-                known.starts_with(&stem[..stem.floor_char_boundary(2)]) && self::stem(known) == stem
-            })
-        };
-        lists.iter().find(|pair| has(&pair.0)).map_or(Self::Unknown, |pair| pair.1)
+        lists.iter().find(|pair| pair.0.has_stem(&stem)).map_or(Self::Unknown, |pair| pair.1)
     }
 
     pub fn is_entity(self) -> bool {
@@ -172,12 +177,20 @@ pub(super) struct Name {
     pub is_measure: bool,
     /// Whether it names another row of its own table, as `parent_id` and `ReportsTo` do.
     pub is_relative: bool,
+    /// Whether its table has no header, so that it is only a position. It then has no words.
+    pub is_nameless: bool,
 }
 
 impl Name {
     /// The names of a table's columns. A prefix that all of them have, as in `o_orderkey`, says nothing.
     pub fn of_columns<'a>(names: impl Iterator<Item = &'a str>) -> Vec<Self> {
         let mut names = Vec::from_iter(names.map(split));
+        if names
+            .iter()
+            .all(|words| matches!(&words[..], [word, at] if word == "column" && at.parse::<u32>().is_ok()))
+        {
+            return vec![Self { is_nameless: true, ..Self::default() }; names.len()];
+        }
         if names.len() > 2
             && names.iter().all(|words| {
                 words.len() > 1
@@ -233,6 +246,9 @@ impl Name {
         let is_plural =
             head.ends_with('s') && !head.ends_with("ss") && !head.ends_with("us") && !RELATIVES.has(head);
         let is_by = about.len() > 1 && about.last() == Some(&"by") || about == ["assigned", "to"];
+        // `days_id_publish` and `num_user_ids`, but not `rate_id`.
+        let is_counted =
+            about.len() > 1 && words[0] == about[0] && Words("days count n num total").has(about[0]);
         let is_postal = words.concat().contains("postcode");
         Self {
             noun: about.iter().map(|word| stem(word)).collect(),
@@ -246,10 +262,11 @@ impl Name {
                 Sense::Unknown if head.ends_with("rep") => Sense::Staff,
                 sense => sense,
             },
-            is_measure: mark != Mark::Strong
+            is_measure: (mark != Mark::Strong || is_counted)
                 && (is_plural && mark == Mark::None
                     || about.iter().any(|word| MEASURES.has(word) || WEAK_MARKS.has(word))),
             is_relative: about.iter().any(|word| RELATIVES.has(word)),
+            is_nameless: false,
             mark,
             words,
         }

@@ -13,7 +13,7 @@ use crate::Error;
 /// The share of a column's ids that a table must hold, where the names leave doubt.
 const NEARLY_ALL: f64 = 0.9;
 /// Two tables' columns may have these names and mean different things.
-const GENERIC: Words = Words("name title label description value text comment url slug");
+const GENERIC: Words = Words("name title label description value text comment url slug row serial");
 
 /// What speaks for a reference besides its values, from the weakest on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -96,7 +96,8 @@ fn matches(draft: &Draft, place: Place) -> Vec<Match> {
     for (table, plan) in draft.plans.iter().enumerate() {
         for (rank, &Candidate { column, claim }) in plan.candidates.iter().enumerate() {
             let key = Place { table, column };
-            let is_main = rank == 0 && claim > Claim::None || claim >= Claim::First;
+            let is_named = || plan.columns[column].name.is_about(&plan.name);
+            let is_main = rank == 0 && (claim > Claim::None || is_named()) || claim >= Claim::First;
             let Some(sign) = sign(draft, place, key, is_main).filter(|_| key != place) else { continue };
             if sign < Sign::Unmarked && draft.glance(place, key) < 0.5 {
                 continue;
@@ -119,7 +120,7 @@ fn sign(draft: &Draft, place: Place, key: Place, is_main: bool) -> Option<Sign> 
     let is_own_key = own_claim == Some(Claim::Own) || own_claim == Some(Claim::First) && is_marked;
     let is_same = name.words == key_name.words && !name.words.is_empty()
         || is_marked && name.mark == key_name.mark && name.is_about(key_name);
-    let is_generic = name.noun.is_empty() || name.words.iter().all(|word| GENERIC.has(word));
+    let is_generic = name.noun.is_empty() || name.noun.iter().all(|word| GENERIC.has_stem(word));
     let is_keylike = is_main || key_name.mark > Mark::None;
     // `city` may hold the names in `cities`, as well as their keys.
     let is_its_name = profile.form == Form::Text && key_name.words.last().is_some_and(|word| word == "name");
@@ -179,7 +180,9 @@ fn sign(draft: &Draft, place: Place, key: Place, is_main: bool) -> Option<Sign> 
             Sign::Role(2)
         }
         _ if is_keylike
-            && (profile.form == Form::Text || (is_marked || is_same) && name.sense != Sense::Category) =>
+            && (profile.form == Form::Text
+                || (is_same || is_marked && !is_own_key) && name.sense != Sense::Category
+                || name.is_nameless && own_claim.is_none()) =>
         {
             Sign::None
         }
@@ -236,7 +239,12 @@ fn is_borne_out(draft: &Draft, place: Place, found: &Match) -> bool {
             let least = if overlap.tried >= 20 { 0.5 } else { NEARLY_ALL };
             overlap.tried >= 3 && overlap.share >= least && !is_short && !is_numerals
         }
-        Sign::None => overlap.tried >= 5 && overlap.share >= NEARLY_ALL && overlap.is_telling(),
+        Sign::None => {
+            let is_nameless = draft.profile(place).name.is_nameless;
+            overlap.tried >= 5
+                && overlap.share >= NEARLY_ALL
+                && (overlap.is_telling() || is_nameless && draft.spans(place, key))
+        }
     }
 }
 
@@ -250,6 +258,7 @@ fn is_the_owner(draft: &Draft, place: Place, found: &Match) -> bool {
         (
             is_named,
             is_main,
+            draft.ids(place).distinct() == draft.rows(place.table),
             claim,
             is_declared,
             draft.ids(place).distinct(),

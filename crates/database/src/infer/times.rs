@@ -2,14 +2,14 @@
 
 use super::columns::{Form, spaced};
 use super::names::{Mark, Name, Words, stem};
-use super::{Decision, Draft, Place, Target};
+use super::{Arrow, Decision, Draft, Place, Target};
 use crate::time::{Clock, DAY, Time, times};
 use crate::{NONE, Values};
 
 const MOMENTS: Words = Words(
     "date dat dt time timestamp datetime ts at on day when epoch unix unixtime utc datum zeit fecha data t 日期 时间",
 );
-const STEPS: Words = Words("step timestep tick period cycle week day month quarter time t timestamp ts");
+const STEPS: Words = Words("step timestep tick period cycle week day month quarter time t timestamp ts date");
 const YEARS: Words = Words("year yr season jahr");
 const CALENDAR: Words = Words("year month day hour");
 /// A duration, or a place in the week.
@@ -30,7 +30,7 @@ const LATER: Words = Words(
 const BEGINNINGS: Words = Words(
     "created create creation signup signed sign joined join registered registration opened open since start started \
      hire hired placed purchase purchased issued issue booked booking added enrolled submitted posted order ordered \
-     invoice transaction sale event",
+     invoice transaction sale event from effective",
 );
 /// The share of the rows that refer to a table which may be dated before it.
 const MOST_EARLY: f64 = 0.2;
@@ -98,11 +98,17 @@ pub(super) fn find(draft: &mut Draft) {
         let filled = draft.plans[table].columns[found.column].filled as f64 / draft.rows(table).max(1) as f64;
         let is_unsure = found.sense < Sense::Beginning;
         let is_exact = |table: usize| chosen[table].as_ref().is_some_and(|other| !other.0.is_year);
+        // The year of a row's race says less than the race's date; a player's season is more than their debut.
+        let is_its_source = |arrow: &Arrow| {
+            matches!(arrow.target, Target::Table(parent, _) if is_exact(parent))
+                && !varies(draft, table, arrow, found)
+        };
         if filled < if is_unsure && (is_referred || draft.plans[table].arrows.is_empty()) { 0.9 } else { 0.5 }
         {
             remark(draft, table, found.column, "it is often blank");
         } else if found.is_year
-            && (draft.plans[table].parents().any(is_exact) || is_referred && (has_dates || is_unsure))
+            && (draft.plans[table].arrows.iter().any(is_its_source)
+                || is_referred && (has_dates || is_unsure))
         {
             continue;
         } else if is_unsure && is_referred_to_earlier(draft, table, &chosen) {
@@ -174,9 +180,16 @@ fn looks_like_time(draft: &Draft, place: Place) -> bool {
         && !profile.name.has(MOMENTS);
     match profile.form {
         Form::Date => !is_key,
+        Form::Whole if profile.name.is_nameless => is_unix(draft, place),
         Form::Whole | Form::Fraction => is_named && !profile.name.has(SPANS) && !is_key,
         _ => false,
     }
+}
+
+/// Whether numbers under no name are seconds from 1990 to 2040, after two columns that may be ids.
+fn is_unix(draft: &Draft, place: Place) -> bool {
+    let is_moment = |number: &i64| (631_152_000..2_208_988_800).contains(number);
+    place.column > 1 && draft.ids(place).numbers().is_some_and(|numbers| numbers.iter().all(is_moment))
 }
 
 fn read(draft: &Draft, place: Place, sense: Sense) -> Option<Candidate> {
@@ -216,7 +229,11 @@ fn is_step_or_year(draft: &Draft, place: Place, is_year: bool) -> bool {
     let goes_round = name.has(Words("month")) && most <= 12.0
         || name.has(Words("day")) && most <= 7.0
         || name.has(Words("quarter")) && most <= 4.0;
-    is_bare(name, STEPS) && !is_part && !goes_round
+    // `start_day`, unless that is a day of the month.
+    let is_beginning = matches!(&name.words[..], [a, b] if BEGINNINGS.has(a) != BEGINNINGS.has(b))
+        && name.has(Words("date day step period"))
+        && most > 31.0;
+    (is_bare(name, STEPS) || is_beginning) && !is_part && !goes_round
 }
 
 /// A date in several columns: `year`, `month`, and perhaps `day` and `hour`.
@@ -275,15 +292,7 @@ fn best(draft: &Draft, table: usize, mut found: Vec<Candidate>) -> Option<(Candi
     }
     // In one flat table, a customer's date of joining is repeated in each of their rows.
     for arrow in draft.plans[table].arrows.iter().filter(|arrow| arrow.columns.len() == 1) {
-        let owners = draft.ids(Place { table, column: arrow.columns[0] });
-        let varies = |found: &Candidate| {
-            let differs = |&row: &usize| {
-                let first =
-                    owners.firsts.get(owners.codes[row] as usize).map(|&first| found.times[first as usize]);
-                first.is_some_and(|first| (first - found.times[row]).abs() > 0.0)
-            };
-            found.times.is_empty() || spaced(found.times.len(), SAMPLE).any(|row| differs(&row))
-        };
+        let varies = |found: &Candidate| varies(draft, table, arrow, found);
         if found.len() > 1 && found.iter().any(|found| found.sense >= Sense::Beginning && varies(found)) {
             found.retain(varies);
         }
@@ -302,6 +311,16 @@ fn best(draft: &Draft, table: usize, mut found: Vec<Candidate>) -> Option<(Candi
         .into_iter()
         .reduce(|best, other| if is_earlier(&other, &best) { other } else { best })
         .map(|best| (best, count))
+}
+
+/// Whether rows that share their id in the first column of a reference differ in their times.
+fn varies(draft: &Draft, table: usize, arrow: &Arrow, found: &Candidate) -> bool {
+    let owners = draft.ids(Place { table, column: arrow.columns[0] });
+    let differs = |row: usize| {
+        let first = owners.firsts.get(owners.codes[row] as usize).map(|&first| found.times[first as usize]);
+        first.is_some_and(|first| (first - found.times[row]).abs() > 0.0)
+    };
+    found.times.is_empty() || spaced(found.times.len(), SAMPLE).any(differs)
 }
 
 /// Whether many rows that refer to a table are dated over a day before the row that they refer to.

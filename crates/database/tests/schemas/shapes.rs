@@ -232,3 +232,65 @@ fn trips_between_places_that_only_their_values_name() {
          voyages @sailed callsign>ships origin>ports bound>ports",
     );
 }
+
+#[test]
+fn a_staff_list_whose_posts_seldom_change() {
+    assert_found(
+        "employees 300 emp_no=#+10000 hire_date=1..90:day
+         departments 9 dept_no=#:d
+         dept_emp 320 emp_no=#%300+10000 dept_no=#%7:d from_date=100..200:day
+         salaries 900 emp_no=#/3+10000 salary=40000..90000 from_date=#%3*365:day",
+        "employees #emp_no @hire_date
+         departments #dept_no
+         dept_emp #emp_no+dept_no @from_date emp_no>employees dept_no>departments
+         salaries #emp_no+from_date @from_date emp_no>employees",
+    );
+}
+
+#[test]
+fn a_clinic_that_numbers_the_rows_of_each_table() {
+    assert_found(
+        "patients 200 row_id=# subject_id=#*13
+         admissions 300 row_id=# subject_id=1..200*13 admittime=1..900:moment",
+        "patients #subject_id
+         admissions #row_id @admittime subject_id>patients",
+    );
+}
+
+#[test]
+fn courses_with_keys_of_two_codes_and_days_from_their_start() {
+    assert_found(
+        "courses 12 code_module=#/3:M code_term=#%3:T weeks=30..39
+         clicks 900 code_module=1..4:M code_term=1..3:T id_student=1..60 date=1..260 sum_click=1..9",
+        "courses #code_module+code_term
+         clicks @date id_student>(id_student) code_module+code_term>courses",
+    );
+}
+
+#[test]
+fn seasons_of_players_who_have_a_date() {
+    assert_found(
+        "people 60 playerID=#:p debut=1..900:day\n batting 500 playerID=1..60:p yearID=2023..2030 games=1..160",
+        "people #playerID @debut\n batting @yearID playerID>people",
+    );
+}
+
+#[test]
+fn ratings_in_files_without_headers() {
+    assert_found(
+        "users 300 column~1=# column~2=F|M column~3=18..60
+         movies 220 column~1=# column~2=#:Film_
+         ratings 3000 column~1=1..300 column~2=1..220 column~3=1..5 column~4=1..900:unix",
+        "users #column~1
+         movies #column~1
+         ratings @column~4 column~1>users column~2>movies",
+    );
+}
+
+#[test]
+fn a_log_of_sessions() {
+    assert_found(
+        "log 900 event_time=#/9:moment user_id=#/5%60 user_email=#/5%60:mail user_session=#/5:hash price=1..90:real",
+        "log @event_time user_id>(user_id) user_session>(user_session)",
+    );
+}

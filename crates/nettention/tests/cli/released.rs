@@ -13,7 +13,11 @@ const DOCUMENTED: &str = include_str!("../released/0.2.0.md");
 
 /// The lines in the blocks of one `language`.
 fn blocks<'a>(text: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
-    text.split("```").skip(1).step_by(2).filter_map(move |block| block.strip_prefix(language)).flat_map(str::lines)
+    text.split("```")
+        .skip(1)
+        .step_by(2)
+        .filter_map(move |block| block.strip_prefix(language))
+        .flat_map(str::lines)
 }
 
 /// Small files of the names and columns that the manual speaks of.
@@ -27,10 +31,17 @@ fn documented_files() -> Folder {
     for (name, label) in [("more-people", "team"), ("accounts", "banned"), ("papers", "topic")] {
         folder.write(&format!("{name}.csv"), people.replacen("team", label, 1));
     }
-    let rating = |row: usize| format!("{},{},{}\n", row % 61 + 1, row * row % 53 * 7 + 7 * (row % 2), row % 5 + 1);
-    folder.write("ratings.csv", format!("userId,movieId,rating\n1,1,5\n{}", String::from_iter((1..600).map(rating))));
+    let rating =
+        |row: usize| format!("{},{},{}\n", row % 61 + 1, row * row % 53 * 7 + 7 * (row % 2), row % 5 + 1);
+    folder.write(
+        "ratings.csv",
+        format!("userId,movieId,rating\n1,1,5\n{}", String::from_iter((1..600).map(rating))),
+    );
     let movie = |movie: usize| format!("{movie},film {movie}\n");
-    folder.write("movies.csv", format!("movieId,title\n1,first\n{}", String::from_iter((7..400).step_by(7).map(movie))));
+    folder.write(
+        "movies.csv",
+        format!("movieId,title\n1,first\n{}", String::from_iter((7..400).step_by(7).map(movie))),
+    );
     // A folder wins over a model's name, so nothing is downloaded.
     copy(&crate_folder.join("../text/tests/tiny"), &folder.path("sentence-transformers/all-MiniLM-L6-v2"));
     for name in ["calls.csv", "customers.csv", "products.csv", "purchases.csv"] {

@@ -37,8 +37,9 @@ impl Reduction {
         let scaled = reduction.scaled(features);
         let axes = principal_axes(scaled.view())?;
         let columns = most_columns.min(axes.values.len());
-        let spreads = axes.values.slice(s![..columns]).mapv(|value| (value / scaled.nrows() as f32).max(0.0).sqrt());
- let factors = spreads.mapv(|spread| (spread + FLOOR * spreads[0].max(1.0)).sqrt().recip());
+        let spreads =
+            axes.values.slice(s![..columns]).mapv(|value| (value / scaled.nrows() as f32).max(0.0).sqrt());
+        let factors = spreads.mapv(|spread| (spread + FLOOR * spreads[0].max(1.0)).sqrt().recip());
         // Where all nodes are alike, the length stays near zero.
         let length = (&spreads * &factors).pow2().sum().sqrt().max(1.0);
         let basis = &axes.vectors.slice(s![.., ..columns]) * &(factors / length);
