@@ -299,7 +299,8 @@ impl Rows {
 
     fn own_times(&self) -> Result<Option<(Clock, Vec<Time>)>, Error> {
         let Some(at) = self.time_column() else { return Ok(None) };
-        let (column, own) = (&self.table.columns()[at], self.values[at].as_ref().and_then(times));
+        let column = &self.table.columns()[at];
+        let own = self.values[at].as_ref().and_then(|values| times(&column.name, values));
         let is_unread = |row: usize| match &own {
             Some((_, times)) => times[row].is_nan(),
             None => Clock::Dates.parse(&column.cell(row), self.schema.date_order).is_none(),

@@ -110,6 +110,12 @@ pub(crate) fn iso(cell: &str) -> Option<Time> {
     Some((whole as f64 * 1000.0 + (fraction * 1000.0).round()) / 1000.0)
 }
 
+/// A spreadsheet's count of days, from 1968 to 2064.
+fn serial(number: f64) -> Option<Time> {
+    const EPOCH: f64 = 25_569.0;
+    (25_000.0..60_000.0).contains(&number).then(|| ((number - EPOCH) * DAY).round())
+}
+
 pub(crate) fn year(number: f64) -> Option<Time> {
     (number.fract() == 0.0 && (1000.0..3000.0).contains(&number)).then(|| midnight(number, 1.0, 1.0))?
 }
@@ -127,15 +133,19 @@ pub(crate) fn spelled(numbers: &[f64], spelling: fn(f64) -> Option<Time>) -> Opt
 }
 
 /// A column as times, unless it holds text. Blanks are NaN.
-pub(crate) fn times(values: &Values) -> Option<(Clock, Vec<Time>)> {
+pub(crate) fn times(name: &str, values: &Values) -> Option<(Clock, Vec<Time>)> {
+    // Steps may be as large as a spreadsheet's days, so only the name tells them apart.
+    let name = nettention_table::fold(name);
+    let is_date = ["date", "datum", "fecha"].iter().any(|word| name.contains(word))
+        || ["ed", "at", "on"].iter().any(|ending| name.ends_with(ending));
+    let mut spellings =
+        [compact, month, short, unix].into_iter().chain(is_date.then_some(serial as fn(_) -> _));
     match values {
         Values::Dates(dates) => Some((Clock::Dates, dates.clone())),
-        Values::Numbers(numbers) => Some(
-            match [compact, month, short, unix].into_iter().find_map(|spelling| spelled(numbers, spelling)) {
-                Some(dates) => (Clock::Dates, dates),
-                None => (Clock::Numbers, numbers.clone()),
-            },
-        ),
+        Values::Numbers(numbers) => Some(match spellings.find_map(|spelling| spelled(numbers, spelling)) {
+            Some(dates) => (Clock::Dates, dates),
+            None => (Clock::Numbers, numbers.clone()),
+        }),
         Values::Categories(_) => None,
     }
 }
@@ -156,8 +166,11 @@ mod tests {
 
     #[test]
     fn numbers_that_spell_dates() {
-        for number in [19970101.0, 970101.0, 199701.0, 852076800.0] {
-            assert_eq!(times(&Values::Numbers(vec![number])), Some((Clock::Dates, vec![852_076_800.0])));
+        for number in [19970101.0, 970101.0, 199701.0, 852076800.0, 35431.0] {
+            assert_eq!(
+                times("date", &Values::Numbers(vec![number])),
+                Some((Clock::Dates, vec![852_076_800.0]))
+            );
         }
     }
 

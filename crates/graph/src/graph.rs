@@ -38,12 +38,14 @@ pub(crate) struct RunningWeights {
 impl Graph {
     /// `arcs` is sorted and holds both directions of each edge.
     pub(crate) fn from_arcs(ids: Arc<Ids>, attributes: Arc<Attributes>, arcs: &[(u32, u32, f32)]) -> Self {
-        let mut csr = Csr::from_sorted_edges(arcs).expect("arcs are sorted and distinct");
+        let (mut csr, weighted) = rayon::join(
+            || Csr::from_sorted_edges(arcs).expect("arcs are sorted and distinct"),
+            || arcs.iter().any(|arc| arc.2 != 1.0),
+        );
         // petgraph stops at the last node that has an edge.
         while csr.node_count() < ids.len() {
             csr.add_node(());
         }
-        let weighted = arcs.iter().any(|arc| arc.2 != 1.0);
         let (arcs, withheld, running_weights) = (Arc::new(csr), Arc::default(), Arc::default());
         Self { ids, attributes, arcs, weighted, kinds: None, table: None, withheld, running_weights }
     }

@@ -6,7 +6,8 @@ use nettention_database::{NamedTable, Table};
 use nettention_events::notes::Note;
 use nettention_events::{listed, refusal, shown};
 use nettention_io::ReadOptions;
-use nettention_table::fold;
+use nettention_table::{Number, fold};
+use nettention_table_formats::is_total;
 use rayon::prelude::*;
 
 use crate::tables::{Tables, Wanted};
@@ -157,11 +158,27 @@ pub(crate) fn read(path: &Path, options: &ReadOptions, wanted: &Wanted) -> Resul
     let chosen = found.choose(all, |entry| &entry.name, wanted)?;
     let read: Vec<_> = chosen.par_iter().map(|entry| read_entry(entry, options)).collect();
     for (entry, outcome) in chosen.into_iter().zip(read) {
-        let (table, notes) = outcome?;
+        let (mut table, mut notes) = outcome?;
+        if ends_in_totals(&table) {
+            notes.push(Note::statement("its last row is skipped as a row of totals"));
+            table = table.select(&Vec::from_iter(0..table.rows() as u32 - 1));
+        }
         found.notes.extend(notes.into_iter().map(|note| note.about(&entry.name)));
         found.tables.push(NamedTable::new(entry.name, table));
     }
     Ok(found)
+}
+
+/// Whether the last row is a word such as `Total` under ids or dates, or beside blanks, and otherwise numbers.
+fn ends_in_totals(table: &Table) -> bool {
+    let (Some((first, others)), rows @ 2..) = (table.columns().split_first(), table.rows()) else {
+        return false;
+    };
+    let cells = || others.iter().map(|column| column.cell(rows - 1));
+    is_total(&first.cell(rows - 1))
+        && cells().all(|cell| cell.is_empty() || Number::parse(&cell).is_some())
+        && (first.cell(0).contains(char::is_numeric) || cells().any(|cell| cell.is_empty()))
+        && !(0..rows - 1).any(|row| first.cell(row) == first.cell(rows - 1))
 }
 
 fn read_entry(entry: &Entry, options: &ReadOptions) -> Result<(Table, Vec<Note>)> {

@@ -13,6 +13,8 @@ use nettention_events::{refusal, shown};
 use crate::{Error, Options, Result, limits};
 
 const GZIP: [u8; 2] = [0x1f, 0x8b];
+#[cfg(unix)]
+const PART: usize = 8 << 20;
 
 /// The unpacked bytes of a file.
 pub struct Input<'a> {
@@ -38,8 +40,9 @@ impl<'a> Input<'a> {
         let mut file = File::open(path).map_err(system)?;
         let size = file.metadata().map_err(system)?.len();
         check(size)?;
+        let mut bytes = read_in_parts(&mut file, size as usize).map_err(system)?;
         // A pipe does not know its size.
-        let (mut bytes, step) = (Vec::with_capacity(size as usize + 1), (size + 1).max(64 << 20));
+        let step = (size + 1).max(64 << 20);
         while file.by_ref().take(step).read_to_end(&mut bytes).map_err(system)? as u64 == step {
             check(2 * bytes.len() as u64)?;
         }
@@ -106,6 +109,23 @@ impl<'a> Input<'a> {
     }
 }
 
+/// The first `size` bytes of a large file, of which each thread takes some parts. Else only room for them.
+fn read_in_parts(file: &mut File, size: usize) -> std::io::Result<Vec<u8>> {
+    #[cfg(unix)]
+    if size > PART {
+        use std::io::{Seek, SeekFrom};
+        use std::os::unix::fs::FileExt;
+
+        use rayon::prelude::*;
+
+        let mut bytes = vec![0; size];
+        let parts = bytes.par_chunks_mut(PART).enumerate();
+        parts.try_for_each(|(at, part)| file.read_exact_at(part, (at * PART) as u64))?;
+        return file.seek(SeekFrom::Start(size as u64)).map(|_| bytes);
+    }
+    Ok(Vec::with_capacity(size + 1))
+}
+
 /// Also by Python's spellings, such as `latin_1`.
 pub fn encoding_called(label: &str) -> Option<&'static Encoding> {
     let spellings = [label.into(), label.replace('_', "-"), label.replace(['-', '_'], "")];
@@ -133,4 +153,14 @@ pub fn line_at(text: &str, at: usize) -> usize {
 pub fn extension(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     name.strip_suffix(".gz").unwrap_or(&name).rsplit_once('.').map_or("", |parts| parts.1).into()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_large_file_is_read_whole() {
+        let (file, bytes) = (tempfile::NamedTempFile::new().unwrap(), b"0123456".repeat(3 << 20));
+        std::fs::write(&file, &bytes).unwrap();
+        assert!(*super::Input::open(file.path()).unwrap().bytes == bytes);
+    }
 }

@@ -58,6 +58,7 @@ impl Date {
             return None;
         }
         let text = fold(cell);
+        let text = respelled(&text).map_or(text, Into::into);
         let (date, time, year) = match text.find(':') {
             Some(colon) => {
                 let date = text[..colon].trim_end_matches(|c: char| c.is_ascii_digit());
@@ -148,6 +149,20 @@ impl Date {
     }
 }
 
+/// ISO's `20181010t201924z` and a web server's `10/oct/2018:20:19:24`, with a space before the time.
+fn respelled(text: &str) -> Option<String> {
+    let start = text.get(..15).filter(|start| start.is_ascii())?;
+    match start.as_bytes() {
+        [_, _, b'/', _, _, _, b'/', _, _, _, _, b':', ..] => Some(text.replacen(':', " ", 1)),
+        [day @ .., b't', _, _, _, _, _, _] if day.iter().all(u8::is_ascii_digit) => {
+            let [year, month, day, hours, minutes] =
+                [0..4, 4..6, 6..8, 9..11, 11..13].map(|part| &start[part]);
+            Some(format!("{year}-{month}-{day} {hours}:{minutes}:{}", &text[13..]))
+        }
+        _ => None,
+    }
+}
+
 fn days(year: &str, month: &str, day: &str) -> Option<f64> {
     const EPOCH: i32 = 719_163;
     let year = match (year.len(), year.parse::<u16>().ok()?) {
@@ -217,6 +232,8 @@ mod tests {
             "2024-01-31T01:00:00+01:00[Europe/Paris]",
             "2024-01-31 01:00:00 +0100 CET",
             "January 31, 2024 at 12:00 AM",
+            "31/Jan/2024:01:00:00 +0100",
+            "20240131T000000Z",
         ];
         for cell in spellings {
             assert!(

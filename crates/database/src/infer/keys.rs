@@ -180,11 +180,15 @@ pub(super) fn choose(draft: &mut Draft) {
 
 /// The row numbers of an export say nothing about a row, but for its place in the file.
 pub(super) fn ignore_row_numbers(draft: &mut Draft) {
-    for table in 0..draft.plans.len() {
-        let plan = &draft.plans[table];
-        let is_used = plan.key.value.contains(&0) || plan.time.value == Some(0) || plan.refers(0);
-        if plan.columns.len() > 1 && !is_used && is_row_number(draft, Place { table, column: 0 }) {
-            draft.plans[table].ignored.push(0);
+    for place in Vec::from_iter(draft.places()) {
+        let (plan, column) = (&draft.plans[place.table], place.column);
+        let is_used =
+            plan.key.value.contains(&column) || plan.time.value == Some(column) || plan.refers(column);
+        // Parquet has pandas' index last.
+        let is_index =
+            draft.column(place).name == "__index_level_0__" && plan.columns[column].form == Form::Whole;
+        if plan.columns.len() > 1 && !is_used && (is_index || is_row_number(draft, place)) {
+            draft.plans[place.table].ignored.push(column);
         }
     }
 }

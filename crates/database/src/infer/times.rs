@@ -194,7 +194,7 @@ fn is_unix(draft: &Draft, place: Place) -> bool {
 
 fn read(draft: &Draft, place: Place, sense: Sense) -> Option<Candidate> {
     let (clock, times) = match draft.tables[place.table].values[place.column].as_ref()? {
-        Ok(values) => times(values)?,
+        Ok(values) => times(&draft.column(place).name, values)?,
         Err(doubt) => doubt.is_date.then(|| (Clock::Dates, Vec::new()))?,
     };
     let is_year = clock == Clock::Numbers

@@ -69,6 +69,7 @@ fn times_in_every_spelling() {
         ("when=1..90:compact", "when", "2020-01-02"),
         ("ts=1..1:unix paid=1..9", "ts", "2020-01-02"),
         ("year=1990..2020", "year", "1990"),
+        ("order_date=43832..43840", "order_date", "2020-01-02"),
         ("step=1..50", "step", "1"),
         ("year=2021..2021 month=#%12 day=#%7", "year+month+day", "2021-01-01"),
     ];
@@ -124,7 +125,8 @@ fn a_loop_of_references_ends() {
 
 #[test]
 fn the_row_numbers_of_an_export_are_left_out() {
-    let found = infer("sales 90 Unnamed:~0=# user_id=1..9 amount=1..9:real", |_| ()).unwrap();
+    let found =
+        infer("sales 90 Unnamed:~0=# user_id=1..9 amount=1..9:real __index_level_0__=#*2", |_| ()).unwrap();
     assert_eq!(found.diagram.tables[0].values, ["amount"]);
 }
 
@@ -159,4 +161,12 @@ fn odd_tables_never_panic() {
             Err(error) => assert!(error.to_string().contains("equally well"), "{tables}\n{error}"),
         }
     }
+}
+
+#[test]
+fn a_key_does_not_refer_to_another_that_happens_to_have_its_numbers() {
+    assert_found(
+        "orders 90 order_id=#*41\n payments 90 payment_id=#*41 order_id=#*41",
+        "orders #order_id\n payments #payment_id order_id>orders",
+    );
 }

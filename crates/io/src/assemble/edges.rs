@@ -145,10 +145,16 @@ impl EdgeReader {
         Ok(())
     }
 
-    /// [`Self::add`] for two ids that [`leading_number`] has read.
-    #[inline]
-    pub fn add_numbers(&mut self, assembly: &mut Assembly, values: [usize; 2]) -> Result<()> {
-        self.push(assembly, values, self.value_reader.usual)
+    /// [`Self::add`] for pairs of ids that [`leading_number`] has read.
+    pub fn add_numbers(&mut self, assembly: &mut Assembly, pairs: &[[usize; 2]]) -> Result<()> {
+        for pairs in pairs.chunks(BATCH) {
+            self.values.extend_from_slice(pairs.as_flattened());
+            self.rest.resize(self.values.len() / 2, self.value_reader.usual);
+            if self.rest.len() >= BATCH {
+                self.flush(assembly)?;
+            }
+        }
+        Ok(())
     }
 
     #[inline]
@@ -184,19 +190,28 @@ impl EdgeReader {
         let known = |&value: &usize| self.by_value.get(value).map_or(UNKNOWN, |node| node.wrapping_sub(1));
         let mut nodes: Vec<u32> = self.values.iter().map(known).collect();
         let unknown: Vec<usize> = (0..nodes.len()).filter(|&at| nodes[at] == UNKNOWN).collect();
-        let mut texts = (0..self.texts.len()).map(|at| self.texts.get(at));
-        let id = |&at: &usize| match self.values[at] {
-            TEXT => Cow::from(texts.next().expect("each such end has a text")),
-            value => value.to_string().into(),
+        // A new number often comes again at once, and is spelled only the first time.
+        let is_first = |at: &usize| {
+            self.by_value.get_mut(self.values[*at]).is_none_or(|entry| std::mem::replace(entry, UNKNOWN) == 0)
         };
-        let ids: Vec<_> = unknown.iter().map(id).collect();
-        let found = assembly.builder.nodes(&Vec::from_iter(ids.iter().map(|id| &**id)));
-        for (at, node) in unknown.into_iter().zip(found) {
+        let (firsts, again): (Vec<usize>, Vec<usize>) = unknown.into_iter().partition(is_first);
+        let (mut texts, mut digits) =
+            ((0..self.texts.len()).map(|at| self.texts.get(at)), itoa::Buffer::new());
+        let mut ids = Cells::default();
+        for &at in &firsts {
+            ids.push(match self.values[at] {
+                TEXT => texts.next().expect("each such end has a text"),
+                value => digits.format(value),
+            });
+        }
+        let found = assembly.builder.nodes(&Vec::from_iter((0..ids.len()).map(|at| ids.get(at))));
+        for (at, node) in firsts.into_iter().zip(found) {
             nodes[at] = node;
             if let Some(entry) = self.by_value.get_mut(self.values[at]) {
                 *entry = node + 1;
             }
         }
+        again.into_iter().for_each(|at| nodes[at] = self.by_value[self.values[at]] - 1);
         self.values.clear();
         self.texts.clear();
         for (&[from, to], rest) in nodes.as_chunks().0.iter().zip(self.rest.drain(..)) {

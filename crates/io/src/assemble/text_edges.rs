@@ -58,8 +58,8 @@ pub(crate) fn add_text(
     let are_bare_pairs = text.names.len() == 2 && reader.takes_numbers();
     let (mut rows, mut row) = (Rows::of(text), Record::default());
     loop {
-        while are_bare_pairs && let Some(pair) = rows.records.read_numbers() {
-            reader.add_numbers(assembly, pair)?;
+        if are_bare_pairs {
+            rows.records.read_pairs(|pairs| reader.add_numbers(assembly, pairs))?;
         }
         if !rows.read(&mut row)? {
             break;

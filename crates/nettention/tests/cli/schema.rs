@@ -132,8 +132,8 @@ fn files_as_a_spreadsheet_saves_them_give_the_same() {
     saved.write("shop/customers.csv", "\u{feff}Customers\r\n\r\nid;town;joined;member\r\n1;Leeds;05/01/2024;True\r\n2;York ;17/01/2024;False\r\n9007199254740993;;01/02/2024;True\r\n");
     saved.write(
         "shop/orders.csv",
-        "order_id;customer_id;placed;total\n10;2;01.03.2024 09:30;12,5\n11;2;20.03.2024 18:00;1,125\n\
-         12;NA;02.04.2024 00:00;\n13;9007199254740993;15.04.2024 12:00;1.200\n",
+        "order_id;customer_id;placed;total\n;;;EUR\n10;2;01.03.2024 09:30;12,5\n11;2;20.03.2024 18:00;1,125\n\
+         12;NA;02.04.2024 00:00;\n13;9007199254740993;15.04.2024 12:00;1.200\nTotal;;;1.213,625\n",
     );
     assert_eq!(content(saved.path("shop")), content(clean.path("shop")));
 }

@@ -71,7 +71,7 @@ pub(super) fn titles(rows: &[Record], separator: u8, clues: &dyn Clues) -> usize
     }
 }
 
-/// Whether the row under a header only gives units, as in `-,-,kg` or `[id],[years]`.
+/// Whether the row under a header only gives units, as in `-,-,kg`, `,,$` or `[id],[years]`.
 pub(super) fn holds_units(row: &Record, body: &[Record]) -> bool {
     let is_unit = |cell: &str| {
         matches!(cell.as_bytes(), [b'[', .., b']'] | [b'(', .., b')']) || ["-", "–", "—"].contains(&cell)
@@ -80,7 +80,10 @@ pub(super) fn holds_units(row: &Record, body: &[Record]) -> bool {
         cell if cell.is_empty() || is_unit(cell) => true,
         cell => !is_value(cell) && column_holds_values(body, column),
     };
-    is_unit(row.cell(0))
+    let starts_blank = row.cell(0).is_empty()
+        && row.cells.iter().any(|cell| !is_missing(cell))
+        && !body.iter().any(|other| other.cell(0).is_empty());
+    (is_unit(row.cell(0)) || starts_blank)
         && !body.is_empty()
         && !body.iter().any(|other| is_unit(other.cell(0)) || is_unit(other.cell(1)))
         && (1..row.cells.len().min(256)).all(fits)

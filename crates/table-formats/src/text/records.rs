@@ -136,9 +136,28 @@ impl<'a> Records<'a> {
         Ok(false)
     }
 
-    /// Reads the next row if it is two plain numbers and nothing else, as in most large edge lists.
+    /// Hands over the next rows that are two plain numbers and nothing else, as in most large edge lists. Another
+    /// thread reads on meanwhile.
+    pub fn read_pairs(&mut self, mut take: impl FnMut(&[[usize; 2]]) -> Result<()>) -> Result<()> {
+        const BATCH: usize = 1 << 15;
+        let mut fill = |pairs: &mut Vec<_>| {
+            pairs.clear();
+            pairs.extend(std::iter::from_fn(|| self.read_numbers()).take(BATCH));
+        };
+        let (mut pairs, mut next) = (Vec::new(), Vec::new());
+        fill(&mut pairs);
+        while pairs.len() == BATCH {
+            rayon::in_place_scope(|scope| {
+                scope.spawn(|_| fill(&mut next));
+                take(&pairs)
+            })?;
+            std::mem::swap(&mut pairs, &mut next);
+        }
+        take(&pairs)
+    }
+
     #[inline]
-    pub fn read_numbers(&mut self) -> Option<[usize; 2]> {
+    fn read_numbers(&mut self) -> Option<[usize; 2]> {
         let (first, rest) = leading_number(&self.text.as_bytes()[self.at..])?;
         let (_, rest) = rest.split_first().filter(|found| [self.separator, self.twin].contains(found.0))?;
         let (second, [b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..]) = leading_number(rest)? else {
@@ -332,4 +351,24 @@ pub fn lines(text: &str) -> impl Iterator<Item = (&str, usize)> {
         .map(str::trim)
         .zip(1..)
         .filter(|(line, _)| !line.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pairs_come_in_order_up_to_the_first_other_row() {
+        for rows in [0, 5, 1 << 15, 70_000] {
+            let text = String::from_iter((0..rows).map(|row| format!("{row},{}\n", row % 7))) + "07,1\n";
+            let (mut records, mut found) = (Records::new(&text, b','), Vec::new());
+            let take = |pairs: &[[usize; 2]]| {
+                found.extend_from_slice(pairs);
+                Ok(())
+            };
+            records.read_pairs(take).unwrap();
+            assert!(found.into_iter().eq((0..rows).map(|row| [row, row % 7])));
+            assert_eq!((records.rest(), records.position().1), ("07,1\n", rows + 1));
+        }
+    }
 }
