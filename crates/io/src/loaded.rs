@@ -129,6 +129,9 @@ pub struct LabelSummary {
 
 impl Loaded {
     /// A graph that was built in memory, with the attributes that it has.
+    ///
+    /// # Errors
+    /// If the labels do not match the nodes.
     pub fn from_graph(graph: Graph, labels: Option<Labels>) -> Result<Self> {
         if let Some(Labels { classes, names, several, .. }) = &labels {
             if classes.len() != graph.node_count()

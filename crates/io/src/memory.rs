@@ -11,6 +11,9 @@ use crate::{Loaded, ReadOptions, Result};
 impl Loaded {
     /// What [`read`](crate::read) makes of the same edge lists and attribute tables in files. A table that holds
     /// only matrices has no key: its rows are the first nodes, in order.
+    ///
+    /// # Errors
+    /// As [`read`](crate::read).
     pub fn from_edge_tables(edges: Vec<Table>, nodes: Vec<Table>, options: &ReadOptions) -> Result<Self> {
         let mut reader = Reader::new("table in memory", "the edge table", options)?;
         reader.assembly.add_tables(nodes);
@@ -47,6 +50,9 @@ pub struct GraphInMemory {
 
 impl GraphInMemory {
     /// Reads it like a file.
+    ///
+    /// # Errors
+    /// If an edge names no node, and as [`read`](crate::read).
     pub fn read(self, options: &ReadOptions) -> Result<Loaded> {
         let mut reader = Reader::new("graph in memory", "the graph", options)?;
         reader.assembly.is_piece = self.is_piece;

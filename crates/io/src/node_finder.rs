@@ -48,8 +48,10 @@ impl<'a> NodeFinder<'a> {
             return found;
         }
         // A spreadsheet takes the zeros off `03076`. Where one side has them and the other has none, it is 3076.
-        let other_spelling: &dyn Fn(&str) -> String = match (Digits::of(self.ids.iter()), Digits::of(cells()))
-        {
+        let ids = self.whole.as_ref().unwrap_or(self.ids);
+        let cells =
+            || cells().map(|cell| if is_float { whole_number(&cell).into_owned().into() } else { cell });
+        let other_spelling: &dyn Fn(&str) -> String = match (Digits::of(ids.iter()), Digits::of(cells())) {
             (Some(Digits::Padded(width)), Some(Digits::Bare)) => &move |cell| format!("{cell:0>width$}"),
             (Some(Digits::Bare), Some(Digits::Padded(_))) => &|cell| without_zeros(cell).into(),
             _ => return found,
@@ -57,7 +59,7 @@ impl<'a> NodeFinder<'a> {
         for (node, cell) in
             found.iter_mut().zip(cells()).filter(|(node, cell)| node.is_none() && !cell.is_empty())
         {
-            *node = self.ids.index(&other_spelling(&cell));
+            *node = ids.index(&other_spelling(&cell));
         }
         found
     }

@@ -18,11 +18,18 @@ use crate::roles::{Circumstances, TextLayout, text_layout};
 use crate::{Layout, Loaded, ReadOptions, Result};
 
 /// Reads a graph from a file or a folder, with the attribute tables that `options` name.
+///
+/// # Errors
+/// If a file cannot be read, is past a limit, or has several readings. The error names the place, and the options that
+/// would help. The crate's front page has an example.
 pub fn read(path: &Path, options: &ReadOptions) -> Result<Loaded> {
     read_all(&[path.into()], options)
 }
 
 /// Like [`read`], for several files or folders that make one graph.
+///
+/// # Errors
+/// As [`read`].
 pub fn read_all(paths: &[PathBuf], options: &ReadOptions) -> Result<Loaded> {
     let Some(first) = paths.first() else { refuse!("no graph is named") };
     let mut reader = Reader::new("LINQS", &first.display().to_string(), options)?;
@@ -38,6 +45,9 @@ pub fn read_all(paths: &[PathBuf], options: &ReadOptions) -> Result<Loaded> {
 }
 
 /// Like [`read`], for the content of a file called `name`.
+///
+/// # Errors
+/// As [`read`].
 pub fn read_bytes(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Loaded> {
     let mut reader = Reader::new("", name, options)?;
     reader.add_input(&Input::new(name, bytes.into())?, &[])?;
@@ -46,11 +56,17 @@ pub fn read_bytes(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Loa
 
 /// Reads one table, or a folder of its parts, with its cells as they are. Some `ids` that it may hold help to tell a
 /// header from data.
+///
+/// # Errors
+/// If it cannot be read, is past a limit, or has parts with other columns.
 pub fn read_table(path: &Path, ids: &Ids, options: &ReadOptions) -> Result<Table> {
     Ok(node_table(path, ids, options)?.table)
 }
 
 /// Like [`read_table`] without ids, and with the notes on what was guessed or left out.
+///
+/// # Errors
+/// As [`read_table`].
 pub fn read_table_with_notes(path: &Path, options: &ReadOptions) -> Result<(Table, Vec<Note>)> {
     let NamedTable { table, notes, name, .. } = node_table(path, &Ids::new(), options)?;
     Ok((table, notes.into_iter().map(|note| note.about(&name)).collect()))

@@ -50,7 +50,13 @@ pub(crate) const TYPES: Words = Words(
      predicate interaction interactiontype kind layer metaedge r typ",
 );
 /// In a log, they say what was done.
-pub(crate) const ACTIONS: Words = Words("event action behavior behaviour activity verb operation");
+pub(crate) const ACTIONS: Words =
+    Words("event action behavior behaviour activity verb operation aktion accion");
+/// What people do to things, in a log's column without a name.
+pub(crate) const DEEDS: Words = Words(
+    "view viewed pv pageview impression click clicked cart addtocart buy bought purchase purchased fav favorite like \
+     liked play played skip share download listen watch read",
+);
 /// A negative one takes a purchase back.
 pub(crate) const QUANTITIES: Words = Words("quantity qty units menge cantidad");
 pub(crate) const TIMES: Words = Words(

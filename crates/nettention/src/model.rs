@@ -39,12 +39,18 @@ impl Model {
     }
 
     /// Reads a file that [`save`](Self::save) wrote, in this release or an earlier one.
+    ///
+    /// # Errors
+    /// [`Error::File`] if it cannot be read, and [`Error::Model`] if it is damaged, no model, or of a later format.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         Self::decode(&store::read(path)?).map_err(|reason| Error::Model { path: Some(path.into()), reason })
     }
 
     /// Writes one safetensors file, whole or not at all.
+    ///
+    /// # Errors
+    /// [`Error::File`] if it cannot be written. An older file then stays.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         Ok(store::write(path.as_ref(), &self.to_bytes())?)
     }
@@ -55,6 +61,9 @@ impl Model {
     }
 
     /// A model from the bytes of its file.
+    ///
+    /// # Errors
+    /// [`Error::Model`] if they are damaged, no model, or of a later format.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         Self::decode(bytes).map_err(|reason| Error::Model { path: None, reason })
     }
@@ -82,6 +91,9 @@ impl Model {
 
     /// The vector of a new node that has `phrase` in each text column, and no edges. Of `options`, which come from
     /// [`read_options`](Self::read_options), only the text model counts.
+    ///
+    /// # Errors
+    /// If the model has no text column, or its text model cannot be loaded.
     pub fn vector_of_phrase(&self, phrase: &str, options: &ReadOptions) -> Result<Vec<f32>, Error> {
         let mut reading = FitOptions::default();
         reading.text_model.clone_from(&options.text_model);
@@ -91,7 +103,10 @@ impl Model {
     }
 
     /// One vector per node of a network that was read with [`read_options`](Self::read_options).
-    /// On the training network they are the vectors of the fit.
+    /// On the training network they are the vectors of the fit. The crate's front page has an example.
+    ///
+    /// # Errors
+    /// [`Error::OtherEncoding`] if the network was read otherwise, [`Error::Memory`], and [`Error::Interrupted`].
     pub fn apply(&self, network: &Network, observer: Option<&dyn Observer>) -> Result<Vectors, Error> {
         self.check_encoding(network)?;
         let graph = network.graph();
@@ -100,6 +115,9 @@ impl Model {
     }
 
     /// The mean attention between the network's fields, `[query, key]`, if the method has any.
+    ///
+    /// # Errors
+    /// [`Error::OtherEncoding`] if the network was not read with [`read_options`](Self::read_options).
     pub fn attention(&self, network: &Network) -> Result<Option<Array2<f32>>, Error> {
         self.check_encoding(network)?;
         Ok(self.core.attention(network.graph().attributes())?)

@@ -74,6 +74,9 @@ impl Network {
     }
 
     /// A graph that was built in memory, with the attributes that it has, and one label or none for each node.
+    ///
+    /// # Errors
+    /// If the labels do not match the nodes.
     pub fn from_graph(graph: Graph, labels: Option<Labels>) -> Result<Self, Error> {
         Ok(Loaded::from_graph(graph, labels)?.into())
     }

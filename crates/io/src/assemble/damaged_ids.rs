@@ -28,7 +28,7 @@ pub(super) fn check_digits(id: &str) -> Result<()> {
     };
     let (exponent, written) =
         (usize::from(tens - b'0') * 10 + usize::from(ones - b'0'), id.len() - "1.E+14".len().min(id.len()));
-    match id.parse::<f64>() {
+    match id.replace(',', ".").parse::<f64>() {
         Ok(value) if value >= INEXACT || exponent > 10 && written < exponent => rounded(id),
         _ => Ok(()),
     }
@@ -43,11 +43,14 @@ pub(super) fn check_floats(ids: &Column) -> Result<()> {
     first_cells(ids).find(|id| is_inexact(id)).map_or(Ok(()), |id| rounded(&id))
 }
 
-/// Refuses long numbers that end in zeros at one end only, as they do after a spreadsheet has held them.
+/// Refuses long numbers that are round at one end only, as they are after a spreadsheet or a float has held them.
 pub(super) fn check_last_digits(ends: [&Column; 2]) -> Result<()> {
     let is_long = |id: &str| id.len() > KEPT_DIGITS + 1 && id.bytes().all(|byte| byte.is_ascii_digit());
     let [first, second] = ends.map(|end| Vec::from_iter(first_cells(end).filter(|id| is_long(id))));
-    let are_cut = |ids: &[std::borrow::Cow<str>]| ids.iter().all(|id| id.ends_with("00"));
+    let is_float = |id: &str| id.parse().is_ok_and(|id: u64| id >> 55 > 0 && id as f64 as u64 == id);
+    let are_cut = |ids: &[std::borrow::Cow<str>]| {
+        ids.iter().all(|id| id.ends_with("00")) || ids.iter().all(|id| is_float(id))
+    };
     match (are_cut(&first), are_cut(&second)) {
         (true, false) if first.len() >= 5 => rounded(&first[0]),
         (false, true) if second.len() >= 5 => rounded(&second[0]),

@@ -107,8 +107,13 @@ impl EdgeColumns {
         };
         let mut kinds = kinds::choose(&evidence, ends, circumstances, options, notes)?;
         values.check_marks(&evidence, options)?;
-        if matches!(kinds, EndKinds::Two(_)) {
-            values.between_two_kinds(&evidence, ends, options);
+        let (are_two, is_amount) =
+            (matches!(kinds, EndKinds::Two(_)), |at: usize| evidence.columns[at].word() == "value");
+        // Between two kinds, a negative amount takes one back.
+        values.allows_negative |= are_two && values.weight.is_some();
+        if are_two || values.time.is_some() && asked.weight.is_none() && values.weight.is_some_and(is_amount)
+        {
+            values.keep_zeros_of_events(&evidence, ends, options);
         }
         let is_open = !are_named && asked.source.or(asked.target).is_none() && list.is_none();
         let was_reversed = |saved: &Decisions| {

@@ -32,6 +32,8 @@ const OPPOSITES: [(&str, &str); 16] = [
     ("u", "v"),
 ];
 
+/// They sort the things of a log, and are its items only where it has no others.
+const SORTS: Words = Words("country category genre brand location");
 /// They describe an end, and do not identify it.
 const TRAITS: Words = Words(
     "type kind class category label time date year port lat lon lng latitude longitude score weight count age \
@@ -102,8 +104,7 @@ pub(super) fn guess(
 fn of_a_log(evidence: &Evidence, free: &[usize], guessed: [usize; 2]) -> Option<[usize; 2]> {
     let column = |at: usize| &evidence.columns[at];
     let (sense, count) = (|at| Sense::of(&column(at).noun()), |at| column(at).distinct.len());
-    let holds_ids =
-        |at: &usize| column(*at).names_nodes() && (column(*at).is_text() || column(*at).is_whole());
+    let holds_ids = |at: &usize| column(*at).names_nodes() && !column(*at).holds_measures();
     let is_remark = |at: usize| {
         let says_so = ACTIONS.has(&column(at).noun()) || !column(at).names_nodes();
         column(at).holds_few_words() && says_so
@@ -121,7 +122,8 @@ fn of_a_log(evidence: &Evidence, free: &[usize], guessed: [usize; 2]) -> Option<
     let is_astray = |at: &usize| is_remark(*at) || OCCASIONS.has(&column(*at).noun());
     if has_times && (guessed.iter().any(is_astray) || guessed.iter().all(is_item)) {
         let person = candidates().find(is_person);
-        let item = candidates().filter(is_item).rev().max_by_key(|&at| count(at));
+        let item =
+            candidates().filter(is_item).rev().max_by_key(|&at| (!SORTS.has(&column(at).noun()), count(at)));
         if let (Some(person), Some(item)) = (person, item) {
             return Some([person, item]);
         }
@@ -271,7 +273,7 @@ fn triples(evidence: &Evidence, columns: [usize; 3], notes: &mut Vec<Note>) -> R
     };
     let (are_alike, has_weights) = (profile(ends[0]).is_like(profile(ends[1])), profile(third).is_numeric());
     let found = Ends { columns: ends, edge_type: Some(code), are_named: false };
-    if are_alike && !has_weights {
+    if are_alike && !has_weights || profile(code).holds_deeds() {
         return Ok(Some(found));
     }
     if code == first && !are_alike && has_weights {

@@ -5,10 +5,10 @@ use std::collections::{HashMap, HashSet};
 use nettention_encoding::{Column, Number, Table, is_date, is_key_name, is_missing};
 
 use crate::named_table::{NamedTable, SAMPLE};
-use crate::names::is_index_name;
+use crate::names::{bare, is_index_name};
 use crate::node_finder::whole_number;
 use crate::times::compact_date;
-use crate::words::{self, KEYS, Sense};
+use crate::words::{self, DEEDS, KEYS, Sense};
 
 /// Later columns get a role only from an option.
 const MOST_COLUMNS: usize = 64;
@@ -139,6 +139,24 @@ impl Profile {
     /// Whether it holds a handful of words that repeat, such as `view`, `cart` and `buy`.
     pub fn holds_few_words(&self) -> bool {
         self.is_text() && self.distinct.len() <= FEW_WORDS && self.distinct.len() * 3 <= self.filled
+    }
+
+    /// Whether those words say what was done.
+    pub fn holds_deeds(&self) -> bool {
+        self.holds_few_words()
+            && self.distinct.iter().filter(|cell| DEEDS.has(&bare(cell))).count() * 2 > self.distinct.len()
+    }
+
+    /// Whether it holds large codes that never differ for one id of `end`, as the category of an item does.
+    pub fn describes(&self, end: &Self) -> bool {
+        let mut seen = HashMap::new();
+        let agrees =
+            end.cells.iter().zip(&self.cells).all(|(id, cell)| *seen.entry(id).or_insert(cell) == cell);
+        agrees
+            && self.is_whole()
+            && self.median() > 100.0
+            && self.distinct.len() > 2
+            && seen.len() + 20 <= self.filled
     }
 
     pub fn zeros(&self) -> usize {

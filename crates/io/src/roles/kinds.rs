@@ -100,7 +100,10 @@ pub(super) fn choose(
     }
     let may_be_two =
         numbers.have_ratings && numbers.have_times || numbers.are_unlike(1.5) && source.filled >= 10;
-    if !evidence.is_named && numbers.meet_by_chance && may_be_two {
+    let are_unknown =
+        differ && are_keys && senses != [Sense::Person; 2] && shared > 0 && !numbers.avoid_loops;
+    if !evidence.is_named && numbers.meet_by_chance && may_be_two || are_unknown && !numbers.are_often_mutual
+    {
         return Err(refusal!("a source and a target with the same number may be one node or two")
             .advise(TWO_MODE, "keeps them apart, as for users and items")
             .advise(ONE_MODE, "makes them one"));

@@ -162,11 +162,15 @@ impl ValueColumns {
         .advise([Choice::Switch("unweighted", true)], "keeps all rows"))
     }
 
-    /// A user's row about an item is a tie even with no hours played, and a negative amount takes one back. A table of
+    /// A user's row about an item is a tie even with no hours played, and so is a dated payment of nothing. A table of
     /// all pairs, or of flags, is another matter: its zeros are the pairs without a tie.
-    pub(super) fn between_two_kinds(&mut self, evidence: &Evidence, ends: [usize; 2], options: &ReadOptions) {
+    pub(super) fn keep_zeros_of_events(
+        &mut self,
+        evidence: &Evidence,
+        ends: [usize; 2],
+        options: &ReadOptions,
+    ) {
         let Some(column) = self.weight.map(|at| &evidence.columns[at]) else { return };
-        self.allows_negative = true;
         let pairs: usize = ends.iter().map(|&at| evidence.columns[at].distinct.len()).product();
         let is_listed = column.zeros() * 4 <= column.filled * 3 && column.filled * 10 < pairs * 9;
         let levels = column.levels();
@@ -226,6 +230,8 @@ impl ValueColumns {
             notes.push(doubt("the numbers of the rows"));
         } else if column.holds_keys() {
             notes.push(doubt("keys or times"));
+        } else if ends.iter().any(|&end| column.describes(&evidence.columns[end])) {
+            notes.push(doubt("a code of one end"));
         } else if column.holds_years() && asked.time.is_none() && self.time.is_none() {
             self.time = Some(at);
             notes.push(doubt("years"));

@@ -217,3 +217,16 @@ fn ids_that_lost_their_zeros_find_their_rows() {
         Ok(ids.join(" "))
     });
 }
+
+#[test]
+fn ids_that_became_floats_or_lost_digits_in_other_ways() {
+    let table = [("people.csv", "id,age\n00371,30\n00042,41\n12000,52\n")];
+    let loaded =
+        read_with("source,target\n371.0,42.0\n42.0,12000.0\n", &table, ReadOptions::default()).unwrap();
+    assert_eq!((loaded.summary.nodes, loaded.summary.isolated), (3, 0));
+    let id = |at: u64| 402_282_562_124_876_969 + at * 1_000_003;
+    let rows = String::from_iter((0..8).map(|at| format!("{},{}\n", id(at), id(at + 1) as f64 as u64)));
+    for text in [&*rows, "source;target\n402282562124876969;4,02283E+17\n"] {
+        assert_refused(crate::read_text(text), &["lost digits"]);
+    }
+}

@@ -340,3 +340,55 @@ fn rows_keep_their_other_cells_and_end_at_the_cut_off() {
     assert_refused(read("2019-01-01"), &["no edge is dated before"]);
     assert_refused(read("soon"), &["\"soon\" is no time"]);
 }
+
+/// 200 rows, each made from its number, a user below 20 and an item below 31.
+fn log(header: &str, row: impl Fn(usize, usize, usize) -> String) -> Loaded {
+    let rows = (0..200).map(|at| row(at, at * at % 97 % 20, at * 7 % 31) + "\n");
+    read_text(&(header.to_owned() + &String::from_iter(rows))).unwrap()
+}
+
+#[test]
+fn sales_join_customers_and_products_whatever_their_codes_look_like() {
+    let header = "InvoiceNo,StockCode,InvoiceDate,CustomerID,Country\n";
+    let code = |item: usize| format!("{}{}", 850 + item, if item < 4 { "A" } else { "" });
+    let sales = log(header, |at, user, item| {
+        format!("{},{},2011-01-05,{user},land {}", 5000 + at / 3, code(item), user * 9 + item % 2)
+    });
+    assert_eq!(sales.summary.edge_columns.target.as_deref(), Some("StockCode"));
+}
+
+#[test]
+fn a_log_without_a_header_has_deeds_and_categories() {
+    let (deed, time) = (|at: usize| ["view", "view", "buy"][at % 3], |at: usize| 1_600_000_000 + 99 * at);
+    let found = log("", |at, user, item| format!("{},{user},{},{}", time(at), deed(at), 2000 + item))
+        .summary
+        .edge_columns;
+    assert_eq!([found.target, found.edge_type, found.weight], [Some("4".into()), Some("3".into()), None]);
+    let found = log("", |at, user, item| {
+        format!("{user},{},{},{},{}", 2000 + item, 70_000 + item % 5, deed(at), time(at))
+    });
+    assert_eq!((found.summary.edge_columns.weight, found.summary.edge_types), (None, 2));
+}
+
+#[test]
+fn a_dated_payment_of_nothing_is_a_tie() {
+    let paid = log("from,to,value,date\n", |at, user, item| format!("a{user},a{item},{},2024-01-05", at % 3));
+    assert_eq!(paid.summary.zero_weights, 0);
+}
+
+#[test]
+fn equal_numbers_under_unlike_keys_need_a_decision() {
+    assert_refused(read_text("sensor_id,gateway_id\n1,2\n2,3\n3,1\n4,1\n"), &["--two-mode", "--one-mode"]);
+}
+
+#[test]
+fn a_typed_reading_refuses_edges_without_types() {
+    let saved = read_text("source,target,type\na,b,likes\nb,c,pays\nc,a,pays\n").unwrap().reading;
+    let mut options = options(|options| options.saved_reading = Some(saved));
+    assert_refused(
+        read_with("source,target\na,b\n", &[], options.clone()),
+        &["these have none", "--edge-type"],
+    );
+    options.edge_type = Some("none".into());
+    assert_eq!(rows(&read_with("source,target\na,b\n", &[], options).unwrap()), "a-b");
+}
