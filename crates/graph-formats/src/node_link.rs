@@ -153,7 +153,7 @@ fn ends(links: &[Record]) -> Result<Vec<[Value; 2]>> {
     let of_link = |(link, number): (&Record, usize)| {
         let get = |key| link.get(key).filter(|end| !end.is_null()).map(end);
         END_KEYS.into_iter().find_map(|[from, to]| Some([get(from)?, get(to)?])).ok_or_else(|| {
-            refusal!("link {number} has no source and target; its keys are {}", listed(link.keys()))
+            refusal!("link {number} lacks a source or a target; its keys are {}", listed(link.keys()))
         })
     };
     links.iter().zip(1..).map(of_link).collect()

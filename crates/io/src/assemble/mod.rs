@@ -5,6 +5,7 @@ mod attributes;
 mod cells;
 mod damaged_ids;
 mod edge_rows;
+mod edge_types;
 mod edges;
 mod finish;
 mod join;

@@ -7,10 +7,11 @@ use nettention_encoding::{Column, DecimalMark, Number, Table, fold, is_missing};
 use nettention_graph::{Edge, GraphBuilder};
 
 use super::assembly::Assembly;
+use super::edge_types::EdgeTypes;
 use super::weights::{checked_weight, unusable};
 use crate::error::{counted, shown};
 use crate::named_table::SAMPLE;
-use crate::names::{BLANK, is_negative_word, truth};
+use crate::names::{is_negative_word, truth};
 use crate::roles::ValueColumns;
 use crate::times::Clock;
 use crate::{Error, ReadOptions, Result};
@@ -54,6 +55,7 @@ pub(super) struct ValueReader {
     mark: Option<DecimalMark>,
     separator: Option<u8>,
     clock: Clock,
+    types: EdgeTypes,
     blank_weights: usize,
     zero_ratings: usize,
     unrated: usize,
@@ -97,6 +99,7 @@ impl ValueReader {
             },
             separator,
             clock,
+            types: EdgeTypes::new(options),
             blank_weights: 0,
             zero_ratings: 0,
             unrated: 0,
@@ -125,10 +128,7 @@ impl ValueReader {
             self.non_edges += 1;
         }
         if let Some(name) = edge_type.map(cell) {
-            values.edge_type =
-                builder.edge_type(if name.is_empty() { BLANK } else { &name }).map_err(|error| {
-                    Error::from(error).advise([Choice::Text("edge_type", "none".into())], "leaves types out")
-                })?;
+            values.edge_type = self.types.of(&name, builder)?;
         }
         if let Some(time) = time.map(cell) {
             values.time = self.clock.seconds(&time);

@@ -72,8 +72,17 @@ pub(super) fn guess(
     let is_free =
         |at: &usize| !(taken.contains(at) || has_header && is_index_name(&evidence.columns[*at].name));
     let mut free: Vec<usize> = (0..evidence.columns.len()).filter(is_free).collect();
-    if free.iter().filter(|at| !likely.contains(at)).count() >= 2 {
-        free.retain(|at| !likely.contains(at));
+    match Vec::from_iter(free.iter().copied().filter(|at| !likely.contains(at))) {
+        rest if rest.len() >= 2 => free = rest,
+        rest if free.len() > 2
+            && rest.iter().any(|&at| {
+                OPPOSITES[1..5].iter().any(|pair| [pair.0, pair.1].contains(&&*evidence.columns[at].word()))
+            }) =>
+        {
+            return Err(refusal!("one end is missing; the columns are {}", listed(names(table)))
+                .advise(ENDS, "name both"));
+        }
+        _ => {}
     }
     while let [first, second, third, ..] = free[..]
         && precedes_the_ends(evidence, [first, second, third], notes)

@@ -392,3 +392,12 @@ fn a_typed_reading_refuses_edges_without_types() {
     options.edge_type = Some("none".into());
     assert_eq!(rows(&read_with("source,target\na,b\n", &[], options).unwrap()), "a-b");
 }
+
+#[test]
+fn spellings_of_a_type_are_one_and_a_type_is_no_missing_end() {
+    let loaded = read_text("source,target,type\na,b,pays\nb,c,Pays\nc,a,pays.\na,d,M\nb,d,m\n").unwrap();
+    assert_eq!(loaded.graph.edge_types(), ["pays", "M", "m"]);
+    let later = options(|options| options.saved_reading = Some(loaded.reading));
+    assert_eq!(rows(&read_with("source,target,type\na,b,PAYS\n", &[], later).unwrap()), "a-b/pays");
+    assert_refused(read_text("source,weight,type\na,1,pays\nb,2,pays\n"), &["one end is missing"]);
+}

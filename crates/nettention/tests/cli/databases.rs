@@ -11,7 +11,7 @@ fn each_source_gives_the_same_vectors_for_the_rows_of_entity_tables() {
     rusqlite::Connection::open(folder.path("shop.db")).unwrap().execute_batch(&shop_as_sql()).unwrap();
     folder.ok("schema shop --out schema.toml");
     for data in ["shop", "shop.db", "schema.toml"] {
-        folder.ok(&format!("embed {data} --out {data}.csv {QUICK}"));
+        folder.ok(&format!("embed {data} --ignore customers.member --out {data}.csv {QUICK}"));
         assert_eq!(folder.text(&format!("{data}.csv")), folder.text("shop.csv"), "{data}");
     }
     let vectors = folder.vectors("shop.csv");
@@ -26,7 +26,7 @@ fn each_source_gives_the_same_vectors_for_the_rows_of_entity_tables() {
 fn flags_correct_the_schema_and_cut_it_off() {
     let folder = shop();
     let counts = |flags: &str| {
-        let summary = folder.json(&format!("inspect shop --json {flags}"));
+        let summary = folder.json(&format!("inspect shop --json --ignore customers.member {flags}"));
         ["nodes", "edges"].map(|key| summary[key].as_u64().unwrap())
     };
     assert_eq!(counts(""), [7, 3]);
