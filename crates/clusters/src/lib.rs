@@ -23,6 +23,6 @@ pub use find::find;
 pub use history::History;
 pub use marks::{Mark, Relation};
 pub use members::acting_kind;
+pub use nettention_graph as graph;
 pub use quality::{Quality, Verdict};
 pub use request::{Categories, MOST_CLUSTERS, Request};
-pub use {ndarray, nettention_graph as graph};

@@ -22,7 +22,7 @@ pub use k_means::{Centres, KMeans};
 pub use links::{Similarity, link_prediction, matched_non_edges};
 pub use logistic::Logistic;
 pub use metrics::{F1, Ranking};
+pub use ndarray;
 pub use protocol::{MAX_SCORED, SHARES, TRIALS, chance_nmi, classification, dataset, split};
 pub use scores::{Chance, ClassificationScore, LinkScore, Scores};
 pub use tags::{commonest_f1, tagging_while};
-pub use {linfa, ndarray};

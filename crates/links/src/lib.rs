@@ -37,11 +37,11 @@ pub use check::{Precision, Ranking, RankingRecall, Recall, Split};
 pub use ends::{EndFinder, LinkIds};
 pub use error::Error;
 pub use link::{Link, Reason};
+pub use nettention_graph as graph;
 pub use questions::{Headers, Questions, Targets};
 pub use ranker::{LinkRanker, VectorOrigin};
 pub use request::{LinkRequest, Question};
 pub use shape::GraphShape;
-pub use {ndarray, nettention_graph as graph};
 
 /// The answer to a [`LinkRequest`].
 #[derive(Clone, Debug, PartialEq)]

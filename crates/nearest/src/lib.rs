@@ -6,7 +6,6 @@ mod pool;
 
 pub use exact::{at_unit_length, nearest, nearest_among, nearest_to};
 pub use index::{COMPARED, Index, approximate_nearest};
-pub use ndarray;
 pub use pool::{Near, Pool, keep_first};
 
 /// Why vectors cannot be compared.

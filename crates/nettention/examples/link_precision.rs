@@ -6,9 +6,9 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use clap::Parser;
-use nettention::graph::Pair;
-use nettention::ndarray::{Array2, Axis, s};
+use ndarray::{Array2, Axis, s};
 use nettention::{Embedder, Graph, LinkRequest, Network, ReadOptions};
+use nettention_graph::Pair;
 use rayon::prelude::*;
 
 /// Rows in one matrix product.

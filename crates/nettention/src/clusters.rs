@@ -23,7 +23,7 @@ pub struct ClusterOptions {
 /// on the edges count if [`ReadOptions::keep_edges`](crate::ReadOptions) kept them.
 ///
 /// ```
-/// use nettention::graph::generate::Planted;
+/// use nettention_graph::generate::Planted;
 /// use nettention::{ClusterOptions, Embedder, Network};
 ///
 /// let network = Network::from_graph(Planted::default().generate(0).0, None)?;

@@ -42,7 +42,7 @@ pub use similar::{similar, similar_to_all, similar_to_vector};
 pub use text::with_text_model;
 
 pub use nettention_clusters::Clusters;
-pub use nettention_database::{self as database, Database};
+pub use nettention_database::Database;
 pub use nettention_eval::{Chance, ClassificationScore, LinkScore, Scores};
 pub use nettention_forecast::{Forecast, Forecaster, Options as ForecastOptions, Question};
 pub use nettention_graph::{FieldKind, Graph, Vectors};
@@ -52,15 +52,10 @@ pub use nettention_models::{
     Checkpoint, Event, LossCurve, MethodInfo, Observer, Settings, Training, methods,
 };
 pub use nettention_predict::TargetKind;
-pub use nettention_sources::{self as sources, DatabaseOptions, Opened, open_database, open_tables};
+pub use nettention_sources::{DatabaseOptions, Opened, open_database, open_tables};
 pub use nettention_store::FormatError;
 #[cfg(feature = "text")]
 pub use nettention_text::TextModel;
-pub use {
-    ndarray, nettention_clusters as clustering, nettention_encoding as encoding, nettention_eval as eval,
-    nettention_events as events, nettention_graph as graph, nettention_io as io, nettention_models as models,
-    nettention_predict as predicting,
-};
 
 #[cfg(all(doctest, feature = "text"))]
 #[doc = include_str!("../tests/released/0.2.0.md")]

@@ -9,7 +9,9 @@ use crate::{Error, Network, Vectors};
 /// The ids of the `top` nodes nearest to `id` and the cosines of their vectors, best first.
 ///
 /// ```
-/// use nettention::{Vectors, graph::Ids, ndarray::array, similar};
+/// use ndarray::array;
+/// use nettention::{Vectors, similar};
+/// use nettention_graph::Ids;
 ///
 /// let vectors = Vectors::new(Ids::from_distinct(["ann", "bo", "cy"])?, array![[1.0, 0.0], [0.0, 1.0], [3.0, 1.0]])?;
 /// assert_eq!(similar(&vectors, "ann", 1)?[0].0, "cy");

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use nettention::database::NamedTable;
 use nettention::{DatabaseOptions, Opened, open_database, open_tables};
+use nettention_database::NamedTable;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 

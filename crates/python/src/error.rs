@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io;
 
 use nettention::Error;
-use nettention::io::notes::Wording;
+use nettention_io::notes::Wording;
 use pyo3::exceptions::{PyMemoryError, PyOSError, PyValueError};
 use pyo3::prelude::*;
 
@@ -33,5 +33,5 @@ pub fn refusal(worded: impl Fn(Wording) -> String) -> PyErr {
 }
 
 pub fn invalid(problem: impl Display) -> PyErr {
-    PyValueError::new_err(nettention::events::brief(&problem.to_string()))
+    PyValueError::new_err(nettention_events::brief(&problem.to_string()))
 }

@@ -4,9 +4,9 @@ use std::borrow::Borrow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use nettention::events::Watch;
 use nettention::forecast::{Summary, reading};
 use nettention::{Error, Forecast, ForecastOptions, Forecaster, Opened, Question};
+use nettention_events::Watch;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 

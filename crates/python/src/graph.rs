@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use nettention::database::NamedTable;
-use nettention::graph::{Ids, Repeats};
-use nettention::io::notes::Wording;
-use nettention::io::{self, GraphInMemory, Loaded};
 use nettention::{Error, Network, ReadOptions, open_tables, with_text_model};
+use nettention_database::NamedTable;
+use nettention_graph::{Ids, Repeats};
+use nettention_io::notes::Wording;
+use nettention_io::{self as io, GraphInMemory, Loaded};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;

@@ -50,7 +50,7 @@ impl Given<'_> {
     fn read<T>(
         given: Option<Self>,
         network: &Network,
-        parse: fn(&Network, &nettention::io::Table) -> Result<T, nettention::Error>,
+        parse: fn(&Network, &nettention_io::Table) -> Result<T, nettention::Error>,
     ) -> PyResult<Option<T>> {
         let read = |given| match given {
             Self::Table(table) => parse(network, &table.0),

@@ -1,7 +1,7 @@
 //! A method with checked settings: fitting and scoring it.
 
-use nettention::ndarray::Array2;
 use numpy::IntoPyArray;
+use numpy::ndarray::Array2;
 use pyo3::prelude::*;
 
 use crate::arguments::named;

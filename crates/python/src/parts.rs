@@ -4,8 +4,8 @@ use std::fmt::Display;
 use std::path::PathBuf;
 
 use nettention::Network;
-use nettention::graph::Ids;
-use nettention::io::{self, Column, Loaded, Part, Place};
+use nettention_graph::Ids;
+use nettention_io::{self as io, Column, Loaded, Part, Place};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyDict, PyList};

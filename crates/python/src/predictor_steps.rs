@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use nettention::PredictorSteps as Outer;
-use nettention::graph::Ids;
-use nettention::predicting::shards::{SoFar, Steps, Turn};
+use nettention_graph::Ids;
+use nettention_predict::shards::{SoFar, Steps, Turn};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;

@@ -22,7 +22,7 @@ impl PageFile {
     /// [`Self::checked`] for a database.
     pub fn beside(path: Option<PathBuf>, opened: &Opened) -> Result<Option<Self>, Error> {
         Ok(path
-            .map(|path| nettention::io::check_output(&path, &opened.files).map(|()| Self(path)))
+            .map(|path| nettention_io::check_output(&path, &opened.files).map(|()| Self(path)))
             .transpose()?)
     }
 
@@ -32,7 +32,7 @@ impl PageFile {
     }
 
     pub fn write(&self, page: &str) -> Result<(), Error> {
-        Ok(nettention::io::write_whole(&self.0, |file| file.write_all(page.as_bytes()))?)
+        Ok(nettention_io::write_whole(&self.0, |file| file.write_all(page.as_bytes()))?)
     }
 }
 

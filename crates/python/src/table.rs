@@ -1,7 +1,7 @@
 //! Tables that come from memory.
 
-use nettention::graph::{Ids, Sparse};
-use nettention::io;
+use nettention_graph::{Ids, Sparse};
+use nettention_io as io;
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;

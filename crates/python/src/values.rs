@@ -1,6 +1,6 @@
 //! The arrays, notes and JSON that pass between Python and the library.
 
-use nettention::io::notes::{Level, Note, Wording};
+use nettention_io::notes::{Level, Note, Wording};
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray1};
 use pyo3::prelude::*;
 

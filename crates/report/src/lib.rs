@@ -18,5 +18,5 @@ pub use error::Error;
 pub use findings::Similarity;
 pub use list::{List, MOST_ROWS};
 pub use map::{MOST_NODES, Map};
+pub use nettention_graph as graph;
 pub use report::Report;
-pub use {ndarray, nettention_graph as graph};

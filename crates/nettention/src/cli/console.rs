@@ -146,7 +146,7 @@ impl Console {
     }
 
     /// The same for a whole table.
-    pub fn write_columns(&self, path: &Path, table: &crate::database::Table) -> anyhow::Result<()> {
+    pub fn write_columns(&self, path: &Path, table: &nettention_database::Table) -> anyhow::Result<()> {
         let header = Vec::from_iter(table.columns().iter().map(|column| &*column.name));
         let cells = |row| table.columns().iter().map(move |column| column.cell(row));
         self.write_table(path, &header, (0..table.rows()).map(cells))

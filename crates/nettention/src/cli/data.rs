@@ -9,8 +9,8 @@ use nettention_encoding::notes::{Level, Note, Wording};
 use nettention_encoding::{DateOrder, DecimalMark};
 
 use super::Console;
-use crate::sources::without_password;
 use crate::{DatabaseOptions, Opened, open_database};
+use nettention_sources::without_password;
 
 const SCHEMA: &str = "The schema of a database, where a guess is wrong";
 const FILES: &str = "Reading, where a guess is wrong or unsafe";

@@ -7,8 +7,8 @@ use anyhow::ensure;
 use nettention_encoding::notes::Wording;
 
 use super::Console;
-use crate::sources::without_password;
 use crate::{Network, ReadOptions, with_text_model};
+use nettention_sources::without_password;
 
 const GUESSES: &str = "Reading, where a guess is wrong or unsafe";
 

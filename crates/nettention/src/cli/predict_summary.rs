@@ -1,8 +1,8 @@
 //! What `predict` prints for a person.
 
 use super::table::aligned;
-use crate::predicting::{Assessment, Score};
 use crate::{Prediction, TargetKind};
+use nettention_predict::{Assessment, Score};
 
 const MOST_REASONS: usize = 8;
 /// A smaller fall would be printed as 0.

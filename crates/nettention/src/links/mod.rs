@@ -49,7 +49,8 @@ impl<'a> RankWith<'a> {
 /// embedder's seed also chooses them.
 ///
 /// ```
-/// use nettention::{Embedder, LinkRequest, Network, graph::generate::Planted};
+/// use nettention::{Embedder, LinkRequest, Network};
+/// use nettention_graph::generate::Planted;
 ///
 /// let network = Network::from_graph(Planted::default().generate(0).0, None)?;
 /// let found = nettention::links(&network, &Embedder::new("smoothed").dim(16), &LinkRequest::new(5), None)?;

@@ -44,7 +44,7 @@ fn a_model_and_vectors_give_the_clusters_of_training_and_a_label_changes_none() 
 #[test]
 fn it_says_when_there_are_no_groups_even_if_quiet() {
     let folder = Folder::new();
-    let mut random = nettention::graph::generate::Planted::default();
+    let mut random = nettention_graph::generate::Planted::default();
     random.communities = 1;
     folder.write(
         "edges.csv",

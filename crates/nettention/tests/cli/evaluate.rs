@@ -28,7 +28,7 @@ fn methods_are_scored_side_by_side() {
 /// No honest method can predict random edges, while vectors that saw them can.
 #[test]
 fn held_out_edges_never_reach_training() {
-    let mut noise = nettention::graph::generate::Planted::default();
+    let mut noise = nettention_graph::generate::Planted::default();
     (noise.nodes, noise.edges, noise.edge_signal) = (400, 1200, 0.0);
     let mut edges = String::from("source,target\n");
     noise.generate(100).0.edges().for_each(|(a, b)| writeln!(edges, "{a},{b}").unwrap());
@@ -113,9 +113,8 @@ fn scoring_reports_each_trial_and_can_be_stopped() {
     use std::ops::ControlFlow;
     use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
-    let (graph, teams) = nettention::graph::generate::Planted::default().generate(100);
-    let vectors =
-        nettention::ndarray::Array2::from_shape_fn((teams.len(), 2), |(node, axis)| (node * axis) as f32);
+    let (graph, teams) = nettention_graph::generate::Planted::default().generate(100);
+    let vectors = ndarray::Array2::from_shape_fn((teams.len(), 2), |(node, axis)| (node * axis) as f32);
     let vectors = nettention::Vectors::new(graph.ids().clone(), vectors).unwrap();
     let labels = nettention::Labels::new(
         (0..teams.len() as u32).map(|node| Some(node % 2)).collect(),

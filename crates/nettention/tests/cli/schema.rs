@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use nettention::database::{Database, Values};
 use nettention::{DatabaseOptions, open_database};
+use nettention_database::{Database, Values};
 use serde_json::json;
 
 use crate::support::{Folder, fixture};

@@ -4,8 +4,8 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
-use nettention::graph::generate::Planted;
 use nettention::{Network, ReadOptions, Vectors};
+use nettention_graph::generate::Planted;
 
 /// The twelve people of `tests/fixtures`, as arguments.
 pub const PEOPLE: &str = "edges.csv --nodes people.csv";
