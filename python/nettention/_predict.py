@@ -3,7 +3,7 @@
 import json
 import operator
 import warnings
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from os import PathLike
 from typing import Any, Literal, Self, Unpack
 
@@ -15,12 +15,11 @@ from . import _native, _options, _prediction
 from ._input import Input
 from ._notes import callers_level
 from ._options import FilePath, ReadOptions
-from ._pipelines import check_fitted
+from ._pipelines import Estimator
 from ._progress import printable, shown
 
 Kind = Literal["class", "number", "tags"]
 
-_PARAMS = ("kind", "quick", "seed", "threads", "progress")
 # The column that holds `y`, under a name that no table has.
 _Y = "given label"
 
@@ -31,7 +30,7 @@ class PredictionWarning(UserWarning):
     __module__ = "nettention"
 
 
-class Predictor:
+class Predictor(Estimator):
     """Learns a partly filled column of a graph's nodes, and fills it in there or in another graph.
 
     It takes the graphs and the keywords that `Embedder` takes. Known labels are kept as they are, and are
@@ -48,7 +47,7 @@ class Predictor:
         prediction_: What `predict_table` gives for the graph that `fit` saw.
         classes_: The classes or tags, in the order of `predict_proba`'s columns.
         score_: The estimate, from hidden labels, beside the commonest label and the table alone.
-        reasons_: What the guesses rest on, the most important first.
+        reasons_: What the guesses rest on and which way each works, the most important first.
     """
 
     # Pickles name the public module, which stays.
@@ -76,19 +75,17 @@ class Predictor:
         self.threads = threads
         self.progress = progress
 
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
-        """The arguments that would make this predictor again."""
-        return {name: getattr(self, name) for name in _PARAMS}
-
-    def set_params(self, **params: Any) -> Self:
-        """Changes arguments for the next `fit`, which checks them."""
-        for name in params.keys() - _PARAMS:
-            raise ValueError(f"there is no parameter {name!r}; there are {', '.join(_PARAMS)}")
-        vars(self).update(params)
-        return self
-
     def fit(
-        self, graph: Any, y: Any = None, *, show: Hashable = None, **options: Unpack[ReadOptions]
+        self,
+        graph: Any,
+        y: Any = None,
+        *,
+        show: Hashable = None,
+        why: bool = False,
+        of: Hashable = None,
+        trust: str | Iterable[str] = (),
+        report: FilePath | None = None,
+        **options: Unpack[ReadOptions],
     ) -> Self:
         """Learns the column `label=`, or else `y`.
 
@@ -96,50 +93,66 @@ class Predictor:
             y: A Series or dict of labels by node, or one label for each node in the order of `Embedder`'s
                 rows. `None` and NaN are blanks.
             show: A column of the node table to copy into `prediction_`.
+            why: Adds each row's three main reasons.
+            of: A node whose whole account goes into `attrs["account"]`.
+            trust: Columns to keep although they seem to give the label away.
+            report: Where to write a page with the guesses.
         """
         if self.kind not in (None, "class", "number", "tags"):
             raise ValueError(f"kind = {self.kind!r}: the kinds are class, number and tags")
         if not 0 <= operator.index(self.seed) < 2**64:
             raise ValueError(f"seed = {self.seed} must be from 0 to 2**64 - 1")
         graph, keywords = self._with_labels(graph, y, options)
-        asked = json.dumps([self.kind, bool(self.quick), int(self.seed)])
+        trusted = [trust] if isinstance(trust, str) else list(trust)
+        asked = {"kind": self.kind, "quick": bool(self.quick), "seed": int(self.seed), "trust": trusted}
         with shown(self.progress) as progress:
-            network = Input(graph, keywords, self.threads, progress, keep_table=True)
-            names = _names(network, show)
-            fitted, found = _native.FittedPredictor.fit(network.native, asked, self.threads, progress)
+            network = Input(graph, keywords, self.threads, progress, keep_table=True, keep_edges=True)
+            names, wanted = _names(network, show), self._wanted(network, asked, why, of, show, report)
+            fitted, found = _native.FittedPredictor.fit(network.native, wanted, progress)
         self._keep(fitted)
         self.prediction_ = self._table(network, found, names)
         return self
 
-    def fit_predict(self, graph: Any, y: Any = None, **options: Unpack[ReadOptions]) -> pd.Series:
+    def fit_predict(self, graph: Any, y: Any = None, **options: Any) -> pd.Series:
         """`fit`, then each node's label or guess."""
         return self.fit(graph, y, **options).predict()
 
     def predict_table(
-        self, graph: Any = None, y: Any = None, *, show: Hashable = None, **options: Unpack[ReadOptions]
+        self,
+        graph: Any = None,
+        y: Any = None,
+        *,
+        show: Hashable = None,
+        why: bool = False,
+        of: Hashable = None,
+        allow_drift: bool = False,
+        report: FilePath | None = None,
+        **options: Unpack[ReadOptions],
     ) -> pd.DataFrame:
         """The columns of `nettention predict --model` for a changed or different graph, without training.
 
         Its known labels are `y`, or those in `label=` or in the column that was learned. It may have none.
-        Without a graph, this is `prediction_`.
+        Without a graph, this is `prediction_`. `allow_drift` goes on although a column that mattered is now
+        blank or in other units; the other keywords are those of `fit`.
         """
         self._check_fitted()
         if graph is None:
-            if not hasattr(self, "prediction_") or y is not None or show is not None or options:
+            is_asked = why or options or any(given is not None for given in (y, show, of, report))
+            if is_asked or not hasattr(self, "prediction_"):
                 raise TypeError("a graph is needed, except for the very guesses that fit made")
             return self.prediction_
         graph, keywords = self._with_labels(graph, y, options)
         with shown(self.progress) as progress:
             network = Input(graph, keywords, self.threads, progress, self._fitted, keep_table=True)
-            names = _names(network, show)
-            found = self._fitted.apply(network.native, self.threads, progress)
+            wanted = self._wanted(network, {"allow_drift": bool(allow_drift)}, why, of, show, report)
+            names, found = _names(network, show), self._fitted.apply(network.native, wanted, progress)
         return self._table(network, found, names)
 
-    def predict(self, graph: Any = None, y: Any = None, **options: Unpack[ReadOptions]) -> pd.Series:
+    def predict(self, graph: Any = None, y: Any = None, **options: Any) -> pd.Series:
         """The first column of `predict_table`: each node's label or guess."""
         return self.predict_table(graph, y, **options).iloc[:, 0]
 
-    def predict_proba(self, graph: Any = None, y: Any = None, **options: Unpack[ReadOptions]) -> pd.DataFrame:
+    def predict_proba(self, graph: Any = None, y: Any = None, **options: Any) -> pd.DataFrame:
         """Each node's probability of each of `classes_`."""
         self._check_fitted()
         if self._about["kind"] == "number":
@@ -159,18 +172,25 @@ class Predictor:
         predictor._keep(_native.FittedPredictor.load(path))
         return predictor.set_params(**{name: predictor._about[name] for name in ("kind", "quick", "seed")})
 
+    def _wanted(
+        self, network: Input, asked: dict[str, Any], why: bool, of: Hashable, show: Hashable, report: Any
+    ) -> dict[str, Any]:
+        asked = asked | {"why": bool(why), "of": None if of is None else network.ids_of([of])[0]}
+        shown = None if show is None else str(show)
+        return {"options": json.dumps(asked), "show": shown, "report": report, "threads": self.threads}
+
     def _keep(self, fitted: _native.FittedPredictor) -> None:
         self._fitted, self._about = fitted, json.loads(fitted.about())
         self.classes_ = np.array(_prediction.classes_of(self._about["names"], self._about["kind"]))
         self.score_ = self._about["score"]
-        self.reasons_ = pd.DataFrame(self._about["reasons"], columns=["evidence", "column", "fall"])
+        self.reasons_ = pd.DataFrame(self._about["reasons"], columns=["topic", "direction", "effect"])
 
     def _table(
         self, network: Input, found: dict[str, Any], names: tuple[str, list[str]] | None
     ) -> pd.DataFrame:
         for caution in found["cautions"]:
             warnings.warn(printable(caution), PredictionWarning, stacklevel=callers_level())
-        return _prediction.table(network, found, self._about, names)
+        return _prediction.table(network, found, names)
 
     def _with_labels(self, graph: Any, y: Any, options: Mapping[str, Any]) -> tuple[Any, Mapping[str, Any]]:
         """`y` as one more node table. The core leaves out any other column of its name."""
@@ -192,22 +212,6 @@ class Predictor:
         name = None if y.name is None else str(y.name)
         return graph, {**options, "nodes": [*tables, table], "label": _Y, "label_name": name}
 
-    def _check_fitted(self) -> None:
-        check_fitted(self)
-
-    def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "_fitted")
-
-    def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import Tags, TargetTags
-
-        return Tags(None, TargetTags(required=False))
-
-    def __repr__(self) -> str:
-        defaults = Predictor().get_params()
-        changed = (item for item in self.get_params().items() if item not in defaults.items())
-        return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in changed)})"
-
 
 def _names(network: Input, column: Hashable) -> tuple[str, list[str]] | None:
     return None if column is None else network.native.shown(str(column))
@@ -220,6 +224,10 @@ def predict(
     quick: bool = False,
     seed: int = 0,
     show: Hashable = None,
+    why: bool = False,
+    of: Hashable = None,
+    trust: str | Iterable[str] = (),
+    report: FilePath | None = None,
     threads: int | None = None,
     progress: bool | None = None,
     **options: Unpack[ReadOptions],
@@ -231,4 +239,4 @@ def predict(
         the `reasons` and the rest of the command's JSON.
     """
     predictor = Predictor(kind, quick=quick, seed=seed, threads=threads, progress=progress)
-    return predictor.fit(graph, show=show, **options).prediction_
+    return predictor.fit(graph, show=show, why=why, of=of, trust=trust, report=report, **options).prediction_

@@ -1,5 +1,6 @@
 """The core's filled-in column as a DataFrame."""
 
+import json
 import re
 from typing import Any
 
@@ -30,13 +31,12 @@ def columns(found: dict[str, Any], kind: str) -> tuple[Any, dict[str, Any]]:
         labels = [classes.get(cell, cell) for cell in found["cells"]]
         others["probability"] = found["probability"]
         others |= {f"p({name})": p for name, p in zip(classes, found["probabilities"].T, strict=True)}
-    return labels, others | {"doubt": found["doubts"]}
+    return labels, others | {"doubt": found["doubts"]} | ({"why": found["why"]} if found["why"] else {})
 
 
-def table(
-    network: Input, found: dict[str, Any], about: dict[str, Any], shown: tuple[str, list[str]] | None
-) -> pd.DataFrame:
+def table(network: Input, found: dict[str, Any], shown: tuple[str, list[str]] | None) -> pd.DataFrame:
     """The columns that `nettention predict` writes, with the rows in the caller's order."""
+    about = json.loads(found["summary"])
     labels, named = columns(found, about["kind"])
     named = {"label" if about["label"] in named else about["label"]: labels} | named
     if shown is not None:
@@ -48,5 +48,5 @@ def table(
     row_of[found["nodes"]] = np.arange(len(frame))
     rows = row_of[network.rows()]
     frame = frame.iloc[rows[rows >= 0]]
-    frame.attrs = {key: about[key] for key in ("kind", "score", "learners", "reasons", "warnings")}
+    frame.attrs = {key: value for key, value in about.items() if key not in ("label", "guessed")}
     return frame

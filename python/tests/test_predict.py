@@ -34,7 +34,7 @@ def test_a_number_has_an_interval_and_no_probabilities(edges, people):
     guessed = predictor.prediction_.query("guessed")
     assert list(guessed) == ["age", "guessed", "low", "high", "doubt"] and len(guessed) > 5
     assert (guessed["low"] < guessed["age"]).all() and (guessed["age"] < guessed["high"]).all()
-    assert predictor.score_["value"] > 0.7 and predictor.reasons_["fall"].is_monotonic_decreasing
+    assert predictor.score_["value"] > 0.7 and predictor.reasons_["effect"].is_monotonic_decreasing
     with pytest.raises(ValueError, match="no probabilities"):
         predictor.predict_proba()
 
@@ -52,7 +52,7 @@ def test_y_gives_the_labels_and_whole_numbers_come_back(edges, people, shape):
 def test_the_column_that_y_came_from_is_no_attribute(edges, known):
     table = known.set_index("id")[["team", "age"]]
     predictor = nettention.Predictor(quick=True).fit(edges, table["team"], nodes=table)
-    assert predictor.score_["table_alone"] < 0.9 and "team" not in predictor.reasons_["column"].tolist()
+    assert predictor.score_["table_alone"] < 0.9 and "team" not in predictor.reasons_["topic"].tolist()
 
 
 def test_a_saved_or_pickled_predictor_guesses_as_it_did(edges, known, tmp_path):
@@ -108,12 +108,14 @@ def test_y_decides_where_another_table_has_a_column_of_its_name(edges, known, pe
     y = known.set_index("id")["team"]
     predictor = nettention.Predictor(quick=True).fit(graph, y, nodes=table)
     found = predictor.prediction_.loc[y.index]
-    assert list(found)[0] == "team" and found["guessed"].tolist() == y.isna().tolist()
+    assert next(iter(found)) == "team" and found["guessed"].tolist() == y.isna().tolist()
     assert predictor.score_["table_alone"] < 0.9
 
 
 def test_a_categorical_of_codes_is_learned_as_classes(edges, people):
     codes = pd.Series([1000 + 137 * (at % 15) for at in range(len(people))], people["id"], dtype="category")
     as_y = nettention.Predictor(quick=True).fit(edges, codes)
-    as_column = nettention.Predictor(quick=True).fit(edges, nodes=codes.rename("zip").reset_index(), label="zip")
+    as_column = nettention.Predictor(quick=True).fit(
+        edges, nodes=codes.rename("zip").reset_index(), label="zip"
+    )
     assert as_y.classes_.tolist() == as_column.classes_.tolist() == sorted(set(codes))

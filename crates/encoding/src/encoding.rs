@@ -88,6 +88,11 @@ impl Encoding {
         }
     }
 
+    /// Forgets the columns whose names are not `wanted`.
+    pub fn retain(&mut self, wanted: impl Fn(&str) -> bool) {
+        self.parts.retain(|part| wanted(&part.name));
+    }
+
     /// Appends the fields of another table's encoding.
     pub fn extend(&mut self, other: Self) {
         self.version = self.version.max(other.version);

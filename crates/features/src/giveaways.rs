@@ -85,7 +85,7 @@ impl Recipe {
 }
 
 /// Why a column must go, if it must, and the share of the labels' variance that it explains.
-fn judge(
+pub fn judge(
     known: ArrayView1<f32>,
     labels: ArrayView2<f32>,
     asked: ArrayView1<f32>,

@@ -19,7 +19,7 @@ mod words;
 
 pub use cell::Labels;
 pub use error::Error;
-pub use giveaways::Comparison;
+pub use giveaways::{Comparison, judge};
 pub use guard::Guard;
 pub use history::History;
 pub use maker::{Maker, narrowed};

@@ -78,6 +78,13 @@ pub struct Influence {
     pub effect: f64,
 }
 
+impl Influence {
+    /// One that was worked out elsewhere.
+    pub fn new(topic: String, direction: String, effect: f64) -> Self {
+        Self { topic, direction, effect }
+    }
+}
+
 /// What features are and what they usually hold, which turns their contributions into words.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Explainer {
@@ -196,6 +203,10 @@ impl Explainer {
             (Some(value), Form::Share) => format!("{}%", rounded((1000.0 * value).round() / 10.0)),
             (Some(value), Form::Flag) => (if value >= 0.5 { "yes" } else { "no" }).into(),
             (Some(value), Form::Days | Form::Since { in_days: true }) => duration(value * DAY, Clock::Dates),
+            (Some(value), Form::Date) => chrono::DateTime::from_timestamp((value * DAY) as i64, 0)
+                .unwrap_or_default()
+                .date_naive()
+                .to_string(),
             (Some(value), _) => rounded(value),
         };
         let (own, others) = (shown(value), shown(usual));
@@ -236,6 +247,7 @@ impl Explainer {
                 _ if agreement.abs() < 0.2 => "higher for some values and lower for others".into(),
                 Form::Level(level) => format!("{way} where {name} is {level}"),
                 Form::Flag => format!("{way} with {name}"),
+                Form::Date => format!("{way} where {name} is late"),
                 Form::Since { .. } => format!("{way} the longer there have been no {name}"),
                 _ => format!("{way} where {name} is high"),
             };

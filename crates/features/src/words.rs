@@ -30,6 +30,8 @@ pub enum Form {
     Flag,
     /// A number of days.
     Days,
+    /// A date, as days since 1970.
+    Date,
     /// The time since the latest of the rows that the name stands for, in days or not.
     Since {
         /// Whether it counts days.

@@ -6,15 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::TargetKind;
 use crate::known::Known;
 use crate::matrix::{rows_of, thinned};
-
-/// The most outputs of all the labels that a blend is fitted to.
-const MOST_VALUES: usize = 100_000;
-/// The weights that are tried are multiples of one over this: for up to three learners, and for more.
-const PARTS: [usize; 2] = [10, 4];
-/// Before any label is seen, the first learner alone is `e` to this power times as likely as any blend without it.
-const LEANING: f64 = 3.0;
-/// How far the logarithm of a slope is expected to lie from 0.
-const SLOPE_SPREAD: f64 = 0.7;
+use crate::tuned::blend::{LEANING, MOST_VALUES, PARTS, SLOPE_SPREAD};
 
 /// Stretches guesses away from the prior, or shrinks them to it, on the scale of the raw outputs.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -9,6 +9,7 @@ use forust_ml::tree::Tree;
 use ndarray::{Array2, ArrayView2, Axis};
 use nettention_events::Watch;
 use nettention_random::stream;
+use nettention_train::EarlyStopping;
 use rand::Rng;
 use rand::seq::index::sample_weighted;
 use rayon::prelude::*;
@@ -17,23 +18,8 @@ use super::forest::{DEEPEST, Forest, add_trees, tree_width};
 use crate::folds::Fold;
 use crate::known::Known;
 use crate::matrix::{column_means, rows_of, thinned};
+use crate::tuned::boosting::*;
 use crate::{Amounts, Error, TargetKind};
-
-/// The trees learn the commonest classes or tags alone, since each costs a tree a round.
-const MOST_BOOSTED: usize = 24;
-const MOST_ROWS: usize = 100_000;
-const MOST_VALIDATED: usize = 10_000;
-/// The shares of the rows and of the columns that each tree sees.
-const ROW_SHARE: f32 = 0.7;
-const COLUMN_SHARE: f32 = 0.16;
-/// A tree sees at least about this many columns.
-const FEWEST_COLUMNS: f32 = 12.0;
-/// The penalty on a leaf's value, in typical rows.
-const PENALTY: f32 = 20.0;
-/// From so many rows on, a tree is worth growing on several threads.
-const PARALLEL_ROWS: usize = 10_000;
-/// Boosting ends when rounds whose rates add up to this have brought nothing.
-const PATIENCE: f32 = 1.2;
 
 /// How much work goes into a forest.
 #[derive(Clone, Copy, Debug)]
@@ -55,6 +41,8 @@ pub struct Growth {
     pub deepest: usize,
     /// The least that a leaf may hold, in typical rows.
     pub smallest_leaf: f32,
+    /// The share of the columns that each tree sees.
+    pub column_share: f32,
     /// The number of rounds, if no validation is to end them.
     pub rounds: Option<usize>,
     /// Learns a number as an amount.
@@ -65,7 +53,14 @@ pub struct Growth {
 
 impl Default for Growth {
     fn default() -> Self {
-        Self { deepest: DEEPEST, smallest_leaf: 10.0, rounds: None, amounts: None, is_parallel: false }
+        Self {
+            deepest: DEEPEST,
+            smallest_leaf: SMALLEST_LEAF,
+            column_share: COLUMN_SHARE,
+            rounds: None,
+            amounts: None,
+            is_parallel: false,
+        }
     }
 }
 
@@ -133,7 +128,9 @@ impl Boosting {
                 .map(|(&guess, &truth)| f64::from(amounts.loss(guess, truth)[0]))
                 .sum()
         };
-        let (mut best, patience) = ((loss(&validation_outputs), 0), (PATIENCE / self.rate) as usize);
+        let mut stopping =
+            EarlyStopping::new((PATIENCE / self.rate) as usize + 1, 1e-5 * validation.len() as f64);
+        stopping.improves(0, -loss(&validation_outputs));
         // With many outputs there are few rounds, each of which must go further.
         let most = (self.most_trees / boosted.len()).clamp(12, 600);
         let rate = self.rate.max(6.0 / most as f32).min(0.5);
@@ -151,14 +148,14 @@ impl Boosting {
             add_trees(grown.view(), boosted, train_rows.view(), outputs.view_mut());
             add_trees(grown.view(), boosted, validation_rows.view(), validation_outputs.view_mut());
             trees.append(Axis(0), grown.view()).expect("trees are equally wide");
-            match loss(&validation_outputs) {
-                _ if self.growth.rounds.is_some() => best.1 = round + 1,
-                loss if loss < best.0 - 1e-5 * validation.len() as f64 => best = (loss, round + 1),
-                _ if round >= best.1 + patience => break,
-                _ => {}
+            if self.growth.rounds.is_some() {
+                stopping.best_step = round + 1;
+            } else if !stopping.improves(round + 1, -loss(&validation_outputs)) && stopping.is_over(round + 1)
+            {
+                break;
             }
         }
-        let kept = trees.slice_axis(Axis(0), (..best.1 * boosted.len()).into()).to_owned();
+        let kept = trees.slice_axis(Axis(0), (..stopping.best_step * boosted.len()).into()).to_owned();
         Ok(Forest { trees: kept.into(), ..forest })
     }
 }
@@ -229,7 +226,7 @@ impl Grower<'_> {
 
         let (mut rng, width) = (stream(seed, "tree", index), self.bins.columns.len());
         let rows = (0..count).filter(|&row| rng.r#gen::<f32>() < ROW_SHARE || row == 0).collect();
-        let chosen = (COLUMN_SHARE * width as f32).max(FEWEST_COLUMNS) as usize;
+        let chosen = (self.growth.column_share * width as f32).max(FEWEST_COLUMNS) as usize;
         let drawn = sample_weighted(&mut rng, width, |at| self.bins.columns[at].1, chosen.min(width));
         let mut columns = drawn.expect("the weights are positive").into_vec();
         columns.sort_unstable();

@@ -36,6 +36,9 @@ pub enum Error {
     /// A column that mattered to a saved predictor has changed.
     #[error("the answers rest on the column {column:?}, which now {drift}")]
     Drifted { column: String, drift: crate::Drift },
+    /// A column to trust is none of the data's.
+    #[error("there is no column {0:?} to trust")]
+    NothingToTrust(String),
     /// The parts of a saved predictor do not fit each other.
     #[error("the parts of the predictor do not fit each other")]
     Damaged,

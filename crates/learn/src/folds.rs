@@ -8,9 +8,7 @@ use rand::seq::SliceRandom;
 use crate::TargetKind;
 use crate::known::Known;
 use crate::matrix::{column_means, largest};
-
-/// One in so many of a fold's labels validates the learners, and does not train them.
-const VALIDATE_EVERY: usize = 6;
+use crate::tuned::labels::VALIDATE_EVERY;
 
 /// The labels shuffled, then ordered by class, rarest tag or number. Every [`Fold`] of them keeps
 /// that order.

@@ -2,11 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// The share of the truths that lie beyond each end.
-const TAIL: f64 = 0.1;
-/// Errors often grow with the guess, so guesses are cut into bands of at least this many.
-const BAND: usize = 150;
-const MOST_BANDS: usize = 10;
+use crate::tuned::intervals::{BAND, MOST_BANDS, TAIL};
 
 /// A guessed number, with an interval that should hold four true values in five.
 #[derive(Clone, Copy, Debug, PartialEq)]

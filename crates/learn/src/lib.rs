@@ -18,6 +18,7 @@ mod measure;
 mod network;
 mod squash;
 mod target;
+mod tuned;
 mod unit;
 
 pub use amounts::Amounts;

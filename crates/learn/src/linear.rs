@@ -9,11 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::known::{Known, sigmoid};
 use crate::matrix::{column_means, rows_of, thinned};
+use crate::tuned::linear::{C, MOST_ROWS};
 use crate::{Error, TargetKind};
-
-/// The inverse penalty of the papers' protocol, for rows of about unit length.
-const C: f64 = 10.0;
-const MOST_ROWS: usize = 50_000;
 
 /// A weight for each input and output.
 #[derive(Clone, Debug, Serialize, Deserialize)]

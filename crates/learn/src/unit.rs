@@ -3,10 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Target;
-
-/// Labels have a long tail where the 99th centile of their sizes is this many times the median. For a log-normal
-/// that is a spread of 1.3, past which a few labels would decide all of a squared error.
-const LONG_TAIL: f64 = 20.0;
+use crate::tuned::labels::LONG_TAIL;
 
 /// Gives numbers the mean 0 and the variance 1, on a logarithmic scale if they have a long tail.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

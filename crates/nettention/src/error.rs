@@ -109,6 +109,11 @@ impl Error {
             Self::DataSet(Download { .. } | NoFolder) => ("data_dir", "names a folder too"),
             Self::NoKind { known, .. } if known.is_empty() => ("graph", "tells the kinds"),
             Self::Links(nettention_links::Error::NoAttributes { .. }) => ("nodes", "gives it"),
+            Self::Predict(nettention_predict::Error::Drifted { .. }) => {
+                return Message::new(self)
+                    .advise([Choice::Switch("allow_drift", true)], "goes on anyway")
+                    .worded(wording);
+            }
             Self::NoLabels => ("label", "names the partly filled column"),
             _ => return self.to_string(),
         };

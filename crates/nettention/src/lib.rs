@@ -32,8 +32,6 @@ pub use links::{links, links_with};
 pub use model::Model;
 pub use names::NodeNames;
 pub use network::Network;
-#[doc(hidden)]
-pub use predict::PredictorSteps;
 pub use predict::{PredictOptions, Prediction, Predictor, predict, predict_vectors};
 pub use report::{ReportOptions, report, report_clusters, report_forecast, report_model, report_prediction};
 pub use resources::with_threads;

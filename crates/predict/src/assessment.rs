@@ -1,17 +1,18 @@
 //! What to expect of the guesses, what they rest on, and what should give pause.
 
 use ndarray::{Array2, ArrayView2};
-use serde::{Deserialize, Serialize};
+use nettention_events::notes::{Choice, Message};
+use nettention_learn::{Known, Unit};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::learners::NAMES;
 use crate::trial::{Trial, gathered};
-use crate::{Measure, Reason, TargetKind};
-use nettention_learn::{Known, Unit};
+use crate::tuned::{FEW_LABELS, FEW_MEMBERS, RARE};
+use crate::{Influence, Measure, TargetKind};
 
-const FEW_LABELS: usize = 50;
-/// A class with fewer members is missing from what some fold teaches or checks.
-const FEW_MEMBERS: f32 = 5.0;
 const MOST_TOP_GUESSES: usize = 100;
+const MOST_REASONS: usize = 8;
+const LEAST_REASON: f64 = 0.05;
 
 /// What was found while learning a column.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,12 +20,62 @@ const MOST_TOP_GUESSES: usize = 100;
 pub struct Assessment {
     /// What to expect of the guesses.
     pub score: Score,
+    /// Who answers.
+    #[serde(default)]
+    pub answering: Answering,
     /// Each learner's own score, and its part in the blend.
     pub learners: Vec<LearnerScore>,
     /// What the guesses rest on, the most important first.
-    pub reasons: Vec<Reason>,
+    #[serde(deserialize_with = "of_any_format")]
+    pub reasons: Vec<Influence>,
     /// What should give pause.
     pub warnings: Vec<Warning>,
+}
+
+impl Assessment {
+    /// The first few reasons, without those that are small beside the first.
+    pub fn main_reasons(&self) -> impl Iterator<Item = &Influence> {
+        let least = self.reasons.first().map_or(0.0, |first| LEAST_REASON * first.effect);
+        self.reasons.iter().filter(move |reason| reason.effect >= least).take(MOST_REASONS)
+    }
+}
+
+/// The blend, or a simple part of it that did better on the hidden labels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Answering {
+    /// All learners.
+    #[default]
+    Blend,
+    /// The linear model.
+    Linear,
+    /// A linear model and trees on the table's own columns.
+    Table,
+}
+
+/// Format 1 kept how far the score fell without each thing.
+fn of_any_format<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Influence>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged)]
+    enum Stored {
+        Now(Influence),
+        First { evidence: String, column: Option<String>, fall: f64 },
+    }
+    let influence = |stored| match stored {
+        Stored::Now(influence) => influence,
+        Stored::First { evidence, column, fall } => {
+            let topic = match (&*evidence, column) {
+                ("own", Some(column)) => column,
+                (_, Some(column)) => format!("the neighbours' {column}"),
+                ("role", _) => "the number of neighbours, and the links among them".into(),
+                ("vector", _) => "the likeness to labelled nodes, in links and columns".into(),
+                _ => "the known labels nearby".into(),
+            };
+            Influence::new(topic, "the score falls by this much without it".into(), fall)
+        }
+    };
+    Ok(Vec::deserialize(from)?.into_iter().map(influence).collect())
 }
 
 /// How well the known labels were guessed, each by learners, features and a blend that had not seen it.
@@ -94,6 +145,10 @@ pub struct LearnerScore {
 pub enum Warning {
     /// One column alone reaches the score `value`.
     Giveaway { column: String, value: f64 },
+    /// A column tells the known labels in a way that it cannot tell the blank ones. `sign` says how that showed.
+    LeftOut { column: String, sign: String },
+    /// The times of a node's edges alone reach the score `value`.
+    RecentActivity { value: f64 },
     /// The score is within two standard errors of always guessing the same.
     NoBetterThanChance,
     /// The score is rough.
@@ -109,6 +164,12 @@ impl std::fmt::Display for Warning {
                 out,
                 "the column {column:?} alone scores {value:.3}, so it all but gives the answer away; leave it out if \
                  it is not known before the label is"
+            ),
+            Self::LeftOut { column, sign } => write!(out, "the column {column:?} is left out, since {sign}"),
+            Self::RecentActivity { value } => write!(
+                out,
+                "the times of a node's edges alone score {value:.3}, so the label is little more than recent activity, \
+                 and the score tells nothing of the future; `nettention forecast` asks who will be active"
             ),
             Self::NoBetterThanChance => {
                 out.write_str("the guesses are not clearly better than always giving the same answer")
@@ -127,9 +188,17 @@ impl std::fmt::Display for Warning {
 }
 
 impl Score {
+    /// How well a class that is rare is found, if there is one. That then decides which guesses are better.
+    pub fn of_rare_class(&self) -> Option<&RareScore> {
+        self.rare.as_ref().filter(|rare| rare.share < RARE)
+    }
+
+    pub(crate) fn merit(&self) -> f64 {
+        self.of_rare_class().map_or(self.value, |rare| rare.ap)
+    }
+
     pub(crate) fn of(trials: &[Trial], known: &Known, names: &[String], unit: &Unit) -> Self {
-        let guesses = gathered(trials, known, |trial| Some(&trial.blended)).expect("every trial blends");
-        let table_alone = gathered(trials, known, |trial| trial.table_alone.as_ref());
+        let guesses = gathered(trials, known, |trial| &trial.blended);
         let (is_number, count) = (known.kind == TargetKind::Number, known.len() as f64);
         // The score is that of the numbers themselves, whatever scale they were learned on.
         let numbers =
@@ -147,7 +216,7 @@ impl Score {
             measure: known.measure(),
             value: scored.score(plain(&guesses).view()),
             commonest: scored.score(scored.commonest().view()),
-            table_alone: table_alone.map(|guesses| scored.score(plain(&guesses).view())),
+            table_alone: None,
             log_r2: (!unit.is_linear()).then(|| known.score(guesses.view())),
             nodes: known.len(),
             folds: trials.len(),
@@ -184,29 +253,38 @@ impl RareScore {
 }
 
 impl LearnerScore {
-    pub(crate) fn all(guesses: &[Array2<f32>], weights: &[f32], known: &Known) -> Vec<Self> {
-        let learner = |((name, guesses), &weight): ((&str, &Array2<f32>), &f32)| Self {
+    /// Their weights follow.
+    pub(crate) fn all(guesses: &[Array2<f32>], known: &Known) -> Vec<Self> {
+        let learner = |(name, guesses): (&str, &Array2<f32>)| Self {
             name: name.into(),
             value: known.score(guesses.view()),
-            weight: weight.into(),
+            weight: 0.0,
         };
-        NAMES.into_iter().zip(guesses).zip(weights).map(learner).collect()
+        NAMES.into_iter().zip(guesses).map(learner).collect()
     }
 }
 
 impl Warning {
-    pub(crate) fn all(
-        score: &Score,
-        known: &Known,
-        names: &[String],
-        giveaways: Vec<(String, f64)>,
-    ) -> Vec<Self> {
-        let mut warnings: Vec<Self> =
-            giveaways.into_iter().map(|(column, value)| Self::Giveaway { column, value }).collect();
-        warnings.extend(
-            (score.log_r2.unwrap_or(score.value) < score.commonest + 2.0 * known.noise())
-                .then_some(Self::NoBetterThanChance),
-        );
+    /// The sentence, with the option that would change the outcome.
+    pub fn message(&self) -> Message {
+        self.left_out().into_iter().fold(Message::new(self), |message, column| {
+            message.advise([Choice::Text("trust", column.into())], "keeps it")
+        })
+    }
+
+    /// The column, if one was left out.
+    pub fn left_out(&self) -> Option<&str> {
+        if let Self::LeftOut { column, .. } = self { Some(column) } else { None }
+    }
+
+    pub(crate) fn all(score: &Score, known: &Known, names: &[String]) -> Vec<Self> {
+        // A few members of a rare class can be found although the others cannot.
+        let tops_the_list = score.of_rare_class().is_some_and(|rare| {
+            let (hits, by_chance) = (rare.top_precision * rare.top as f64, rare.share * rare.top as f64);
+            hits > by_chance + 2.0 + 3.0 * by_chance.sqrt()
+        });
+        let is_chance = score.log_r2.unwrap_or(score.value) < score.commonest + 2.0 * known.noise();
+        let mut warnings = Vec::from_iter((is_chance && !tops_the_list).then_some(Self::NoBetterThanChance));
         warnings.extend((known.len() < FEW_LABELS).then_some(Self::FewLabels { found: known.len() }));
         let rare = names.iter().zip(known.truth.columns()).filter(|(_, members)| members.sum() < FEW_MEMBERS);
         let labels: Vec<String> = rare.map(|pair| pair.0.clone()).collect();

@@ -4,79 +4,99 @@ use std::collections::HashSet;
 
 use ndarray::{Array2, ArrayView2, Axis, s};
 use nettention_graph::Graph;
-use nettention_learn::{Fold, Forest, Linear, Network, Shape};
+use nettention_learn::matrix::{side_by_side, thinned};
+use nettention_learn::{Fold, Forest, Known, Linear, Network, Shape};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-use crate::features::{Features, is_large};
-use nettention_learn::Known;
-use nettention_learn::matrix::thinned;
+use crate::features::{Features, Neighbours, Recipe, is_large};
+use crate::rounds::{Ask, Held, Turn};
+use crate::tuned::{LABELS_A_ROUND, MOST_ROUNDS, NEIGHBOUR_GAIN, REACH, WIDE_C, WIDE_MARGIN, WIDTH};
 
 /// In the order of their guesses.
 pub(crate) const NAMES: [&str; 3] = ["linear", "trees", "network"];
 /// The trees' rows are made for this many nodes at a time.
 const BLOCK: usize = 1 << 14;
-/// For all of a node's inputs, which are longer.
-const WIDE_C: f64 = 1.0;
-/// The log-likelihood that those must gain on the checked labels over the vectors alone.
-const WIDE_MARGIN: f64 = 2.0;
-const WIDTH: usize = 32;
-/// There are as many rounds as a typical labelled node needs to reach this many others.
-const REACH: usize = 400;
-const MOST_ROUNDS: usize = 4;
-/// Each round past the second needs this many labels.
-const LABELS_A_ROUND: usize = 600;
-/// Means over many neighbours differ little, and would be learned last.
-const NEIGHBOUR_GAIN: f32 = 3.0;
 
 /// What one fold learned.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Learners {
     pub linear: Linear,
-    pub forest: Forest,
+    pub forest: Option<Forest>,
     pub network: Option<Network>,
 }
 
+/// Nodes to guess, none of which is among the `visible`. `nearby` holds their rows of those labels.
+#[derive(Clone, Copy)]
+pub(crate) struct Question<'a> {
+    pub visible: &'a Known,
+    pub nodes: &'a [u32],
+    pub nearby: ArrayView2<'a, f32>,
+}
+
 impl Learners {
-    /// Each learner's guesses for `nodes`, none of which is among the `visible`. `nearby` holds their rows of
-    /// those labels.
-    pub fn guess(
+    pub fn count(&self) -> usize {
+        1 + usize::from(self.forest.is_some()) + usize::from(self.network.is_some())
+    }
+
+    /// The rounds that end in each learner's guesses, side by side.
+    pub fn step(
         &self,
         features: &Features,
-        visible: &Known,
-        nodes: &[u32],
-        nearby: ArrayView2<f32>,
-    ) -> Result<Vec<Array2<f32>>, Error> {
-        // First, since a shard stops here for each round, and would do the others' work each time.
-        let of_network = self
-            .network
-            .as_ref()
-            .map(|network| network_guesses(network, features, visible, nodes))
-            .transpose()?;
-        let mut guesses = vec![Array2::zeros((nodes.len(), visible.outputs())); 2];
+        question: Question,
+        round: usize,
+        held: &mut Held,
+    ) -> Result<Turn, Error> {
+        let Question { visible, nodes, nearby } = question;
+        let of_network =
+            match self.network.as_ref().map(|network| step(network, features, visible, nodes, round, held)) {
+                Some(Ok(Turn::Break(guesses))) => Some(guesses),
+                Some(turn) => return turn,
+                None => None,
+            };
+        let mut guesses =
+            vec![Array2::zeros((nodes.len(), visible.outputs())); 1 + usize::from(self.forest.is_some())];
         for (block, (nodes, nearby)) in
             nodes.chunks(BLOCK).zip(nearby.axis_chunks_iter(Axis(0), BLOCK)).enumerate()
         {
             let window = s![block * BLOCK..block * BLOCK + nodes.len(), ..];
-            let rows = features.tree_rows(nodes, nearby.to_owned());
             guesses[0].slice_mut(window).assign(&self.linear.guess_for(
                 visible.kind,
                 features.inputs.view(),
                 nodes,
             ));
-            guesses[1].slice_mut(window).assign(&self.forest.guess(visible.kind, rows.view()));
+            if let Some(forest) = &self.forest {
+                let rows = features.tree_rows(nodes, nearby.to_owned());
+                guesses[1].slice_mut(window).assign(&forest.guess(visible.kind, rows.view()));
+            }
         }
         guesses.extend(of_network);
-        Ok(guesses)
+        Ok(Turn::Break(side_by_side(nodes.len(), &guesses)))
     }
 
-    /// Whether stored learners can read these features.
-    pub fn fit_together(&self, features: &Features, outputs: usize) -> bool {
-        self.linear.weights.nrows() <= features.inputs.ncols()
+    /// Each learner's guesses, in one process.
+    pub fn guess(
+        &self,
+        features: &Features,
+        neighbours: &Neighbours,
+        question: Question,
+    ) -> Result<Vec<Array2<f32>>, Error> {
+        let all = neighbours.run(|round, held| self.step(features, question, round, held))?;
+        Ok(apart(all.view(), question.visible.outputs()))
+    }
+
+    /// Whether stored learners can read the features of a recipe.
+    pub fn fit_together(&self, recipe: &Recipe, outputs: usize) -> bool {
+        self.linear.weights.nrows() <= recipe.input_width()
             && self.linear.weights.ncols() == outputs
             && self.linear.intercepts.len() == outputs
-            && self.forest.fits(features.origins.len(), outputs)
+            && self.forest.iter().all(|forest| forest.fits(recipe.origins().len(), outputs))
     }
+}
+
+/// Each learner's guesses, out of those side by side.
+pub(crate) fn apart(guesses: ArrayView2<f32>, outputs: usize) -> Vec<Array2<f32>> {
+    guesses.axis_chunks_iter(Axis(1), outputs).map(|part| part.as_standard_layout().into_owned()).collect()
 }
 
 type Fit = fn(ArrayView2<f32>, &Known) -> Result<Linear, Error>;
@@ -125,16 +145,16 @@ fn rounds_to_reach(graph: &Graph, start: u32, most: usize) -> usize {
     most
 }
 
-/// The network's guesses for `nodes`, none of which is among the `visible`.
-pub(crate) fn network_guesses(
+/// One round of the network's guesses for `nodes`, none of which is among the `visible`.
+pub(crate) fn step(
     network: &Network,
     features: &Features,
     visible: &Known,
     nodes: &[u32],
-) -> Result<Array2<f32>, Error> {
-    let relations = features.ties.distinct();
-    let means = |sent: ArrayView2<f32>| {
-        features.around.means(&Vec::from_iter((0..relations).map(|at| (at, sent.view()))))
-    };
-    network.guess(features.inputs.view(), relations, visible, nodes, means)
+    round: usize,
+    held: &mut Held,
+) -> Result<Turn, Error> {
+    let relations = features.recipe.ties.distinct();
+    let turn = network.step((features.inputs.view(), relations), visible, nodes, round, held)?;
+    Ok(turn.map_continue(|sent| Ask::means(sent, 0..relations)))
 }

@@ -2,18 +2,22 @@
 
 use std::ops::ControlFlow;
 
-use ndarray::{Array2, Axis};
+use ndarray::{Array2, s};
+use nettention_events::{Event, Watch};
 use nettention_graph::Graph;
+use nettention_learn::{Blend, Intervals, Known, Unit};
 use serde::{Deserialize, Serialize};
 
-use crate::features::{Features, GROUPS, Neighbours, Recipe, lots};
+use crate::data::nodes_of;
+use crate::explanation::{Explanation, Scene};
+use crate::features::{Neighbours, Recipe, lots};
+use crate::guard::Guard;
 use crate::learners::Learners;
-use crate::{Assessment, Data, Error, Estimate, Target, TargetKind};
-use nettention_events::{Event, Watch};
-use nettention_learn::Blend;
-use nettention_learn::Intervals;
-use nettention_learn::matrix::{put_rows, side_by_side};
-use nettention_learn::{Known, Unit};
+use crate::run::Run;
+use crate::{
+    Account, Assessment, Data, Error, Estimate, Options, Prediction, Reason, Target, TargetKind,
+    without_columns,
+};
 
 /// A guess for every node. That of a labelled node was made with its label hidden.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +31,12 @@ pub struct Guesses {
     pub doubts: Vec<Option<f32>>,
     /// That of the numbers that were learned.
     pub range: std::ops::RangeInclusive<f64>,
+    /// Each node's main reasons, if [`Options::why`] asked.
+    pub reasons: Vec<Vec<Reason>>,
+    /// The whole account that [`Options::of`] asked for.
+    pub account: Option<Account>,
+    /// Why a saved predictor's score does not hold for these guesses, if it does not.
+    pub outdated: Option<String>,
 }
 
 /// Turns the learners' guesses into answers.
@@ -55,12 +65,22 @@ pub struct Predictor {
     pub(crate) kind: TargetKind,
     pub(crate) names: Vec<String>,
     pub(crate) unit: Unit,
+    /// The kinds of node that had a label.
+    #[serde(default)]
+    pub(crate) kinds: Vec<String>,
+    /// The columns of the nodes that gave the label away.
+    #[serde(default)]
+    pub(crate) left_out: Vec<String>,
     pub(crate) recipe: Recipe,
     pub(crate) folds: Vec<Learners>,
     pub(crate) finish: Finish,
     /// For a graph in which no label is known, where learners that lean on nearby labels deserve less trust.
     pub(crate) blind_finish: Finish,
     pub(crate) assessment: Assessment,
+    /// Format 1 has none.
+    pub(crate) explanation: Option<Explanation>,
+    #[serde(default)]
+    pub(crate) guard: Guard,
 }
 
 impl Predictor {
@@ -79,111 +99,126 @@ impl Predictor {
         &self.assessment
     }
 
-    /// Guesses without training. The graph's attributes and vectors must be made as they were for learning, and
-    /// `target`, whose known labels are evidence for the others, must have the same kind and names.
+    /// The same for a file of format 1, which kept the kinds of node that had a label beside it.
+    #[doc(hidden)]
+    pub fn for_kinds(self, kinds: Vec<String>) -> Self {
+        Self { kinds: [self.kinds, kinds].concat(), ..self }
+    }
+
+    /// [`Self::apply_with`] the default options.
+    ///
+    /// # Errors
+    /// The same.
     pub fn apply(
         &self,
         data: &Data,
         target: &Target,
         listener: &(dyn Fn(Event) -> ControlFlow<()> + Sync),
     ) -> Result<Guesses, Error> {
-        let (watch, known) = (Watch::new(Some(&listener)), self.known(data, target)?);
+        self.apply_with(data, target, &Options::default(), listener)
+    }
+
+    /// Guesses without training. The graph's attributes and vectors must be made as they were for learning. The known
+    /// labels of `target` are evidence for the others; its names begin with those that were learned.
+    ///
+    /// # Errors
+    /// [`Error::Unlike`] for other fields, labels, direction or types, and [`Error::Drifted`] if a column that mattered
+    /// is now blank or in other units.
+    pub fn apply_with(
+        &self,
+        data: &Data,
+        target: &Target,
+        options: &Options,
+        listener: &(dyn Fn(Event) -> ControlFlow<()> + Sync),
+    ) -> Result<Guesses, Error> {
+        let (watch, known) = (&Watch::new(Some(&listener)), self.known(data.graph, target)?);
         watch.stage("making features", 0)?;
         self.recipe.ties.check(data.graph)?;
-        let neighbours = Neighbours::new(data.graph, self.recipe.ties.clone(), false);
-        let features =
-            self.recipe.features(self.recipe.own_values(data)?, neighbours.counts().view(), &neighbours)?;
-        let groups = (!known.nodes.is_empty()).then(|| groups(data.graph, &known));
-        Ok(self.guesses(
-            &known,
-            self.outputs(&features, &known, groups.as_deref(), &watch)?,
-            groups.is_none(),
-        ))
+        let graph = without_columns(data.graph, &self.left_out);
+        let data = &data.of_graph(&graph);
+        let (totals, nodes) =
+            (self.recipe.edges.totals(data), self.nodes(data.graph, &data.labelled_kinds(target)));
+        let features = self.recipe.start(data, &totals)?;
+        let drift = self.guard.drift(&self.guard.samples(data, &self.recipe, &totals, &nodes, &known));
+        let outdated = match drift {
+            Some(error) if !options.allow_drift => return Err(error),
+            Some(error) => Some(error.to_string()),
+            None => self.guard.later(data, &totals),
+        };
+
+        let neighbours = &Neighbours::new(data.graph, self.recipe.ties.clone(), false);
+        let (counts, is_blind) = (neighbours.counts(self.recipe.constants.sampled), known.is_empty());
+        let groups = (!is_blind).then(|| self.groups(data.graph, &known));
+        let mut run = Run::new(features, counts.into(), known, groups);
+        self.complete(&mut run, neighbours, watch)?;
+        let mut guesses = Guesses { outdated, ..self.guesses(&run.known, run.outputs.to_owned(), is_blind) };
+        if options.why || options.of.is_some() {
+            let (scene, anew) = (Scene::new(data, neighbours, &totals, &run, nodes)?, &mut None);
+            let explanation = match &self.explanation {
+                // Without labels, the answers rest on other things than they did.
+                Some(stored) if !is_blind => stored,
+                _ => anew.insert(Explanation::fit(&scene, self, options, watch)?.0),
+            };
+            explanation.explain(&scene, self, target, options, &mut guesses, watch)?;
+        }
+        Ok(guesses)
     }
 
-    fn is_sound(&self, features: &Features, outputs: usize) -> bool {
+    /// The column `label` with these guesses in its blanks, for the nodes of the kinds that have or had labels.
+    pub fn prediction(&self, label: &str, data: &Data, target: &Target, guesses: &Guesses) -> Prediction {
+        Prediction::new(
+            label,
+            target,
+            self.nodes(data.graph, &data.labelled_kinds(target)),
+            guesses,
+            &self.assessment,
+        )
+    }
+
+    /// The nodes of the kinds that it learned from, and of `kinds`.
+    pub(crate) fn nodes(&self, graph: &Graph, kinds: &[String]) -> Vec<u32> {
+        nodes_of(graph, &[&self.kinds[..], kinds].concat())
+    }
+
+    fn is_sound(&self) -> bool {
+        let (recipe, outputs) = (&self.recipe, self.names.len().max(1));
         let fits = |learners: &Learners| {
-            let count = 2 + usize::from(learners.network.is_some());
-            learners.fit_together(features, outputs)
-                && self.finish.blend.fits(count)
-                && self.blind_finish.blend.fits(count)
+            learners.fit_together(recipe, outputs)
+                && self.finish.blend.fits(learners.count())
+                && self.blind_finish.blend.fits(learners.count())
         };
         !self.folds.is_empty()
+            && recipe.constants.are_sound()
+            && recipe.edges.is_sound()
             && self.folds.iter().all(fits)
-            && self.recipe.boosted.iter().all(|&output| output < outputs)
+            && recipe.boosted.iter().all(|&output| output < outputs)
     }
 
-    pub(crate) fn known(&self, data: &Data, target: &Target) -> Result<Known, Error> {
-        Error::unless_one_a_node("labels", target.rows(), data.graph.node_count())?;
-        if (target.kind(), target.names()) != (self.kind, &self.names[..]) {
+    /// The labels, without the classes and tags that it never learned.
+    pub(crate) fn known(&self, graph: &Graph, target: &Target) -> Result<Known, Error> {
+        Error::unless_one_a_node("labels", target.rows(), graph.node_count())?;
+        if target.kind() != self.kind || !target.names().starts_with(&self.names) {
             return Err(Error::Unlike("other labels than these".into()));
         }
-        target.check_size()?;
-        Ok(Known::of(target, &self.unit))
-    }
-
-    fn finish(&self, is_blind: bool) -> &Finish {
-        if is_blind { &self.blind_finish } else { &self.finish }
-    }
-
-    /// Every node's blended outputs. The known labels are hidden a group at a time; there are no `groups` if the
-    /// whole graph has no label.
-    pub(crate) fn outputs(
-        &self,
-        features: &Features,
-        known: &Known,
-        groups: Option<&[usize]>,
-        watch: &Watch,
-    ) -> Result<Array2<f32>, Error> {
-        if !self.is_sound(features, known.outputs()) {
+        if !self.is_sound() {
             return Err(Error::Damaged);
         }
-        let mut unseen = Array2::zeros(known.truth.dim());
-        let Some(groups) = groups else { return self.with_blanks(features, known, unseen, true, watch) };
-        watch.stage("checking the known labels", GROUPS)?;
-        for (group, learners) in (0..GROUPS).zip(self.folds.iter().cycle()) {
-            let (hidden, visible): (Vec<_>, Vec<_>) =
-                (0..known.len() as u32).partition(|&row| groups[row as usize] == group);
-            let blended = features.around.kept(&|| {
-                let (nodes, visible) = (known.select(&hidden).nodes, known.select(&visible));
-                let nearby = features.nearby().of_others(&visible, &nodes)?;
-                Ok(self
-                    .finish
-                    .blend
-                    .apply(self.kind, learners.guess(features, &visible, &nodes, nearby.view())?))
-            })?;
-            put_rows(&mut unseen, &hidden, blended.view());
-            watch.step()?;
-        }
-        self.with_blanks(features, known, unseen, false, watch)
+        target.check_size()?;
+        let all = Known::of(target, &self.unit);
+        let known = Known { truth: all.truth.slice(s![.., ..self.names.len().max(1)]).to_owned(), ..all };
+        let is_learned =
+            |&row: &u32| self.kind != TargetKind::Class || known.truth.row(row as usize).sum() > 0.0;
+        Ok(known.select(&Vec::from_iter((0..known.len() as u32).filter(is_learned))))
     }
 
-    /// Joins `unseen`, the outputs for the known labels, with the mean outputs of all folds for the other nodes.
-    pub(crate) fn with_blanks(
-        &self,
-        features: &Features,
-        known: &Known,
-        unseen: Array2<f32>,
-        is_blind: bool,
-        watch: &Watch,
-    ) -> Result<Array2<f32>, Error> {
-        watch.stage("guessing", self.folds.len())?;
-        let mut is_blank = vec![true; features.inputs.nrows()];
-        known.nodes.iter().for_each(|&node| is_blank[node as usize] = false);
-        let blank: Vec<u32> = (0..is_blank.len() as u32).filter(|&node| is_blank[node as usize]).collect();
-        let nearby = features.around.kept(&|| features.nearby().of_others(known, &blank))?;
-        let mut means = Array2::zeros((blank.len(), self.finish.blend.weights.len() * known.outputs()));
-        for learners in &self.folds {
-            let each =
-                || Ok(side_by_side(blank.len(), &learners.guess(features, known, &blank, nearby.view())?));
-            means.scaled_add(1.0 / self.folds.len() as f32, &features.around.kept(&each)?);
-            watch.step()?;
-        }
-        let each = means.axis_chunks_iter(Axis(1), known.outputs()).map(|part| part.to_owned()).collect();
-        let mut all = Array2::zeros((is_blank.len(), known.outputs()));
-        put_rows(&mut all, &known.nodes, unseen.view());
-        put_rows(&mut all, &blank, self.finish(is_blind).blend.apply(self.kind, each).view());
-        Ok(all)
+    /// The group in which each known label is hidden. Its id decides, so that every shard and order of rows agree.
+    pub(crate) fn groups(&self, graph: &Graph, known: &Known) -> Vec<usize> {
+        let (lots, groups) = (lots(graph.ids()), self.recipe.constants.groups as u64);
+        known.nodes.iter().map(|&node| (lots[node as usize] % groups) as usize).collect()
+    }
+
+    pub(crate) fn finish(&self, is_blind: bool) -> &Finish {
+        if is_blind { &self.blind_finish } else { &self.finish }
     }
 
     /// The answers that every node's `outputs` stand for.
@@ -198,20 +233,16 @@ impl Predictor {
             });
         }
         let range = self.unit.within(f64::MIN)..=self.unit.within(f64::MAX);
-        if self.kind != TargetKind::Number {
-            return Guesses { probabilities: outputs, numbers: Vec::new(), doubts, range };
-        }
         let estimate = |guess: f32| {
             let [low, high] = intervals.around(guess).map(|end| self.unit.number(end));
             Estimate { value: self.unit.number(guess), low, high }
         };
-        let numbers = outputs.into_iter().map(estimate).collect();
-        Guesses { probabilities: Array2::zeros((doubts.len(), 0)), numbers, doubts, range }
+        let (probabilities, numbers) = match self.kind {
+            TargetKind::Number => {
+                (Array2::zeros((doubts.len(), 0)), outputs.into_iter().map(estimate).collect())
+            }
+            _ => (outputs, Vec::new()),
+        };
+        Guesses { probabilities, numbers, doubts, range, reasons: Vec::new(), account: None, outdated: None }
     }
-}
-
-/// The group in which each known label is hidden. Its id decides, so that every shard and order of rows agree.
-pub(crate) fn groups(graph: &Graph, known: &Known) -> Vec<usize> {
-    let lots = lots(graph.ids());
-    known.nodes.iter().map(|&node| (lots[node as usize] % GROUPS as u64) as usize).collect()
 }

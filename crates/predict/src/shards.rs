@@ -1,56 +1,52 @@
-//! [`Predictor::apply`] on one shard of a graph that no process holds whole.
-//!
-//! A shard runs the same code as one process, until that needs something from other nodes. It then stops with a
-//! question, and starts again with the answer. What `Surroundings::kept` has finished is not done again.
+//! [`Predictor::apply`] on one shard of a graph that no process holds whole: a start, the same rounds, and a finish.
 
-use std::ops::Range;
-use std::sync::Mutex;
+use std::collections::BTreeSet;
 
 use ndarray::{Array2, ArrayView2, s};
-use nettention_graph::{Ids, Relation, Sparse};
-
-use crate::features::{GROUPS, OwnValues, SAMPLED, Surroundings, lots};
-use crate::predictor::groups;
-use crate::{Data, Error, Guesses, Predictor, Target};
-use nettention_events::Watch;
+use nettention_graph::{Graph, Ids, Relation, Sparse};
 use nettention_learn::Known;
 use nettention_learn::matrix::{put_rows, rows_of, side_by_side, sparse};
+use serde::{Deserialize, Serialize};
 
-/// Why a shard has stopped.
-#[derive(Debug)]
-pub enum Turn {
-    /// It needs, for each relation, the mean of those columns over each node's neighbours.
-    Means(Array2<f32>, Vec<(usize, Range<usize>)>),
-    /// It needs each column's largest value among each node's neighbours, or 0 where there are none.
-    Largest(Array2<f32>),
-    /// It needs the sum of all shards' matrices.
-    Total(Array2<f32>),
-    /// This is to be kept, and the answers so far can go.
-    Keep(Array2<f32>),
-    /// These are its nodes' outputs.
-    Done(Array2<f32>),
+pub use crate::features::Rows;
+use crate::features::{Features, Totals, lots};
+use crate::guard::Samples;
+pub use crate::rounds::Ask;
+use crate::run::Run;
+use crate::{Data, Error, Prediction, Predictor, Target};
+
+/// The matrices of a [`State`] before those of its pools.
+const FIXED: usize = 7;
+
+/// What one shard tells the others, or what all of them have told.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Census {
+    /// Classes or tags that were never learned.
+    pub new_names: BTreeSet<String>,
+    /// The kinds of node that have a label.
+    kinds: BTreeSet<String>,
+    has_labels: bool,
+    samples: Samples,
 }
 
-/// What a shard has so far.
+/// How far a shard has come. A matrix that a round has not changed is still borrowed.
 #[derive(Debug)]
-pub struct SoFar<'a> {
-    /// From [`Steps::start`].
-    pub rows: Vec<ArrayView2<'a, f32>>,
-    /// Each node's degree in each of [`Steps::relations`] and in all, its strength, and its clustering.
-    pub counts: ArrayView2<'a, f32>,
-    /// Those of [`Turn::Keep`].
-    pub kept: Vec<ArrayView2<'a, f32>>,
-    /// Those since the last of them.
-    pub answers: Vec<ArrayView2<'a, f32>>,
+pub struct State<'a> {
+    /// Its job, and the round in that.
+    pub place: (usize, usize),
+    /// The answers to an [`Ask`] go at the end.
+    pub matrices: Vec<Rows<'a>>,
 }
 
-/// A predictor's steps. `is_blind` says that no shard has a known label.
+/// A predictor's steps.
 #[derive(Clone, Copy, Debug)]
 pub struct Steps<'a>(pub &'a Predictor);
 
-impl<'a> Steps<'a> {
+impl Steps<'_> {
     /// Clustering is the share of linked pairs among this many neighbours: those with the lowest lots.
-    pub const SAMPLED: usize = SAMPLED;
+    pub fn sampled(self) -> usize {
+        self.0.recipe.constants.sampled
+    }
 
     /// Each node's lot.
     pub fn lots(ids: &Ids) -> Vec<u64> {
@@ -62,103 +58,143 @@ impl<'a> Steps<'a> {
         self.0.recipe.ties.relations()
     }
 
-    /// What needs no edges, as matrices that can be put aside: own values, vectors, labels, and then the pools.
-    pub fn start(&self, data: &Data, target: &Target) -> Result<Vec<Array2<f32>>, Error> {
-        let (known, own) = (self.0.known(data, target)?, self.0.recipe.own_values(data)?);
-        // The first column holds a labelled node's group, and is negative for the others.
-        let mut labels = Array2::from_elem((own.dense.nrows(), 1 + known.outputs()), -1.0);
-        let groups = groups(data.graph, &known);
-        let column = Array2::from_shape_fn((known.len(), 1), |(row, _)| groups[row] as f32);
-        put_rows(&mut labels, &known.nodes, side_by_side(known.len(), &[column, known.truth]).view());
-        Ok([own.dense, own.vectors, labels].into_iter().chain(own.pools.iter().map(packed)).collect())
+    /// The number of [`Self::totals`] that a node has.
+    pub fn total_width(self) -> usize {
+        5 * self.0.recipe.edges.tallies.len()
     }
 
-    /// Goes on as far as `so_far` allows.
-    pub fn advance(&self, so_far: &SoFar, is_blind: bool) -> Result<Turn, Error> {
-        let [dense, vectors, labels, pools @ ..] = &so_far.rows[..] else { return Err(Error::Damaged) };
-        let widths = self.0.recipe.pool_widths();
-        let pools = pools.iter().zip(widths).map(|(pool, width)| unpacked(pool, dense.nrows(), width));
-        let own = OwnValues { dense: dense.to_owned(), vectors: vectors.to_owned(), pools: pools.collect() };
-        let nodes: Vec<u32> =
-            (0..).zip(labels.column(0)).filter(|pair| *pair.1 >= 0.0).map(|pair| pair.0).collect();
-        let groups: Vec<usize> =
-            nodes.iter().map(|&node| labels[[node as usize, 0]] as usize % GROUPS).collect();
-        let known = Known { kind: self.0.kind, truth: rows_of(labels.slice(s![.., 1..]), &nodes), nodes };
+    /// The totals of each node's edges in a part of an edge list, and its latest time.
+    pub fn totals(self, part: &Data) -> (Array2<f64>, Option<f64>) {
+        let Totals { rows, latest } = self.0.recipe.edges.totals(part);
+        (rows, latest)
+    }
 
-        let replay = Replay { so_far, used: Mutex::default(), turn: Mutex::default() };
-        let watch = Watch::default();
-        let outputs = self.0.recipe.features(own, so_far.counts, &replay).and_then(|features| {
-            self.0.outputs(&features, &known, (!is_blind).then_some(&groups[..]), &watch)
+    /// Refuses a part whose edges differ in having direction or types.
+    pub fn check(self, part: &Graph) -> Result<(), Error> {
+        self.0.recipe.ties.check(part)
+    }
+
+    /// The state before the first round. `totals` holds those that all parts gave for the nodes at `places`, and
+    /// `counts` each node's degree in each relation and in all, its strength, and its clustering.
+    pub fn start(
+        self,
+        data: &Data,
+        target: &Target,
+        (places, totals, latest): (&[u32], ArrayView2<f64>, Option<f64>),
+        counts: Array2<f32>,
+    ) -> Result<(State<'static>, Census), Error> {
+        let (recipe, known, kinds) =
+            (&self.0.recipe, self.0.known(data.graph, target)?, data.labelled_kinds(target));
+        let totals = Totals { rows: recipe.edges.merged(data.graph.node_count(), places, totals), latest };
+        let features = recipe.start(data, &totals)?;
+        // A shard that has none of the labelled kinds tells nothing of their columns.
+        let mut nodes = self.0.nodes(data.graph, &kinds);
+        nodes.retain(|&node| {
+            data.graph.kind_name(node).is_none_or(|kind| self.0.kinds.iter().any(|own| own == kind))
         });
-        replay.turn.into_inner().expect("no holder panics").map_or(outputs.map(Turn::Done), Ok)
-    }
-
-    /// The guesses, from the outputs of [`Turn::Done`].
-    pub fn finish(&self, target: &Target, outputs: Array2<f32>, is_blind: bool) -> Guesses {
-        self.0.guesses(&Known::of(target, &self.0.unit), outputs, is_blind)
-    }
-}
-
-/// Answers from what a shard has so far, and stops the work at the first question that is new.
-struct Replay<'a, 'b> {
-    so_far: &'a SoFar<'b>,
-    /// How many kept matrices, and how many answers, have been handed out.
-    used: Mutex<[usize; 2]>,
-    turn: Mutex<Option<Turn>>,
-}
-
-impl Replay<'_, '_> {
-    fn next(&self, list: usize) -> Option<Array2<f32>> {
-        let mut used = self.used.lock().expect("no holder panics");
-        used[list] += 1;
-        [&self.so_far.kept, &self.so_far.answers][list].get(used[list] - 1).map(|found| found.to_owned())
-    }
-
-    fn stop(&self, turn: Turn) -> Error {
-        *self.turn.lock().expect("no holder panics") = Some(turn);
-        Error::Interrupted
-    }
-
-    fn answer(&self, question: impl FnOnce() -> Turn) -> Result<Array2<f32>, Error> {
-        self.next(1).ok_or_else(|| self.stop(question()))
-    }
-}
-
-impl Surroundings for Replay<'_, '_> {
-    fn means(&self, asks: &[(usize, ArrayView2<f32>)]) -> Result<Vec<Array2<f32>>, Error> {
-        let joined = self.answer(|| {
-            let (mut sent, mut spans, mut span) = (Vec::new(), Vec::new(), 0..0);
-            for (at, (relation, values)) in asks.iter().enumerate() {
-                // A matrix that several relations ask for travels once.
-                if at == 0 || !std::ptr::eq(values.as_ptr(), asks[at - 1].1.as_ptr()) {
-                    sent.push(values.to_owned());
-                    span = span.end..span.end + values.ncols();
-                }
-                spans.push((*relation, span.clone()));
-            }
-            Turn::Means(side_by_side(sent[0].nrows(), &sent), spans)
-        })?;
-        let mut end = 0;
-        let part = |(_, values): &(usize, ArrayView2<f32>)| {
-            end += values.ncols();
-            joined.slice(s![.., end - values.ncols()..end]).as_standard_layout().into_owned()
+        let census = Census {
+            new_names: target.names()[self.0.names.len()..].iter().cloned().collect(),
+            has_labels: !known.is_empty(),
+            samples: self.0.guard.samples(data, recipe, &totals, &nodes, &known),
+            kinds: kinds.into_iter().collect(),
         };
-        Ok(asks.iter().map(part).collect())
+        // The first column holds a labelled node's group, and is negative for the others.
+        let mut labels = Array2::from_elem((data.graph.node_count(), 1 + known.outputs()), -1.0);
+        let groups =
+            Vec::from_iter(self.0.groups(data.graph, &known).into_iter().map(|group| [group as f32]));
+        put_rows(
+            &mut labels,
+            &known.nodes,
+            side_by_side(known.len(), &[groups.into(), known.truth.clone()]).view(),
+        );
+        let pools = features.pools.iter().map(|pool| packed(pool).into()).collect();
+        Ok((state(Run::new(features, counts.into(), known, None), labels.into(), pools), census))
     }
 
-    fn extremes(&self, values: ArrayView2<f32>) -> Result<Array2<f32>, Error> {
-        let mut found =
-            self.answer(|| Turn::Largest(side_by_side(values.nrows(), &[values.to_owned(), -&values])))?;
-        found.slice_mut(s![.., values.ncols()..]).mapv_inplace(|largest| -largest);
-        Ok(found)
+    /// What all shards have told.
+    ///
+    /// # Errors
+    /// If a column that mattered has changed, unless that is allowed.
+    pub fn joined(self, told: Vec<Census>, allow_drift: bool) -> Result<Census, Error> {
+        let mut all = Census::default();
+        for shard in told {
+            all.new_names.extend(shard.new_names);
+            all.kinds.extend(shard.kinds);
+            all.has_labels |= shard.has_labels;
+            all.samples.resize(shard.samples.len(), Default::default());
+            all.samples
+                .iter_mut()
+                .flatten()
+                .zip(shard.samples.into_iter().flatten())
+                .for_each(|(all, own)| all.extend(own));
+        }
+        let drift = self.0.guard.drift(&std::mem::take(&mut all.samples));
+        drift.filter(|_| !allow_drift).map_or(Ok(all), Err)
     }
 
-    fn total(&self, sums: Array2<f32>) -> Result<Array2<f32>, Error> {
-        self.answer(|| Turn::Total(sums))
+    /// One round. The state has the outputs once nothing more is asked.
+    pub fn advance<'a>(
+        self,
+        State { place, mut matrices }: State<'a>,
+        all: &Census,
+    ) -> Result<(State<'a>, Option<Ask>), Error> {
+        let recipe = self.0.recipe.clone();
+        let held = matrices.split_off(matrices.len().min(FIXED + recipe.pooling().count()));
+        let packed = matrices.split_off(matrices.len().min(FIXED));
+        let [outputs, labels, inputs, aggregates, counts, nearby, means] =
+            matrices.try_into().map_err(|_| Error::Damaged)?;
+        let pools = packed
+            .iter()
+            .zip(recipe.pooling())
+            .map(|(pool, (_, column))| unpacked(pool.view(), inputs.nrows(), column.span.len()))
+            .collect();
+        let nodes =
+            Vec::from_iter((0..).zip(labels.column(0)).filter(|pair| *pair.1 >= 0.0).map(|pair| pair.0));
+        let groups = all
+            .has_labels
+            .then(|| nodes.iter().map(|&node: &u32| labels[[node as usize, 0]] as usize).collect());
+        let known = Known { kind: self.0.kind, truth: rows_of(labels.slice(s![.., 1..]), &nodes), nodes };
+        let (features, held) = (
+            Features { recipe, inputs, aggregates, pools },
+            held.into_iter().map(Rows::into_owned).collect(),
+        );
+        let mut run = Run {
+            features,
+            counts,
+            known,
+            groups,
+            nearby,
+            means,
+            outputs,
+            job: place.0,
+            round: place.1,
+            held,
+        };
+        let ask = self.0.advance(&mut run)?;
+        Ok((state(run, labels, packed), ask))
     }
 
-    fn kept(&self, make: &dyn Fn() -> Result<Array2<f32>, Error>) -> Result<Array2<f32>, Error> {
-        self.next(0).map_or_else(|| Err(self.stop(Turn::Keep(make()?))), Ok)
+    /// The shard's part of the prediction, from the first matrix of its last state.
+    pub fn finish(
+        self,
+        label: &str,
+        graph: &Graph,
+        target: &Target,
+        outputs: Array2<f32>,
+        all: &Census,
+    ) -> Result<Prediction, Error> {
+        let guesses = self.0.guesses(&self.0.known(graph, target)?, outputs, !all.has_labels);
+        let nodes = self.0.nodes(graph, &Vec::from_iter(all.kinds.iter().cloned()));
+        Ok(Prediction::new(label, target, nodes, &guesses, &self.0.assessment))
+    }
+}
+
+fn state<'a>(run: Run<'a>, labels: Rows<'a>, pools: Vec<Rows<'a>>) -> State<'a> {
+    let Run { features, counts, nearby, means, outputs, job, round, held, .. } = run;
+    let fixed: [Rows; FIXED] = [outputs, labels, features.inputs, features.aggregates, counts, nearby, means];
+    State {
+        place: (job, round),
+        matrices: fixed.into_iter().chain(pools).chain(held.into_iter().map(Rows::from)).collect(),
     }
 }
 
@@ -169,7 +205,7 @@ fn packed(matrix: &Sparse) -> Array2<f32> {
     Array2::from(Vec::from_iter(matrix.iter().map(entry)))
 }
 
-fn unpacked(entries: &ArrayView2<f32>, rows: usize, columns: usize) -> Sparse {
+fn unpacked(entries: ArrayView2<f32>, rows: usize, columns: usize) -> Sparse {
     let mut lists = vec![Vec::new(); rows];
     for entry in entries.rows() {
         lists[entry[0].to_bits() as usize].push((entry[1].to_bits(), entry[2]));

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use nettention::{PredictOptions, Prediction, Predictor};
+use nettention::{Error, Network, Observer, PredictOptions, Prediction, Predictor};
+use nettention_events::notes::Wording;
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
@@ -12,7 +13,45 @@ use serde_json::json;
 use crate::error::{exception, invalid};
 use crate::graph::LoadedGraph;
 use crate::reading::Reading;
+use crate::report::PageFile;
 use crate::work::{Progress, watched};
+
+/// The arguments of the Python methods.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Wanted {
+    /// The JSON of `PredictOptions`.
+    options: String,
+    show: Option<String>,
+    report: Option<PathBuf>,
+    threads: Option<usize>,
+}
+
+impl Wanted {
+    fn answer<'py, T: Send + 'static>(
+        self,
+        py: Python<'py>,
+        network: &LoadedGraph,
+        progress: Progress,
+        work: impl FnOnce(&Network, &PredictOptions, Option<&dyn Observer>) -> Result<(T, Prediction), Error>
+        + Send
+        + 'static,
+    ) -> PyResult<(T, Bound<'py, PyDict>)> {
+        let (options, network) = (serde_json::from_str(&self.options).map_err(invalid)?, network.0.clone());
+        let names = self.show.map(|column| network.names(&column)).transpose().map_err(exception)?;
+        let file = PageFile::checked(self.report, &network)?;
+        let (made, prediction) = watched(py, self.threads, progress, move |observer| {
+            let (made, prediction) = work(&network, &options, observer)?;
+            if let Some(file) = file {
+                let mut about = file.options();
+                about.names = names;
+                file.write(&nettention::report_prediction(&network, &prediction, &about))?;
+            }
+            Ok((made, prediction))
+        })?;
+        Ok((made, columns(py, prediction)?))
+    }
+}
 
 /// Stored pickles call this class by its Python name, which must stay.
 #[pyclass(frozen, module = "nettention._native")]
@@ -35,20 +74,14 @@ impl FittedPredictor {
         (PyBytes::new(py, &self.0.to_bytes()),)
     }
 
-    /// `options` is the JSON of the kind, whether to be quick, and the seed.
     #[staticmethod]
     fn fit<'py>(
         py: Python<'py>,
         network: &LoadedGraph,
-        options: &str,
-        threads: Option<usize>,
+        wanted: Wanted,
         progress: Progress,
     ) -> PyResult<(Self, Bound<'py, PyDict>)> {
-        let (mut asked, network) = (PredictOptions::default(), network.0.clone());
-        (asked.kind, asked.quick, asked.seed) = serde_json::from_str(options).map_err(invalid)?;
-        let (predictor, prediction) =
-            watched(py, threads, progress, move |observer| Predictor::fit(&network, &asked, observer))?;
-        let columns = columns(py, &predictor, prediction)?;
+        let (predictor, columns) = wanted.answer(py, network, progress, Predictor::fit)?;
         Ok((predictor.into(), columns))
     }
 
@@ -56,15 +89,14 @@ impl FittedPredictor {
         &self,
         py: Python<'py>,
         network: &LoadedGraph,
-        threads: Option<usize>,
+        wanted: Wanted,
         progress: Progress,
     ) -> PyResult<Bound<'py, PyDict>> {
-        let (predictor, network) = (self.0.clone(), network.0.clone());
-        columns(
-            py,
-            &self.0,
-            watched(py, threads, progress, move |observer| predictor.apply(&network, observer))?,
-        )
+        let predictor = self.0.clone();
+        let apply = move |network: &_, options: &_, observer: Option<&dyn Observer>| {
+            Ok(((), predictor.apply_with(network, options, observer)?))
+        };
+        Ok(wanted.answer(py, network, progress, apply)?.1)
     }
 
     /// What it learned and how well, as JSON.
@@ -72,7 +104,7 @@ impl FittedPredictor {
         let (PredictOptions { kind, quick, seed, .. }, found) = (self.0.options(), self.0.assessment());
         let about = json!({
             "label": self.0.label(), "names": self.0.names(), "kind": kind, "quick": quick, "seed": seed,
-            "score": found.score, "learners": found.learners, "reasons": found.reasons, "warnings": found.warnings,
+            "score": found.score, "reasons": found.reasons,
         });
         about.to_string()
     }
@@ -91,15 +123,16 @@ impl FittedPredictor {
     }
 }
 
-pub fn columns<'py>(
-    py: Python<'py>,
-    predictor: &Predictor,
-    found: Prediction,
-) -> PyResult<Bound<'py, PyDict>> {
+pub fn columns<'py>(py: Python<'py>, found: Prediction) -> PyResult<Bound<'py, PyDict>> {
     let (columns, rows) = (PyDict::new(py), 0..found.labels.len());
     let numbers = found.numbers.iter().flat_map(|number| [number.value, number.low, number.high]);
     let doubts = found.doubts.iter().map(|doubt| doubt.unwrap_or(f32::NAN));
-    columns.set_item("cautions", predictor.cautions(&found))?;
+    columns.set_item("cautions", found.cautions(Wording::Python))?;
+    columns.set_item("summary", crate::values::json(&found.summary()))?;
+    columns.set_item(
+        "why",
+        Vec::from_iter(found.reasons.iter().map(|reasons| nettention_predict::why(reasons))),
+    )?;
     columns.set_item("cells", Vec::from_iter(rows.clone().map(|row| found.cell(row))))?;
     columns.set_item(
         "probability",

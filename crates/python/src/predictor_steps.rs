@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use nettention::PredictorSteps as Outer;
 use nettention_graph::Ids;
-use nettention_predict::shards::{SoFar, Steps, Turn};
-use numpy::{IntoPyArray, PyArray1, PyReadonlyArray2};
+use nettention_predict::shards::{Ask, Census, Rows, State, Steps};
+use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyDict, PyType};
@@ -17,18 +16,34 @@ use crate::predict::{FittedPredictor, columns};
 use crate::values::{Matrix, json};
 use crate::work::unwatched;
 
-type Matrices<'py> = Vec<PyReadonlyArray2<'py, f32>>;
 /// A relation's position, and the first column and the end of what is averaged in it.
 type Spans = Vec<(usize, usize, usize)>;
+/// The shard's node of each row, the rows, and the latest time of the whole graph.
+type Totals<'py> = (PyReadonlyArray1<'py, u32>, PyReadonlyArray2<'py, f64>, Option<f64>);
+
+/// A matrix of the next state.
+#[derive(IntoPyObject)]
+enum Next<'py> {
+    /// The one at this position of the state before.
+    Same(usize),
+    New(Matrix<'py>),
+}
 
 #[pyclass(frozen, module = "nettention._native")]
 pub struct PredictorSteps(Arc<nettention::Predictor>);
 
+impl PredictorSteps {
+    fn steps(&self) -> Steps<'_> {
+        Steps(self.0.core())
+    }
+}
+
+fn census(text: &str) -> PyResult<Census> {
+    serde_json::from_str(text).map_err(invalid)
+}
+
 #[pymethods]
 impl PredictorSteps {
-    #[classattr]
-    const SAMPLED: usize = Steps::SAMPLED;
-
     #[new]
     fn new(predictor: &FittedPredictor) -> Self {
         Self(predictor.0.clone())
@@ -44,58 +59,110 @@ impl PredictorSteps {
     }
 
     fn model(&self) -> FittedModel {
-        FittedModel(Arc::new(Outer(&self.0).model().clone()))
+        FittedModel(Arc::new(self.0.model().clone()))
     }
 
     /// As JSON, in the form of a model's relations.
     fn relations(&self) -> String {
-        json(&Vec::from_iter(Outer(&self.0).core().relations()))
+        json(&Vec::from_iter(self.steps().relations()))
     }
 
-    /// Also returns what its labels tell the other shards, as JSON.
+    fn sampled(&self) -> usize {
+        self.steps().sampled()
+    }
+
+    fn total_width(&self) -> usize {
+        self.steps().total_width()
+    }
+
+    /// Refuses a part of an edge list that differs in having direction or types.
+    fn check(&self, part: &LoadedGraph) -> PyResult<()> {
+        self.steps().check(part.0.graph()).map_err(|error| exception(nettention::Error::from(error)))
+    }
+
+    /// The totals of each node's edges in a part of an edge list, and its latest time.
+    fn totals<'py>(
+        &self,
+        py: Python<'py>,
+        part: &LoadedGraph,
+    ) -> PyResult<(Bound<'py, PyArray2<f64>>, Option<f64>)> {
+        let (rows, latest) =
+            unwatched(py, Some(1), || part.0.as_data(None, |data| Ok(self.steps().totals(data))))?;
+        Ok((rows.into_pyarray(py), latest))
+    }
+
+    /// The matrices of a shard's first state, and what it tells the others, as JSON.
     fn start<'py>(
         &self,
         nodes: &LoadedGraph,
         vectors: PyReadonlyArray2<'py, f32>,
+        totals: Totals,
+        counts: PyReadonlyArray2<f32>,
         threads: Option<usize>,
     ) -> PyResult<(Vec<Matrix<'py>>, String)> {
-        let (py, vectors) = (vectors.py(), vectors.as_array());
-        let (rows, labelled) = unwatched(py, threads, || Outer(&self.0).start(&nodes.0, vectors))?;
-        Ok((rows.into_iter().map(|rows| rows.into_pyarray(py)).collect(), json(&labelled)))
+        let (py, vectors, counts) = (vectors.py(), vectors.as_array(), counts.as_array().to_owned());
+        let totals = (&totals.0.as_array().to_vec()[..], totals.1.as_array(), totals.2);
+        let (state, census) = unwatched(py, threads, || {
+            let target = self.0.target(&nodes.0, &[])?;
+            nodes.0.as_data(Some(vectors), |data| self.steps().start(data, &target, totals, counts))
+        })?;
+        Ok((
+            state.matrices.into_iter().map(|rows| rows.into_owned().into_pyarray(py)).collect(),
+            json(&census),
+        ))
     }
 
-    /// `lists` holds the rows, what was kept, and the answers. Returns the name of the turn, and what goes with it.
+    /// What all shards have told.
+    fn joined(&self, told: Vec<PyBackedStr>, allow_drift: bool) -> PyResult<String> {
+        let told = told.iter().map(|text| census(text)).collect::<PyResult<_>>()?;
+        Ok(json(
+            &self
+                .steps()
+                .joined(told, allow_drift)
+                .map_err(|error| exception(nettention::Error::from(error)))?,
+        ))
+    }
+
+    /// One round. Returns the next place and matrices, and what is asked of which matrix, if anything is.
+    #[allow(clippy::type_complexity)]
     fn advance<'py>(
         &self,
-        counts: PyReadonlyArray2<'py, f32>,
-        lists: [Matrices<'py>; 3],
-        is_blind: bool,
+        py: Python<'py>,
+        place: (usize, usize),
+        matrices: Vec<PyReadonlyArray2<'py, f32>>,
+        all: &str,
         threads: Option<usize>,
-    ) -> PyResult<(&'static str, Matrix<'py>, Spans)> {
-        let [rows, kept, answers] =
-            lists.each_ref().map(|list| list.iter().map(|matrix| matrix.as_array()).collect());
-        let (py, so_far) = (counts.py(), SoFar { rows, counts: counts.as_array(), kept, answers });
-        let turn = unwatched(py, threads, || Ok(Outer(&self.0).core().advance(&so_far, is_blind)?))?;
-        let (name, matrix, spans) = match turn {
-            Turn::Means(matrix, spans) => ("means", matrix, spans),
-            Turn::Largest(matrix) => ("largest", matrix, Vec::new()),
-            Turn::Total(matrix) => ("total", matrix, Vec::new()),
-            Turn::Keep(matrix) => ("keep", matrix, Vec::new()),
-            Turn::Done(matrix) => ("done", matrix, Vec::new()),
+    ) -> PyResult<((usize, usize), Vec<Next<'py>>, Option<(&'static str, Spans, Matrix<'py>)>)> {
+        let (all, views) = (census(all)?, Vec::from_iter(matrices.iter().map(|matrix| matrix.as_array())));
+        let state = State { place, matrices: views.iter().map(|view| Rows::from(view.view())).collect() };
+        let (State { place, matrices }, ask) =
+            unwatched(py, threads, || Ok(self.steps().advance(state, &all)?))?;
+        let next = |(at, rows): (usize, Rows)| {
+            if rows.is_view() { Next::Same(at) } else { Next::New(rows.into_owned().into_pyarray(py)) }
         };
-        let spans = spans.into_iter().map(|(relation, span)| (relation, span.start, span.end));
-        Ok((name, matrix.into_pyarray(py), spans.collect()))
+        let ask = ask.map(|ask| match ask {
+            Ask::Means(values, spans) => {
+                ("sums", spans.into_iter().map(|(at, span)| (at, span.start, span.end)).collect(), values)
+            }
+            Ask::Largest(values) => ("largest", Vec::new(), values),
+            Ask::Total(sums) => ("total", Vec::new(), sums),
+        });
+        let ask = ask.map(|(name, spans, values)| (name, spans, values.into_pyarray(py)));
+        Ok((place, matrices.into_iter().enumerate().map(next).collect(), ask))
     }
 
     fn finish<'py>(
         &self,
         nodes: &LoadedGraph,
         outputs: PyReadonlyArray2<'py, f32>,
-        labelled: &str,
+        all: &str,
         threads: Option<usize>,
     ) -> PyResult<Bound<'py, PyDict>> {
-        let (py, outputs) = (outputs.py(), outputs.as_array().to_owned());
-        let labelled = serde_json::from_str(labelled).map_err(invalid)?;
-        columns(py, &self.0, unwatched(py, threads, || Outer(&self.0).finish(&nodes.0, outputs, &labelled))?)
+        let (py, outputs, all) = (outputs.py(), outputs.as_array().to_owned(), census(all)?);
+        let prediction = unwatched(py, threads, || {
+            let target = self.0.target(&nodes.0, &Vec::from_iter(all.new_names.iter().cloned()))?;
+            Ok(self.steps().finish(self.0.label(), nodes.0.graph(), &target, outputs, &all)?)
+        });
+        columns(py, prediction?)
     }
 }

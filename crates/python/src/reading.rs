@@ -31,6 +31,16 @@ impl Reading {
     fn decisions(&self) -> String {
         json(&self.0.saved_reading)
     }
+
+    /// Refuses edges that are mostly of types which the training graph lacked, given how many are of each.
+    fn check_types(&self, counts: Vec<(String, usize)>) -> PyResult<()> {
+        let counts = || counts.iter().map(|(name, count)| (&**name, *count));
+        self.0
+            .saved_reading
+            .iter()
+            .try_for_each(|saved| saved.check_types(counts()))
+            .map_err(crate::error::exception)
+    }
 }
 
 /// The fields of [`ReadOptions`] by name, and the `decisions` that the parts of a job share.

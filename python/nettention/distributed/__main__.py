@@ -53,6 +53,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--nodes", metavar="FILE", action="append", help="a table of attributes, likewise; may repeat")
     add("--model", metavar="FILE", help="a saved model or predictor; without one, a model is fitted")
     add("--out", metavar="FOLDER", required=True, help="where the vectors, or the guesses, go")
+    add("--allow-drift", action="store_true", help="go on although a column that mattered has changed")
     add("--shards", metavar="N", type=int, default=_job.SHARDS, help="default: %(default)s")
     add("--address", metavar="A", help="a Dask scheduler; without one, local workers are started")
     add("--threads", metavar="T", type=int, help="default: one a core")
@@ -99,6 +100,7 @@ def main() -> int:
     arguments: dict[str, Any] = {
         key: given.get(key) for key in [*ReadOptions.__annotations__, "out", "model", "sample", "shards"]
     }
+    arguments["allow_drift"] = given["allow_drift"]
     arguments |= {"types": dict(given["type"]), "address": given["address"], "threads": given["threads"]}
     arguments |= {"embedder": None if given["model"] else embedder, "progress": not given["quiet"]}
     # `kill` and a closed terminal then tidy up as Ctrl-C does, except under `nohup`.

@@ -13,8 +13,10 @@ from ._blocks import IN, OUT
 from ._cluster import Cluster
 from ._layout import Layout
 from ._parts import CoreNotes, Part
+from ._saved import Saved
 from ._staging import NODE, SHARD, Staged, keep_notes, scatter
 
+LATEST = "(latest)"
 _OF_TABLES = ("id", "label", "ignore", "types", "text_model")
 
 
@@ -32,6 +34,40 @@ def stage(
     empty = pd.DataFrame({name: [] for name in (NODE, "neighbour", "weight", *layout.details())})
     options = options | {"decisions": layout.with_prefixes()}
     return scatter(cluster, Staged(source, folder, empty), _arcs, parts, layout=layout, options=options)
+
+
+def check(part: Part, steps: _native.PredictorSteps, options: dict[str, Any]) -> None:
+    """Refuses edges that differ from the predictor's in having types."""
+    for graph, _ in filter(None, [_read(part, options)]):
+        steps.check(graph)
+
+
+def stage_totals(
+    cluster: Cluster, arcs: Staged, parts: list[Part], saved: Saved, layout: Layout, options: dict[str, Any]
+) -> Staged | None:
+    """What each part adds to the totals of each node's edges, if the predictor reads any."""
+    [width] = cluster.gather([cluster.submit(0, _total_width, saved)])
+    empty = pd.DataFrame({name: [] for name in (NODE, LATEST, *map(str, range(width)))})
+    staged = Staged(arcs.source, arcs.folder.with_name("totals"), empty)
+    options = options | {"decisions": layout.with_prefixes(), "keep_edges": True}
+    return (
+        scatter(cluster, staged, _totals, parts, saved=saved, layout=layout, options=options)
+        if width
+        else None
+    )
+
+
+def _total_width(saved: Saved) -> int:
+    return _native.PredictorSteps(saved.predictor()).total_width()
+
+
+def _totals(part: Part, _: Path, saved: Saved, layout: Layout, options: dict[str, Any]) -> pd.DataFrame:
+    steps, found = _native.PredictorSteps(saved.predictor()), _read(part, options)
+    ids = found[0].ids() if found else []
+    rows, latest = steps.totals(found[0]) if found else (np.zeros((0, steps.total_width())), None)
+    first = {NODE: pd.array(ids, dtype="string[pyarrow]"), LATEST: -np.inf if latest is None else latest}
+    totals = {str(at): column for at, column in enumerate(rows.T)}
+    return pd.DataFrame(first | totals | {SHARD: layout.shards_of(ids)})
 
 
 def _read(part: Part, options: dict[str, Any]) -> tuple[_native.LoadedGraph, str] | None:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import json
+import math
 import operator
 import shutil
 import warnings
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Unpack
@@ -18,10 +20,11 @@ from .._notes import Wording, tell
 from .._options import FilePath, ReadOptions
 from .._predict import PredictionWarning
 from .._progress import Progress, shown
-from . import _edges, _guessing, _keys, _notes, _output, _parts, _roles, _rounds, _sample, _shard
+from . import _edges, _guessing, _keys, _notes, _output, _parts, _roles, _rounds, _sample, _shard, _vectors
 from ._cluster import Cluster, connected
 from ._layout import Layout
 from ._parts import Part
+from ._rounds import State, Views
 from ._routes import Routes
 from ._saved import Saved
 from ._shard import Shard
@@ -39,6 +42,7 @@ def embed(
     embedder: Embedder | None = None,
     sample: int = SAMPLE,
     shards: int = SHARDS,
+    allow_drift: bool = False,
     address: str | None = None,
     threads: int | None = None,
     progress: bool | None = None,
@@ -54,6 +58,7 @@ def embed(
         embedder: The method and its settings; `Embedder()` by default. It is not changed.
         sample: The most nodes to fit on.
         shards: The number of pieces that the nodes are split into.
+        allow_drift: Lets a predictor go on although a column that mattered is now blank or in other units.
         address: A Dask scheduler, whose workers see these files under the same paths. Without one, worker
             processes are started on this machine.
         threads: For all local workers together, or for each task on a cluster; one a core by default.
@@ -80,11 +85,13 @@ def embed(
             if model_file is not None:
                 job.load(model_file)
             job.read(sources, scratch)
+            if model_file is not None:
+                job.check_types()
             if model_file is None:
                 job.fit(method, embedder.seed, sample, new / _output.MODEL)
             elif keeps_model:
                 shutil.copy(model_file, new / _output.MODEL)
-            nodes = job.apply(new)
+            nodes = job.apply(new, allow_drift)
         _output.mark(new, nodes, shards)
     job.note(f"wrote {nodes} {'labels' if job.saved.is_predictor else 'vectors'} to {out}")
     return folder
@@ -136,7 +143,8 @@ class _Job:
                 [cluster.submit(at, _parts.cut, path, *cuts) for at, path in enumerate(paths)]
             )
             parts.append([part for pieces in found for part in pieces])
-        arcs = self._stage_edges(sources[0], parts[0], scratch / "edges")
+        self.parts = parts[0]
+        self.arcs = arcs = self._stage_edges(sources[0], parts[0], scratch / "edges")
         options = self.options
         for at, (source, pieces) in enumerate(zip(sources[1:], parts[1:], strict=True)):
             self.tables.append(
@@ -169,48 +177,71 @@ class _Job:
         model.save(model_file)
         self.load(model_file)
 
-    def apply(self, folder: Path) -> int:
+    def apply(self, folder: Path, allow_drift: bool) -> int:
         cluster = self.cluster
         recognised = cluster.submit(0, _recognises, self.model, *self._find_probes())
         started = self.on_shards(
             _shard.start, self.saved, recognised, self.tables, self.options, cluster.threads
         )
-        own, states, summaries, ids = (
+        own, shown, summaries, ids = (
             [cluster.submit(at, operator.getitem, rows, item) for at, rows in enumerate(started)]
             for item in range(4)
         )
-        del started
+        states = [
+            cluster.submit(at, _vectors.state, self.model, 0, own[at], shown[at]) for at in range(self.count)
+        ]
+        del started, own, shown
         tell(_notes.of_shards(cluster.gather(summaries)), self.progress)
         del summaries
-        routes = Routes(cluster, self.shards)
-        _rounds.run(routes, self.shards, self.model, self.rounds, own, states, self.note)
+        routes, views = Routes(cluster, self.shards), self.on_shards(Views.of, self.model)
+        advance = _vectors.advance, self.model
+        _rounds.run(routes, views, states, advance, lambda at: self.note(f"round {at} of {self.rounds}"))
+        del views
         if self.saved.is_predictor:
-            return self._guess(routes, own, states, folder)
-        rows = zip(ids, own, states, strict=True)
+            return self._guess(routes, states, folder, allow_drift)
         written = [
-            cluster.submit(at, _rounds.finish, self.model, *each, _output.part(folder, at), cluster.threads)
-            for at, each in enumerate(rows)
+            cluster.submit(at, _vectors.finish, self.model, *each, _output.part(folder, at), cluster.threads)
+            for at, each in enumerate(zip(ids, states, strict=True))
         ]
         return int(sum(cluster.gather(written)))
 
-    def _guess(self, routes: Routes, own: list[Future[Any]], states: list[Future[Any]], folder: Path) -> int:
+    def check_types(self) -> None:
+        if "type" in self.layout.details():
+            ends: Counter[str] = sum(self.cluster.gather(self.on_shards(Shard.types)), Counter())
+            reading = _native.Reading({"decisions": self.options["decisions"]})
+            reading.check_types([(name, count // 2) for name, count in sorted(ends.items())])
+
+    def _guess(self, routes: Routes, embedded: list[Future[State]], folder: Path, allow_drift: bool) -> int:
         cluster, numbers = self.cluster, range(self.count)
         reader = _guessing.Reader(self.saved, self.tables, self.options, cluster.threads)
         steps = cluster.submit(0, _predictor_steps, self.saved)
-        means = self.on_shards(_roles.Means.of, steps)
-        counts = _roles.counts(cluster, self.shards, means, self.layout)
+        checked = cluster.submit(0, _edges.check, self.parts[0], steps, self.options)
+        sampled, _ = cluster.gather([cluster.submit(0, operator.methodcaller("sampled"), steps), checked])
+        totals = _edges.stage_totals(cluster, self.arcs, self.parts, self.saved, self.layout, self.options)
+        latest = max(cluster.gather(self.on_shards(_guessing.latest, totals))) if totals else -math.inf
+        views = self.on_shards(Views.of, steps)
+        counts = _roles.counts(cluster, self.shards, views, self.layout, sampled)
         started = [
-            cluster.submit(at, _guessing.start, reader, shard, self.model, *rows)
-            for at, shard, *rows in zip(numbers, self.shards, own, states, counts, strict=True)
+            cluster.submit(at, _guessing.start, reader, shard, self.model, *each, totals, latest)
+            for at, shard, *each in zip(numbers, self.shards, embedded, counts, strict=True)
         ]
         states, told = (
             [cluster.submit(at, operator.getitem, started[at], item) for at in numbers] for item in range(2)
         )
-        labelled = _guessing.joined(cluster.gather(told))
-        _guessing.run(routes, means, steps, states, labelled["is_blind"], self.note)
+        join = operator.methodcaller("joined", cluster.gather(told), allow_drift)
+        [census] = cluster.gather([cluster.submit(0, join, steps)])
+        advance = _guessing.advance, steps, census
+        states = [cluster.submit(at, *advance, states[at], None, [], cluster.threads) for at in numbers]
+        del started
+
+        def note(round_: int) -> None:
+            if round_ % 10 == 1:
+                self.note(f"guessing, at round {round_}")
+
+        _rounds.run(routes, views, states, advance, note)
         written = cluster.gather(
             [
-                cluster.submit(at, _guessing.finish, reader, shard, state, labelled, _output.part(folder, at))
+                cluster.submit(at, _guessing.finish, reader, shard, state, census, _output.part(folder, at))
                 for at, shard, state in zip(numbers, self.shards, states, strict=True)
             ]
         )

@@ -1,111 +1,155 @@
-"""`apply`, shard by shard: a start, rounds of neighbour sums, and a finish."""
+"""The one protocol of the shards: each asks for something of its neighbours, and advances with the answer.
+
+A model's vectors and a predictor's guesses differ only in what advances a state.
+"""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterator
-from functools import partial
-from itertools import chain
-from pathlib import Path
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 from distributed import Future
+from numpy.typing import NDArray
 
 from .. import _native
 from .._arrays import Arcs, Matrix
-from ._blocks import Block
-from ._parked import Excerpt, Parked, windows
+from ._parked import Excerpt, Parked
 from ._routes import Routes, Sums
 from ._shard import Shard
+
+Spans = list[tuple[int, int, int]]
+"""Each a relation's position, and the first column and the end of what is summed in it."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Views:
+    """A shard's edges in some relations, and last all of them."""
+
+    number: int
+    arcs: list[list[Arcs]]
+    """By the far ends' shard, then by relation."""
+    degrees: NDArray[np.float64]
+    strengths: NDArray[np.float64]
+    """Both are `[relations, nodes]`. An empty shard has one blank node."""
+
+    @classmethod
+    def of(cls, shard: Shard, steps: _native.ModelSteps | _native.PredictorSteps) -> Views:
+        """A model damps the weights. For a predictor, those of a node sum to 1."""
+        relations, size = json.loads(steps.relations()), max(shard.size(), 1)
+        views = [[*map(block.along, relations), block.ties] for block in shard.blocks]
+        if isinstance(steps, _native.ModelSteps):
+            views = [[(rows, far, steps.damped(weights)) for rows, far, weights in each] for each in views]
+        degrees, strengths = np.zeros((2, len(relations) + 1, size))
+        for each in views:
+            for degree, strength, (rows, _, weights) in zip(degrees, strengths, each, strict=True):
+                degree += np.bincount(rows, minlength=size)
+                strength += np.bincount(rows, weights, size)
+        if isinstance(steps, _native.PredictorSteps):
+            for each in views:
+                for at, (rows, far, weights) in enumerate(each):
+                    each[at] = rows, far, (weights / strengths[at, rows]).astype(np.float32)
+        return cls(shard.number, views, degrees, strengths)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class State:
+    """What a shard has so far, and what it asks."""
+
+    place: tuple[int, int]
+    matrices: list[Parked]
+    ask: tuple[str, Spans] | None
+    """`sums` over its neighbours, the `largest` among them, or the `total` of all shards; at the end none."""
+    shown: Parked | None
+    """What that is of."""
 
 
 def run(
     routes: Routes,
-    shards: list[Future[Shard]],
-    model: Future[_native.ModelSteps],
-    rounds: int,
-    own: list[Future[Parked]],
-    states: list[Future[Parked]],
-    note: Callable[[str], None],
+    views: list[Future[Views]],
+    states: list[Future[State]],
+    advance: tuple[Any, ...],
+    note: Callable[[int], None],
 ) -> None:
-    """Replaces `states` by those after the last round."""
-    cluster = routes.cluster
+    """Replaces `states` by those that ask nothing more.
 
-    def advance(round_: int, home: int, at: int, sums: Future[Sums]) -> Future[Parked]:
-        return cluster.submit(
-            home, _advance, model, round_, shards[at], own[at], states[at], sums, cluster.threads
-        )
+    `advance` is a task and its first arguments. It then gets a state, its views, the answers and the threads.
+    """
+    cluster, numbers = routes.cluster, range(len(states))
 
-    for round_ in range(rounds):
-        note(f"round {round_ + 1} of {rounds}")
-        states[:] = routes.round(states, shards, (_add, model, round_), partial(advance, round_))
-        cluster.wait(states)
+    def of_each(name: str) -> list[Future[Any]]:
+        return [cluster.submit(at, operator.attrgetter(name), states[at]) for at in numbers]
+
+    def advanced(home: int, at: int, sums: Future[Sums]) -> Future[State]:
+        return cluster.submit(home, _advance, sums, states[at], views[at], cluster.threads, *advance)
+
+    for round_ in count(1):
+        ask = cluster.gather(of_each("ask"))[0]
+        if ask is None:
+            return
+        note(round_)
+        if ask[0] == "total":
+            total = cluster.submit(0, _total, *of_each("shown"))
+            states[:] = [advanced(at, at, total) for at in numbers]
+        else:
+            states[:] = routes.round(of_each("shown"), views, (_add, ask[1]), advanced)
+
+
+def _advance(
+    sums: Sums, state: State, views: Views, threads: int | None, task: Callable[..., State], *arguments: Any
+) -> State:
+    answers = sums.by_shard[views.number]
+    if state.ask is not None and state.ask[0] == "largest":
+        answers = [np.where(answer == -np.inf, 0, answer) for answer in answers]
+    return task(*arguments, state, views, answers, threads)
+
+
+def _total(*shown: Parked) -> Sums:
+    total = np.zeros(shown[0].open().shape)
+    for parked in shown:
+        total += parked.open()
+    answer = total.astype(np.float32)
+    return Sums({shard: [answer] for shard in range(len(shown))}, set())
 
 
 def _add(
-    model: _native.ModelSteps,
-    round_: int,
-    shards: list[Shard],
+    spans: Spans,
+    members: list[Views],
     source: int,
     excerpt: Excerpt,
     sums: Sums | None,
     threads: int | None,
     _: Any,
 ) -> Sums:
-    """Sums over the undirected view, then over each of the model's relations."""
-    states, (first, end) = excerpt.open(), model.apart(round_)
-    relations = json.loads(model.relations()) if end > first else []
-    operands = [states, *[np.ascontiguousarray(states[:, first:end])] * len(relations)]
+    """Sums in the relations of `spans`, or without any the largest values along all edges."""
+    shown = excerpt.open()
+    columns = {span: np.ascontiguousarray(shown[:, slice(*span)]) for span in {span[1:] for span in spans}}
+    operands = [(span[0], columns[span[1:]]) for span in spans] or [(-1, shown)]
 
-    def zeros(shard: Shard) -> list[Matrix]:
-        return [np.zeros((shard.size(), operand.shape[1]), np.float32) for operand in operands]
+    def blanks(views: Views) -> list[Matrix]:
+        shapes = [(views.degrees.shape[1], values.shape[1]) for _, values in operands]
+        return [
+            np.zeros(shape, np.float32) if spans else np.full(shape, -np.inf, np.float32) for shape in shapes
+        ]
 
-    sums = sums or Sums({shard.number: zeros(shard) for shard in shards}, set())
+    sums = sums or Sums({views.number: blanks(views) for views in members}, set())
     if source not in sums.sources:
-        for shard, places in zip(shards, excerpt.rows, strict=True):
-            each = zip(
-                _views(shard.blocks[source], relations), operands, sums.by_shard[shard.number], strict=True
-            )
-            for (rows, columns, weights), operand, total in each:
-                _native.add_neighbours(
-                    total, (rows, places[columns], model.damped(weights)), operand, threads
-                )
+        for views, places in zip(members, excerpt.rows, strict=True):
+            for (relation, values), total in zip(operands, sums.by_shard[views.number], strict=True):
+                rows, far, weights = views.arcs[source][relation]
+                if spans:
+                    _native.add_neighbours(total, (rows, places[far], weights), values, threads)
+                else:
+                    _raise_to_neighbours(total, (rows, places[far], weights), values)
         sums.sources.add(source)
     return sums
 
 
-def _views(block: Block, relations: list[dict[str, Any]]) -> Iterator[Arcs]:
-    return chain([block.ties], map(block.along, relations))
-
-
-def _advance(
-    model: _native.ModelSteps,
-    round_: int,
-    shard: Shard,
-    own: Parked,
-    state: Parked,
-    sums: Sums,
-    threads: int | None,
-) -> Parked:
-    relations = json.loads(model.relations())
-    strengths = np.zeros((shard.size(), 1 + len(relations)))
-    for block in shard.blocks:
-        for total, (rows, _, weights) in zip(strengths.T, _views(block, relations), strict=True):
-            total += np.bincount(rows, model.damped(weights), shard.size())
-
-    def advanced(rows: slice) -> Matrix:
-        joined = np.hstack([total[rows] for total in sums.by_shard[shard.number]])
-        parts = own.open()[rows], state.open()[rows]
-        return model.advance(round_, parts, joined, strengths[rows].astype(np.float32), threads)
-
-    return Parked(map(advanced, windows(shard.size())))
-
-
-def finish(
-    model: _native.ModelSteps, ids: pa.Array, own: Parked, state: Parked, path: Path, threads: int | None
-) -> int:
-    """Writes a shard's vectors, and counts them."""
-    model.finish(ids.to_pylist(), (own.open(), state.open()), path, threads)
-    return len(ids)
+def _raise_to_neighbours(largest: Matrix, arcs: Arcs, values: Matrix) -> None:
+    rows, starts = np.unique(arcs[0], return_index=True)
+    if len(rows):
+        largest[rows] = np.maximum(largest[rows], np.maximum.reduceat(values[arcs[1]], starts))

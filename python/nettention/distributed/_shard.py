@@ -1,6 +1,7 @@
 """The nodes of one shard, their edges and their attributes."""
 
 import json
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
@@ -66,6 +67,11 @@ class Shard:
         """Where the nodes that other shards need are in this one."""
         found = _positions(pa.concat_arrays(needs), self.ids)
         return np.split(found, np.cumsum([len(ids) for ids in needs[:-1]], dtype=int))
+
+    def types(self) -> Counter[str]:
+        """How many of its edges' ends are of each type."""
+        blocks = (block.details for block in self.blocks if block.details is not None)
+        return sum((Counter(arcs["type"].value_counts().to_dict()) for arcs in blocks), Counter())
 
     def among(self, ids: pa.Array) -> list[str]:
         return list(self.ids.filter(pc.is_in(self.ids, ids)).to_pylist())

@@ -146,6 +146,7 @@ impl<'a> Fitter<'a> {
                     rounds,
                     amounts: self.amounts,
                     is_parallel: true,
+                    ..Growth::default()
                 };
                 let alike = |column: usize| {
                     plan.columns.iter().filter(|&&other| topics[other] == topics[column]).count()

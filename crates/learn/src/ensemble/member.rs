@@ -71,9 +71,7 @@ impl Member {
             Self::Linear { squash, linear } => linear.guess(kind, squash.apply(features).view()),
             Self::Trees { forest, .. } => forest.guess(kind, features),
             Self::Network { squash, network } => {
-                let nothing = Known { kind, nodes: Vec::new(), truth: Array2::zeros((0, outputs)) };
-                let rows = Vec::from_iter(0..features.nrows() as u32);
-                network.guess(squash.apply(features).view(), 0, &nothing, &rows, |_| Ok(Vec::new()))?
+                network.guess(squash.apply(features).view(), kind, outputs)?
             }
             Self::Repeat(repeat) => Array2::from_shape_fn((features.nrows(), outputs), |(row, output)| {
                 let guess = repeat.guess(features[[row, repeat.column]]);

@@ -11,9 +11,7 @@ use nettention_tensor::SparseOperand;
 use super::NetworkInputs;
 use crate::known::Known;
 use crate::matrix::{entries, rows_of, sparse};
-
-/// The neighbours that a node of a sampled batch keeps, over all relations.
-const FAN_OUT: usize = 10;
+use crate::tuned::network::FAN_OUT;
 
 pub(super) struct Batch<'a> {
     pub inputs: CowArray<'a, f32, Ix2>,
@@ -88,6 +86,11 @@ impl Shown {
             codes: sparse(known.outputs() + 1, rows.map(|row| row.filter(|entry| entry.1 != 0.0))),
             places,
         }
+    }
+
+    /// An empty row for each of so many nodes.
+    pub fn nothing(nodes: usize, outputs: usize) -> SparseOperand {
+        SparseOperand::new(Sparse::zero((nodes, outputs + 1)))
     }
 
     /// A row for each node, which is empty unless its label is known and at a position that is shown.

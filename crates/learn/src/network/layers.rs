@@ -7,7 +7,6 @@ use nettention_tensor::{Group, Param, Params, SparseOperand, Tape, Var};
 use serde::{Deserialize, Serialize};
 
 use super::batch::Batch;
-use crate::Error;
 
 /// The size of a network.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -66,34 +65,45 @@ impl Layers {
         self.finish(tape, state, rows)
     }
 
-    /// [`Self::forward`] without dropout, and with a tape for each round, so that memory does not grow with them.
-    /// `means` gives a matrix's means over the neighbours in each relation.
-    pub fn outputs(
+    /// The states before the first round. Guessing has no dropout, and a tape for each round, so that memory does not
+    /// grow with them.
+    pub fn first_state(&self, params: &Params, inputs: ArrayView2<f32>, shown: SparseOperand) -> Array2<f32> {
+        let mut tape = Tape::new(params, &[]);
+        let inputs = tape.input(inputs.view());
+        let start = self.start(&mut tape, inputs, shown);
+        tape.value(start).to_owned()
+    }
+
+    /// What the neighbours see of the states.
+    pub fn sent(&self, params: &Params, state: ArrayView2<f32>) -> Array2<f32> {
+        let mut tape = Tape::new(params, &[]);
+        let state = tape.input(state.view());
+        let (_, sent) = self.shown(&mut tape, state);
+        tape.value(sent).to_owned()
+    }
+
+    /// The states after a round, given the `means` of what was sent in each relation.
+    pub fn next_state(
         &self,
         params: &Params,
-        inputs: ArrayView2<f32>,
-        shown: SparseOperand,
-        rows: &[u32],
-        means: impl Fn(ArrayView2<f32>) -> Result<Vec<Array2<f32>>, Error>,
-    ) -> Result<Array2<f32>, Error> {
-        let mut state = {
-            let mut tape = Tape::new(params, &[]);
-            let inputs = tape.input(inputs.view());
-            let start = self.start(&mut tape, inputs, shown);
-            tape.value(start).to_owned()
-        };
-        for round in &self.rounds {
-            let mut tape = Tape::new(params, &[]);
-            let before = tape.constant(state);
-            let (own, sent) = self.shown(&mut tape, before);
-            let means = means(tape.value(sent))?.into_iter().map(|mean| tape.constant(mean)).collect();
-            let change = Self::change(&mut tape, round, own, means);
-            state = &tape.value(before) + &tape.value(change);
-        }
+        round: usize,
+        state: Array2<f32>,
+        means: Vec<Array2<f32>>,
+    ) -> Array2<f32> {
+        let mut tape = Tape::new(params, &[]);
+        let before = tape.constant(state);
+        let own = self.normalised(&mut tape, before);
+        let means = means.into_iter().map(|mean| tape.constant(mean)).collect();
+        let change = Self::change(&mut tape, &self.rounds[round], own, means);
+        &tape.value(before) + &tape.value(change)
+    }
+
+    /// The raw outputs of `rows`, from the states after the last round.
+    pub fn outputs(&self, params: &Params, state: Array2<f32>, rows: &[u32]) -> Array2<f32> {
         let mut tape = Tape::new(params, &[]);
         let state = tape.constant(state);
         let outputs = self.finish(&mut tape, state, rows);
-        Ok(tape.value(outputs).to_owned())
+        tape.value(outputs).to_owned()
     }
 
     /// The slope of each row's outputs, weighed by `directions`, by its inputs. There are no neighbours or labels.

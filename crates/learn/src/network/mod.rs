@@ -4,6 +4,8 @@ mod batch;
 mod layers;
 mod training;
 
+use std::ops::ControlFlow;
+
 use batch::Shown;
 use layers::Layers;
 pub use layers::Shape;
@@ -50,20 +52,50 @@ impl Network {
         Ok(Self { shape: *shape, weights })
     }
 
-    /// The guesses for `nodes`, none of which is among the `visible`, from all their neighbours. `means` gives a
-    /// matrix's means over the neighbours in each of so many `relations`.
+    /// One round of guessing `nodes`, none of which is among the `visible`. It continues with a matrix whose means
+    /// over the neighbours in each of so many `relations` must be added to `held` before the next round.
+    ///
+    /// # Errors
+    /// If a stored network does not fit these inputs.
+    pub fn step(
+        &self,
+        (inputs, relations): (ArrayView2<f32>, usize),
+        visible: &Known,
+        nodes: &[u32],
+        round: usize,
+        held: &mut Vec<Array2<f32>>,
+    ) -> Result<ControlFlow<Array2<f32>, Array2<f32>>, Error> {
+        let ((layers, params), count) =
+            (self.restored(inputs.ncols(), relations, visible.outputs())?, inputs.nrows());
+        let mut parts = std::mem::take(held).into_iter();
+        let state = match parts.next() {
+            Some(state) => layers.next_state(&params, round - 1, state, parts.collect()),
+            None => {
+                layers.first_state(&params, inputs, Shown::new(visible, count).for_nodes(0..count, |_| true))
+            }
+        };
+        if round == self.shape.rounds {
+            return Ok(ControlFlow::Break(visible.kind.linked(layers.outputs(&params, state, nodes))));
+        }
+        held.push(state);
+        Ok(ControlFlow::Continue(layers.sent(&params, held[0].view())))
+    }
+
+    /// The guesses of a network without relations, for each row of `inputs`.
+    ///
+    /// # Errors
+    /// As [`Self::step`].
     pub fn guess(
         &self,
         inputs: ArrayView2<f32>,
-        relations: usize,
-        visible: &Known,
-        nodes: &[u32],
-        means: impl Fn(ArrayView2<f32>) -> Result<Vec<Array2<f32>>, Error>,
+        kind: TargetKind,
+        outputs: usize,
     ) -> Result<Array2<f32>, Error> {
-        let (layers, params) = self.restored(inputs.ncols(), relations, visible.outputs())?;
-        let count = inputs.nrows();
-        let shown = Shown::new(visible, count).for_nodes(0..count, |_| true);
-        Ok(visible.kind.linked(layers.outputs(&params, inputs, shown, nodes, means)?))
+        let ((layers, params), count) = (self.restored(inputs.ncols(), 0, outputs)?, inputs.nrows());
+        let first = layers.first_state(&params, inputs, Shown::nothing(count, outputs));
+        let last = (0..self.shape.rounds)
+            .fold(first, |state, round| layers.next_state(&params, round, state, Vec::new()));
+        Ok(kind.linked(layers.outputs(&params, last, &Vec::from_iter(0..count as u32))))
     }
 
     /// For a network without relations: the slope, by each input, of the log-odds of `chosen[row]`, or of the number.
@@ -81,13 +113,7 @@ impl Network {
                 (count, outputs),
                 |(row, output)| if output == chosen[row] { 1.0 } else { against },
             );
-        let nothing = Known { kind, nodes: Vec::new(), truth: Array2::zeros((0, outputs)) };
-        Ok(layers.slopes(
-            params,
-            inputs,
-            directions,
-            Shown::new(&nothing, count).for_nodes(0..count, |_| false),
-        ))
+        Ok(layers.slopes(params, inputs, directions, Shown::nothing(count, outputs)))
     }
 
     fn restored(&self, inputs: usize, relations: usize, outputs: usize) -> Result<(Layers, Params), Error> {

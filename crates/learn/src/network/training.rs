@@ -6,7 +6,7 @@ use nettention_events::Watch;
 use nettention_random::{Stream, stream};
 use nettention_tensor::kernel::sparse_product;
 use nettention_tensor::{Params, Tape, Var};
-use nettention_train::{Descent, Optimiser};
+use nettention_train::{EarlyStopping, Loop, Optimiser, Step};
 use rand::Rng;
 use rand::seq::SliceRandom;
 
@@ -16,19 +16,8 @@ use super::layers::{Layers, Shape};
 use crate::folds::Fold;
 use crate::known::Known;
 use crate::matrix::{sparse, thinned};
+use crate::tuned::network::*;
 use crate::{Error, TargetKind};
-
-const RATE: f32 = 0.015;
-const DECAY: f32 = 0.001;
-const DROPOUT: f32 = 0.15;
-/// Without it the network learns each node's label by heart from its vector, before it finds any rule.
-const INPUT_DROPOUT: f32 = 0.25;
-const HIDDEN_SHARE: f32 = 0.3;
-/// The weight of the past in the running mean of the weights, which is what is checked and kept.
-const MEMORY: f32 = 0.85;
-/// The most labels that one sampled batch learns, and that check it.
-const MOST_CENTRES: usize = 384;
-const MOST_VALIDATED: usize = 2000;
 
 /// The weights that guessed the fold's validation labels best.
 pub(super) fn train(
@@ -42,22 +31,21 @@ pub(super) fn train(
         Layers::new(shape, inputs.values.ncols(), inputs.relations.len(), fold.seen.outputs(), seed);
     let (shown, mut rng) = (Shown::new(&fold.seen, inputs.values.nrows()), stream(seed, "steps", 0));
     let whole = (!inputs.is_sampled).then(|| Batch::whole(inputs));
-    let (most_steps, check_every, patience) = if whole.is_some() { (250, 5, 25) } else { (600, 40, 120) };
+    let (most_steps, validate_every, patience) = if whole.is_some() { WHOLE_STEPS } else { SAMPLED_STEPS };
     let validation = fold
         .seen
         .select(&thinned(&fold.validation, if whole.is_some() { usize::MAX } else { MOST_VALIDATED }));
     let sample = whole.is_none().then(|| Batch::around(inputs, &validation.nodes, shape.rounds, &mut rng));
-    let check_batch = whole.as_ref().or(sample.as_ref()).expect("one of the two");
-    let check_shown =
-        shown.for_nodes(check_batch.nodes(), |place| fold.validation.binary_search(&(place as u32)).is_err());
+    let validation_batch = whole.as_ref().or(sample.as_ref()).expect("one of the two");
+    let validation_shown = shown
+        .for_nodes(validation_batch.nodes(), |place| fold.validation.binary_search(&(place as u32)).is_err());
 
-    let mut optimiser = Optimiser::adam(layers.group, RATE).with_clipping(1.0).with_weight_decay(DECAY);
+    let optimiser = Optimiser::adam(layers.group, RATE).with_clipping(1.0).with_weight_decay(DECAY);
     let (mut mean, mut train) = (params.clone(), fold.train.clone());
     let [mut masks, mut input_masks] =
         [DROPOUT, INPUT_DROPOUT].map(|dropout| Masks { dropout, run: Vec::new() });
-    let mut best = (f64::INFINITY, 0, params.clone());
-    for step in 1..=most_steps {
-        watch.go_on()?;
+    let (mut stopping, mut best, mut failure) = (EarlyStopping::new(patience, 0.0), params.clone(), None);
+    let descent = |step: Step| {
         let count = (HIDDEN_SHARE * train.len() as f32).ceil() as usize;
         let hidden =
             train.partial_shuffle(&mut rng, if whole.is_some() { count } else { count.min(MOST_CENTRES) }).0;
@@ -70,39 +58,43 @@ pub(super) fn train(
         masks.prepare(state, &mut rng);
         input_masks.prepare(batch.inputs.dim(), &mut rng);
 
-        let mut tape = Tape::new(&params, &[layers.group]);
+        let mut tape = step.tape();
         let (shown, rows) =
             (shown.for_nodes(batch.nodes(), |place| !is_hidden[place]), batch.rows_of(&hidden.nodes));
         let input_mask = input_masks.draw(batch.inputs.dim(), &mut rng);
         let outputs =
             layers.forward(&mut tape, batch, shown, &rows, input_mask, || masks.draw(state, &mut rng));
         let loss = loss(&mut tape, outputs, &hidden);
-        // After a step that is not finite, the best weights so far are still good.
-        if Descent::of(tape, loss, "network", step)
-            .and_then(|descent| descent.apply(&mut params, [&mut optimiser]))
-            .is_err()
-        {
-            break;
-        }
-        let memory = MEMORY.min(1.0 - 1.0 / step as f32);
+        step.descend(tape, loss)
+    };
+    let is_over = |params: &Params, done: usize, _| {
+        let memory = MEMORY.min(1.0 - 1.0 / done as f32);
         for weight in params.handles() {
             mean.get_mut(weight)
                 .zip_mut_with(&params.get(weight), |mean, now| *mean = memory * *mean + (1.0 - memory) * now);
         }
-        if step % check_every == 0 {
-            let (inputs, rows) = (check_batch.inputs.view(), check_batch.rows_of(&validation.nodes));
-            let means = |sent: ArrayView2<f32>| {
-                Ok(check_batch.means.iter().map(|mean| sparse_product(mean.matrix(), sent)).collect())
-            };
-            let outputs = layers.outputs(&mean, inputs, check_shown.clone(), &rows, means)?;
-            match validation.loss(validation.kind.linked(outputs).view()) {
-                loss if loss < best.0 => best = (loss, step, mean.clone()),
-                _ if step >= best.1 + patience => break,
-                _ => {}
+        failure = watch.go_on().err();
+        if done.is_multiple_of(validate_every) {
+            let mut state =
+                layers.first_state(&mean, validation_batch.inputs.view(), validation_shown.clone());
+            for round in 0..shape.rounds {
+                let sent = layers.sent(&mean, state.view());
+                let means =
+                    validation_batch.means.iter().map(|mean| sparse_product(mean.matrix(), sent.view()));
+                state = layers.next_state(&mean, round, state, means.collect());
+            }
+            let outputs = layers.outputs(&mean, state, &validation_batch.rows_of(&validation.nodes));
+            if stopping.improves(done, -validation.loss(validation.kind.linked(outputs).view())) {
+                best = mean.clone();
+            } else if stopping.is_over(done) {
+                return true;
             }
         }
-    }
-    Ok(best.2)
+        failure.is_some()
+    };
+    // The loop tells nobody, so it fails only at a step that is not finite. The best weights so far are still good.
+    Loop::up_to("network", most_steps).minimise_until(&mut params, optimiser, descent, is_over).ok();
+    failure.map_or(Ok(best), |interrupted| Err(interrupted.into()))
 }
 
 fn loss(tape: &mut Tape, outputs: Var, hidden: &Known) -> Var {

@@ -2,16 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::json;
+use nettention_events::notes::Wording;
 
 use super::label_columns::{header, probability_cells, probability_names};
+use super::page::PageArgs;
 use super::{Console, GraphArgs, extension, predict_summary};
-use crate::{Network, NodeNames, PredictOptions, Prediction, Predictor, TargetKind};
+use crate::{Network, NodeNames, PredictOptions, Prediction, Predictor, ReportOptions, TargetKind};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  nettention predict edges.csv --nodes accounts.csv --label banned --out guesses.csv
+  nettention predict edges.csv --nodes accounts.csv --label banned --why --out guesses.csv
   nettention predict edges.csv --nodes shops.csv --label stars --as number --save stars.safetensors --out guesses.csv
   nettention predict new-edges.csv --nodes new-shops.csv --model stars.safetensors --out guesses.csv")]
 pub struct Args {
@@ -24,12 +25,24 @@ pub struct Args {
     /// Train no network and fewer trees
     #[arg(long)]
     quick: bool,
+    /// Add each row's three main reasons
+    #[arg(long)]
+    why: bool,
+    /// Print the whole account of one answer
+    #[arg(long, value_name = "ID")]
+    of: Option<String>,
+    /// Keep a column that seems to give the label away; there may be several
+    #[arg(long, value_name = "COLUMN")]
+    trust: Vec<String>,
     /// Also store the predictor, for --model
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Guess with a predictor of --save, without training
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["save", "kind", "quick", "seed"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["save", "kind", "quick", "seed", "trust"])]
     model: Option<PathBuf>,
+    /// With --model, go on although a column that mattered is now blank or in other units
+    #[arg(long, requires = "model")]
+    allow_drift: bool,
     /// A column of the node table to copy into the output, such as a name
     #[arg(long, value_name = "COLUMN")]
     show: Option<String>,
@@ -39,6 +52,8 @@ pub struct Args {
     /// Print the score and the reasons as JSON instead of a table
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    page: PageArgs,
     #[command(flatten)]
     graph: GraphArgs,
 }
@@ -52,7 +67,8 @@ enum Kind {
 
 pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     extension::check(&args.out, ["csv", "tsv"])?;
-    let outputs: Vec<&Path> = [Some(&*args.out), args.save.as_deref()].into_iter().flatten().collect();
+    let outputs: Vec<&Path> =
+        [Some(&*args.out), args.save.as_deref(), args.page.path()?].into_iter().flatten().collect();
     args.graph.check_outputs(&outputs, args.model.as_deref().as_slice())?;
     let saved = args.model.as_ref().map(Predictor::load).transpose()?;
     let reading = match &saved {
@@ -62,32 +78,21 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     let network = args.graph.load_with(&reading, console)?;
     let shown = args.show.as_deref().map(|column| network.names(column)).transpose()?;
     let (prediction, predictor) = match saved {
-        Some(predictor) => (predictor.apply(&network, Some(console))?, predictor),
+        Some(predictor) => (predictor.apply_with(&network, &args.options(), Some(console))?, predictor),
         None => {
             let (predictor, prediction) = Predictor::fit(&network, &args.options(), Some(console))?;
             (prediction, predictor)
         }
     };
+    let about = ReportOptions { names: shown.clone(), ..ReportOptions::new(args.graph.name()) };
+    let page = args.page.is_wanted().then(|| crate::report_prediction(&network, &prediction, &about));
     console.stage("writing");
     nettention_system::together(|| {
         write(&args.out, &network, &prediction, shown.as_ref())?;
+        args.page.write(page.as_deref())?;
         anyhow::Ok(args.save.as_ref().map(|path| predictor.save(path)).transpose()?)
     })?;
-    console.clear();
-    let guessed = prediction.guessed.iter().filter(|&&guessed| guessed).count();
-    args.tell(&prediction, guessed, console);
-    predictor
-        .cautions(&prediction)
-        .iter()
-        .for_each(|caution| console.warn(format_args!("warning: {caution}")));
-    if !args.json {
-        return console.print(predict_summary::describe(&prediction));
-    }
-    let Prediction { label, kind, assessment: found, .. } = &prediction;
-    console.print_json(&json!({
-        "label": label, "kind": kind, "guessed": guessed,
-        "score": found.score, "learners": found.learners, "reasons": found.reasons, "warnings": found.warnings,
-    }))
+    args.show_prediction(&prediction, console)
 }
 
 impl Args {
@@ -97,10 +102,28 @@ impl Args {
             Kind::Number => TargetKind::Number,
             Kind::Tags => TargetKind::Tags,
         });
-        PredictOptions { kind, quick: self.quick, seed: self.seed.unwrap_or(0) }
+        let (&Self { quick, why, allow_drift, .. }, of, trust) = (self, self.of.clone(), self.trust.clone());
+        PredictOptions { kind, quick, seed: self.seed.unwrap_or(0), why, of, trust, allow_drift }
     }
 
-    fn tell(&self, prediction: &Prediction, guessed: usize, console: &Console) {
+    /// The notes and the warnings, and then the summary.
+    fn show_prediction(&self, prediction: &Prediction, console: &Console) -> anyhow::Result<()> {
+        console.clear();
+        self.tell(prediction, console);
+        self.page.tell(console);
+        prediction
+            .cautions(Wording::CommandLine)
+            .iter()
+            .for_each(|caution| console.warn(format_args!("warning: {caution}")));
+        if self.json {
+            console.print_json(&prediction.summary())
+        } else {
+            console.print(predict_summary::describe(prediction))
+        }
+    }
+
+    fn tell(&self, prediction: &Prediction, console: &Console) {
+        let guessed = prediction.summary().guessed;
         let Prediction { label, names, nodes, .. } = prediction;
         let are_numbers = names.len() > 2 && names.iter().all(|name| name.parse::<f64>().is_ok());
         let reading = match prediction.kind {
@@ -110,11 +133,16 @@ impl Args {
             _ => format!("{} classes", names.len()),
         };
         match (&self.model, self.kind) {
-            (Some(_), _) => {
+            (Some(_), _) if prediction.outdated.is_none() => {
                 console.note("note: the score and the reasons are from when the predictor was trained")
             }
             (None, None) => console.note(format_args!("note: {label} was learned as {reading}")),
             _ => {}
+        }
+        if self.why
+            && let Some(rare) = &prediction.assessment.score.rare
+        {
+            console.note(format_args!("note: the effects in the column why are on p({})", rare.label));
         }
         console.note(format_args!(
             "wrote {} labels to {}, {guessed} of them guessed",
@@ -137,7 +165,10 @@ fn write(
         TargetKind::Number => vec!["low".into(), "high".into()],
         _ => Vec::from_iter(probability_names(&found.names)),
     };
-    let mut header = header(&found.label, own.into_iter().chain(["doubt".into()]));
+    let mut header = header(
+        &found.label,
+        own.into_iter().chain(["doubt".into()]).chain((!found.reasons.is_empty()).then(|| "why".into())),
+    );
     if let Some(name) = shown.map(NodeNames::column) {
         header.push(if header.iter().any(|taken| taken == name) {
             format!("shown {name}")
@@ -154,6 +185,7 @@ fn write(
                 .extend([found.numbers[row].low, found.numbers[row].high].map(|end| found.spelled(row, end))),
         }
         cells.push(found.doubts[row].map(|doubt| format!("{doubt:.4}")).unwrap_or_default());
+        cells.extend(found.reasons.get(row).map(|reasons| nettention_predict::why(reasons)));
         cells.extend(shown.map(|names| names.of(node).into_owned()));
         cells
     };

@@ -1,27 +1,45 @@
 //! What `predict` prints for a person.
 
+use nettention_features::rounded;
+use nettention_predict::{Answering, Score};
+
 use super::table::aligned;
 use crate::{Prediction, TargetKind};
-use nettention_predict::{Assessment, Score};
-
-const MOST_REASONS: usize = 8;
-/// A smaller fall would be printed as 0.
-const LEAST_FALL: f64 = 0.0005;
 
 pub fn describe(prediction: &Prediction) -> String {
-    let Assessment { score, reasons, .. } = &prediction.assessment;
-    let (folds, nodes, scores) = (score.folds, score.nodes, aligned(&score_rows(prediction)));
-    let mut text = format!("On {nodes} known labels, each hidden in one of {folds} folds:\n{scores}");
-    let reasons = reasons.iter().filter(|reason| reason.fall >= LEAST_FALL).take(MOST_REASONS);
-    let reasons: Vec<_> = reasons.map(|reason| row(reason, reason.fall)).collect();
-    if !reasons.is_empty() {
-        text += &format!(
-            "\nWhat matters, by the fall in the trees' {} without it:\n{}",
-            score.measure,
-            aligned(&reasons)
-        );
+    let mut parts = Vec::new();
+    if let Some(Score { folds, nodes, .. }) = prediction.score() {
+        let scores = aligned(&score_rows(prediction));
+        parts.push(format!("On {nodes} known labels, each hidden in one of {folds} folds:\n{scores}"));
     }
-    text
+    parts.extend(match prediction.assessment.answering {
+        Answering::Table => {
+            Some("The table alone did better than with the edges, and gives the answers.".into())
+        }
+        Answering::Linear => {
+            Some("The linear model did better than the blend, and gives the answers.".into())
+        }
+        _ => None,
+    });
+    let reasons = Vec::from_iter(prediction.assessment.main_reasons().map(|reason| {
+        let effect = if (0.001..1.0).contains(&reason.effect) {
+            format!("{:.3}", reason.effect)
+        } else {
+            rounded(reason.effect)
+        };
+        vec![format!("  {}", reason.topic), effect, reason.direction.clone()]
+    }));
+    parts.extend(
+        (!reasons.is_empty())
+            .then(|| format!("What matters, by its mean effect on a guess:\n{}", aligned(&reasons))),
+    );
+    parts.extend(
+        prediction
+            .account
+            .iter()
+            .map(|account| format!("The account of one answer:\n{}", account.to_string().trim_end())),
+    );
+    parts.join("\n")
 }
 
 fn row(name: impl std::fmt::Display, value: f64) -> Vec<String> {
@@ -54,9 +72,20 @@ fn score_rows(prediction: &Prediction) -> Vec<Vec<String>> {
             [row(name, value), vec![format!("({baseline:.3} {other})")]].concat()
         };
         let chance = ("by chance", rare.share);
-        rows.push(beside("accuracy".into(), rare.accuracy, ("for the commonest label", 1.0 - rare.share)));
-        rows.push(beside(format!("average precision for {}", rare.label), rare.ap, chance));
-        rows.push(beside(format!("precision of the top {}", rare.top), rare.top_precision, chance));
+        let found = [
+            beside(format!("average precision for {}", rare.label), rare.ap, chance),
+            beside(format!("precision of the top {}", rare.top), rare.top_precision, chance),
+        ];
+        if prediction.assessment.score.of_rare_class().is_some() {
+            rows.splice(..0, found);
+        } else {
+            rows.push(beside(
+                "accuracy".into(),
+                rare.accuracy,
+                ("for the commonest label", 1.0 - rare.share),
+            ));
+            rows.extend(found);
+        }
     }
     rows.extend(calibration_error.map(|error| row("mean error of the probabilities", error)));
     rows.extend(mean_error.map(|error| vec!["  mean absolute error".into(), prediction.rounded(error)]));

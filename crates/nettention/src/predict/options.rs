@@ -1,13 +1,14 @@
 use nettention_io::ReadOptions;
-use nettention_predict::TargetKind;
+use nettention_predict::{Options, TargetKind};
 
-use crate::Embedder;
+use crate::{Embedder, Error, Network};
 
 /// The width of the vectors that the learners read.
 const DIM: usize = 128;
 
 /// The few things that can be chosen about [`predict`](crate::predict).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct PredictOptions {
     /// What the label column holds; by default its values tell.
@@ -16,6 +17,14 @@ pub struct PredictOptions {
     pub quick: bool,
     /// The root of every random stream. One seed gives the same bytes at any thread count.
     pub seed: u64,
+    /// Gives each row its three main reasons.
+    pub why: bool,
+    /// Gives the whole account of this id's answer.
+    pub of: Option<String>,
+    /// Columns that are read although they seem to give the label away.
+    pub trust: Vec<String>,
+    /// Lets a saved predictor go on although a column that mattered has changed.
+    pub allow_drift: bool,
 }
 
 impl PredictOptions {
@@ -34,11 +43,24 @@ impl PredictOptions {
         Self { seed, ..self }
     }
 
-    /// `options`, changed so that the network keeps its numbers as they were read. Without that, the learners see
-    /// only their ten bins.
+    /// The same, with each row's reasons or without.
+    pub fn why(self, why: bool) -> Self {
+        Self { why, ..self }
+    }
+
+    /// `options`, changed so that the network keeps its numbers as they were read, and its edges' other columns.
+    /// Without that, the learners see only ten bins of the first and nothing of the second.
     pub fn read_options(mut options: ReadOptions) -> ReadOptions {
-        options.keep_table = true;
+        (options.keep_table, options.keep_edges) = (true, true);
         options
+    }
+
+    pub(super) fn of_learners(&self, network: &Network, label: &str) -> Result<Options, Error> {
+        let (mut options, &Self { quick, seed, why, allow_drift, .. }) = (Options::default(), self);
+        (options.quick, options.seed, options.why, options.allow_drift) = (quick, seed, why, allow_drift);
+        (options.label, options.trust) = (label.into(), self.trust.clone());
+        options.of = self.of.as_deref().map(|id| network.graph().ids().find(id)).transpose()?;
+        Ok(options)
     }
 
     pub(super) fn embedder(&self) -> Embedder {

@@ -1,64 +1,72 @@
 //! A fitted predictor, and its file.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use nettention_encoding::DecimalMark;
-use nettention_graph::Graph;
 use nettention_io::{Labels, ReadOptions, SavedLabels};
 use nettention_models::{Observer, Stored};
-use nettention_predict::{Assessment, Data, Guesses, Target, TargetKind};
+use nettention_predict::{Assessment, Target, TargetKind, Warning, without_columns};
 use nettention_store::{self as store, Format};
 use serde::{Deserialize, Serialize};
 
-use super::evidence::{labelled_kinds, listener, nodes_of, number_columns};
-use super::learn::Lesson;
-use super::options::PredictOptions;
-use super::prediction::Prediction;
+use super::{PredictOptions, Prediction, learn, listener, question};
 use crate::target::target_of;
 use crate::{Error, FormatError, Model, Network};
 
+/// Format 2 added the constants of the features, the totals of edges, the reasons' forest and the guard against drift.
 const FORMAT: Format = Format { kind: "predictor", version: 2 };
 
-/// Embeds the network without its labels, learns the label column from its known cells, and fills in the others.
-///
-/// Read the network with [`PredictOptions::read_options`].
-pub fn predict(
-    network: &Network,
-    options: &PredictOptions,
-    observer: Option<&dyn Observer>,
-) -> Result<Prediction, Error> {
-    Ok(Predictor::fit(network, options, observer)?.1)
-}
-
 /// What fills in the same column of a changed or different network, without training.
+///
+/// ```no_run
+/// use nettention::{Network, Predictor, ReadOptions};
+///
+/// let predictor = Predictor::load("banned.safetensors")?;
+/// let mut reading = predictor.read_options(ReadOptions::default());
+/// reading.nodes = vec!["accounts.csv".into()];
+/// let found = predictor.apply(&Network::load("edges.csv", &reading)?, None)?;
+/// # Ok::<(), nettention::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Predictor {
-    pub(super) model: Model,
-    pub(super) description: Description,
+    model: Model,
+    description: Description,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Description {
+struct Description {
     label: String,
-    /// The kinds of node that had a label.
+    /// Only format 1 has them here.
+    #[serde(default, skip_serializing)]
     kinds: Vec<String>,
     decimal: Option<DecimalMark>,
     quick: bool,
-    pub core: nettention_predict::Predictor,
+    core: nettention_predict::Predictor,
 }
 
 impl Predictor {
-    /// [`predict`], which also keeps what it learned.
+    /// [`predict`](crate::predict), which also keeps what it learned.
+    ///
+    /// # Errors
+    /// The same.
     pub fn fit(
         network: &Network,
         options: &PredictOptions,
         observer: Option<&dyn Observer>,
     ) -> Result<(Self, Prediction), Error> {
-        let lesson = Lesson::new(network, options)?;
-        let embedding = options.embedder().fit_with(network, observer, None)?;
-        let (core, prediction) = lesson.learn(embedding.vectors.values(), observer)?;
-        let (label, decimal, quick) = (lesson.label.into(), lesson.decimal, options.quick);
-        let description = Description { label, kinds: lesson.kinds, decimal, quick, core };
+        let (target, asked) = question(network, options)?;
+        let giveaways = network.as_data(None, |data| data.giveaways(&target, &options.trust))?;
+        let left_out = Vec::from_iter(giveaways.iter().filter_map(Warning::left_out).map(String::from));
+        let mut shown = Cow::Borrowed(network);
+        if let Cow::Owned(graph) = without_columns(network.graph(), &left_out) {
+            shown.to_mut().loaded.graph = graph;
+            shown.to_mut().loaded.encoding.retain(|column| left_out.iter().all(|other| other != column));
+        }
+        let embedding = options.embedder().fit_with(&shown, observer, None)?;
+        let (core, prediction) = learn(network, embedding.vectors.values(), &target, asked, observer)?;
+        let (label, decimal) = (prediction.label.clone(), network.labels().and_then(|labels| labels.decimal));
+        let description = Description { label, kinds: Vec::new(), decimal, quick: options.quick, core };
         Ok((
             Self { model: embedding.model.expect("the default method has a model"), description },
             prediction,
@@ -78,7 +86,12 @@ impl Predictor {
     /// The options that would learn it again.
     pub fn options(&self) -> PredictOptions {
         let Description { quick, ref core, .. } = self.description;
-        PredictOptions { kind: Some(core.kind()), quick, seed: self.model.training().seed }
+        PredictOptions {
+            kind: Some(core.kind()),
+            quick,
+            seed: self.model.training().seed,
+            ..PredictOptions::default()
+        }
     }
 
     /// The score, the reasons and the warnings from when it learned.
@@ -100,77 +113,64 @@ impl Predictor {
     ///
     /// Its own labels, or else those in a column called [`Self::label`], are kept, and are evidence for their
     /// neighbours. It may have none.
+    ///
+    /// # Errors
+    /// If the network differs in its columns, direction or types, or if a column that mattered is now blank or in
+    /// other units.
     pub fn apply(&self, network: &Network, observer: Option<&dyn Observer>) -> Result<Prediction, Error> {
-        let (core, graph, given) = (&self.description.core, network.graph(), self.given(network, &[])?);
-        let (vectors, numbers) = (self.model.apply(network, observer)?, number_columns(network));
-        let data = Data::new(graph, vectors.values(), &numbers)?;
-        let guesses =
-            core.apply(&data, &self.learned_part(&given, graph.node_count())?, &listener(observer))?;
-        Ok(self.prediction(graph, &given, &labelled_kinds(graph, &given), &guesses))
+        self.apply_with(network, &PredictOptions::default(), observer)
     }
 
-    /// The network's labels. Their names are those that were learned, then `others`, then any more.
-    pub(super) fn given(&self, network: &Network, others: &[String]) -> Result<Target, Error> {
-        let (core, none) =
-            (&self.description.core, Labels::new(vec![None; network.graph().node_count()], Vec::new()));
-        target_of(network.labels().unwrap_or(&none), core.kind(), &[core.names(), others].concat())
-    }
-
-    /// For the nodes of the kinds that it learned from, and of `kinds`.
-    pub(super) fn prediction(
+    /// [`Self::apply`] with the options `why`, `of` and `allow_drift`.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn apply_with(
         &self,
-        graph: &Graph,
-        given: &Target,
-        kinds: &[String],
-        guesses: &Guesses,
-    ) -> Prediction {
-        let nodes = nodes_of(graph, &[&self.description.kinds[..], kinds].concat());
-        Prediction::new(self.label(), given, nodes, guesses, self.assessment())
-    }
-
-    /// What a user should be warned of about one of its predictions, in sentences: the assessment's warnings, and
-    /// a network with no blank, with no label, or with labels that were never learned.
-    pub fn cautions(&self, prediction: &Prediction) -> Vec<String> {
-        let mut cautions: Vec<String> = self.assessment().warnings.iter().map(ToString::to_string).collect();
-        if !prediction.guessed.contains(&true) {
-            cautions.push("every node has a label already; only empty cells are filled in".into());
-        } else if !prediction.guessed.contains(&false) {
-            cautions.push(format!(
-                "no node has a known {:?}, so the guesses lack nearby labels and may be worse than the score says",
-                self.label()
-            ));
-        }
-        if let Some(new @ [first, ..]) = prediction.names.get(self.names().len()..) {
-            let count = new.len();
-            cautions.push(format!("labels that the predictor never learned are kept and never guessed: {count}, such as {first:?}"));
-        }
-        cautions
-    }
-
-    /// Without the classes and tags that it never learned.
-    pub(super) fn learned_part(&self, given: &Target, nodes: usize) -> Result<Target, Error> {
-        let names = self.names().to_vec();
-        let learned = |node| {
-            given
-                .labels_of(node)
-                .map(|own| own.iter().copied().filter(|&at| (at as usize) < self.names().len()))
-        };
-        Ok(match given.kind() {
-            TargetKind::Class => Target::classes(names, (0..nodes).map(|node| learned(node)?.next()))?,
-            TargetKind::Tags => {
-                Target::tags(names, (0..nodes).map(|node| learned(node).map(Vec::from_iter)))?
-            }
-            _ => given.clone(),
+        network: &Network,
+        options: &PredictOptions,
+        observer: Option<&dyn Observer>,
+    ) -> Result<Prediction, Error> {
+        let (target, options) = (self.target(network, &[])?, options.of_learners(network, self.label())?);
+        let (core, vectors) = (self.core(), self.model.apply(network, observer)?);
+        network.as_data(Some(vectors.values()), |data| {
+            let guesses = core.apply_with(data, &target, &options, &listener(observer))?;
+            Ok(core.prediction(self.label(), data, &target, &guesses))
         })
     }
 
+    /// The network's labels. Their names are those that were learned, then `others`, then any more.
+    #[doc(hidden)]
+    pub fn target(&self, network: &Network, others: &[String]) -> Result<Target, Error> {
+        let none = Labels::new(vec![None; network.graph().node_count()], Vec::new());
+        target_of(network.labels().unwrap_or(&none), self.core().kind(), &[self.names(), others].concat())
+    }
+
+    /// What makes its vectors, for spreading [`apply`](Self::apply) over processes.
+    #[doc(hidden)]
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// Its learners, likewise.
+    #[doc(hidden)]
+    pub fn core(&self) -> &nettention_predict::Predictor {
+        &self.description.core
+    }
+
     /// Reads a file that [`Self::save`] wrote, in this release or an earlier one.
+    ///
+    /// # Errors
+    /// If it cannot be read, or is no predictor, damaged, or of a later release.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         Self::decode(&store::read(path)?).map_err(|reason| Error::Model { path: Some(path.into()), reason })
     }
 
     /// Writes one safetensors file, whole or not at all.
+    ///
+    /// # Errors
+    /// If it cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         Ok(store::write(path.as_ref(), &self.to_bytes())?)
     }
@@ -181,12 +181,16 @@ impl Predictor {
     }
 
     /// A predictor from the bytes of its file.
+    ///
+    /// # Errors
+    /// As [`Self::load`].
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         Self::decode(bytes).map_err(|reason| Error::Model { path: None, reason })
     }
 
     fn decode(bytes: &[u8]) -> Result<Self, FormatError> {
-        let (description, _) = FORMAT.decode(bytes)?;
+        let (mut description, _): (Description, _) = FORMAT.decode(bytes)?;
+        description.core = description.core.for_kinds(std::mem::take(&mut description.kinds));
         let model = Model::from_bytes(FORMAT.attached(bytes)?).map_err(|error| match error {
             Error::Model { reason, .. } => reason,
             error => FORMAT.damaged(error),

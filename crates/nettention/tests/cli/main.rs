@@ -13,6 +13,7 @@ mod links;
 mod models;
 mod postgres;
 mod predict;
+mod predict_reasons;
 mod predictors;
 mod released;
 mod report;

@@ -8,16 +8,13 @@ use nettention_tensor::kernel::sparse_product;
 use nettention_tensor::linalg::truncated_svd;
 use serde::{Deserialize, Serialize};
 
+use crate::tuned::{Constants, MOST_CATEGORIES, MOST_COMPONENTS, MOST_ROWS_FOR_COMPONENTS, QUANTILES};
 use crate::{Data, Error};
 use nettention_learn::matrix::{Scaling, entries, sparse, thinned};
 use nettention_store::Matrix;
 
-const QUANTILES: usize = 256;
-const MOST_CATEGORIES: usize = 32;
-const MOST_COMPONENTS: usize = 64;
-const MOST_ROWS_FOR_COMPONENTS: usize = 50_000;
-/// The spread of a rank from -1/2 to 1/2, which standard scores are given too.
-const SPREAD: f32 = 0.3;
+/// Some values of a column, each with its rank from -1/2 to 1/2.
+pub(super) type Knots = Vec<(f64, f32)>;
 
 /// One column of the user's table, or one matrix of features.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -35,7 +32,7 @@ pub(crate) struct Column {
 enum Rule {
     /// The rank, between `knots` of a value and its rank; the standard score by a mean and a spread, if there are
     /// many values; and a mark for blanks, if there are any.
-    Number { knots: Vec<(f64, f32)>, standard: Option<(f64, f64)>, blanks: bool },
+    Number { knots: Knots, standard: Option<(f64, f64)>, blanks: bool },
     /// The commonest categories, or a narrow matrix.
     Kept { columns: Vec<u32>, scaling: Option<Scaling> },
     /// The leading singular vectors. Counts are first weighted by `rarity`, and their rows brought to unit length.
@@ -43,7 +40,7 @@ enum Rule {
 }
 
 /// The graph's fields, with the blocks of each matrix joined again.
-fn joined(fields: &[Field]) -> Vec<(&str, FieldKind, Range<usize>)> {
+pub(crate) fn joined(fields: &[Field]) -> Vec<(&str, FieldKind, Range<usize>)> {
     let (mut found, mut end) = (Vec::<(&str, FieldKind, Range<usize>)>::new(), 0);
     for field in fields {
         let is_block = field.kind == FieldKind::Block;
@@ -84,7 +81,7 @@ impl Column {
     }
 
     /// `[nodes, width]`.
-    pub fn apply(&self, data: &Data) -> Result<Array2<f32>, Error> {
+    pub fn apply(&self, data: &Data, constants: &Constants) -> Result<Array2<f32>, Error> {
         match &self.rule {
             Rule::Number { knots, standard, blanks } => {
                 let missing = || Error::Unlike(format!("the numbers of the column {:?}", self.name));
@@ -92,10 +89,11 @@ impl Column {
                 let mut dense = Vec::new();
                 for &value in values {
                     let filled = |found: f32| if value.is_finite() { found } else { 0.0 };
-                    let score =
-                        |(mean, spread): (f64, f64)| ((value - mean) / spread).clamp(-10.0, 10.0) as f32;
+                    let score = |(mean, spread): (f64, f64)| {
+                        ((value - mean) / spread).clamp(-constants.farthest, constants.farthest) as f32
+                    };
                     dense.push(filled(rank(knots, value)));
-                    dense.extend(standard.map(|standard| filled(SPREAD * score(standard))));
+                    dense.extend(standard.map(|standard| filled(constants.spread * score(standard))));
                     dense.extend(blanks.then_some(1.0 - filled(1.0)));
                 }
                 Ok(Array2::from_shape_vec((values.len(), self.width()), dense).expect("each row is as wide"))
@@ -103,7 +101,7 @@ impl Column {
             Rule::Kept { columns, scaling } => {
                 let dense = kept(&self.values(data), columns);
                 Ok(match scaling {
-                    Some(scaling) => scaling.apply(dense, SPREAD),
+                    Some(scaling) => scaling.apply(dense, constants.spread),
                     None => dense,
                 })
             }
@@ -121,19 +119,11 @@ impl Column {
 
 impl Rule {
     fn number(values: &[f64]) -> Self {
-        let mut sorted: Vec<f64> = values.iter().copied().filter(|value| value.is_finite()).collect();
-        sorted.sort_unstable_by(f64::total_cmp);
+        let (knots, sorted) = knots(values, QUANTILES[0]);
         let count = sorted.len() as f64;
-        let mut marks = thinned(&sorted, QUANTILES);
-        marks.extend(sorted.last());
-        marks.dedup();
-        let middle =
-            |mark: f64| sorted.partition_point(|&x| x < mark) + sorted.partition_point(|&x| x <= mark);
-        let knots =
-            marks.iter().map(|&mark| (mark, (middle(mark) as f64 / count - 1.0) as f32 / 2.0)).collect();
         let mean = sorted.iter().sum::<f64>() / count;
         let spread = (sorted.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / count).sqrt();
-        let standard = (marks.len() > 2 && spread.is_normal()).then_some((mean, spread));
+        let standard = (knots.len() > 2 && spread.is_normal()).then_some((mean, spread));
         Self::Number { knots, standard, blanks: sorted.len() < values.len() }
     }
 
@@ -174,7 +164,19 @@ impl Rule {
     }
 }
 
-fn rank(knots: &[(f64, f32)], value: f64) -> f32 {
+/// At most so many knots and the last value, and the finite values in order.
+pub(super) fn knots(values: &[f64], most: usize) -> (Knots, Vec<f64>) {
+    let mut sorted: Vec<f64> = values.iter().copied().filter(|value| value.is_finite()).collect();
+    sorted.sort_unstable_by(f64::total_cmp);
+    let mut marks = thinned(&sorted, most);
+    marks.extend(sorted.last());
+    marks.dedup();
+    let middle = |mark: f64| sorted.partition_point(|&x| x < mark) + sorted.partition_point(|&x| x <= mark);
+    let knot = |&mark: &f64| (mark, (middle(mark) as f64 / sorted.len() as f64 - 1.0) as f32 / 2.0);
+    (marks.iter().map(knot).collect(), sorted)
+}
+
+pub(super) fn rank(knots: &[(f64, f32)], value: f64) -> f32 {
     let above = knots.partition_point(|knot| knot.0 <= value);
     match (above.checked_sub(1).map(|below| knots[below]), knots.get(above)) {
         // Halved, so that the widest range does not overflow.
@@ -186,7 +188,7 @@ fn rank(knots: &[(f64, f32)], value: f64) -> f32 {
     }
 }
 
-fn attribute_columns(data: &Data, span: &Range<usize>) -> Sparse {
+pub(crate) fn attribute_columns(data: &Data, span: &Range<usize>) -> Sparse {
     let matrix = data.graph.attributes().matrix();
     let row = |row| {
         let (columns, values) = entries(matrix, row);

@@ -7,92 +7,95 @@ use ndarray::{Array2, s};
 use nettention_graph::Sparse;
 use nettention_tensor::kernel::sparse_product;
 
-use super::{Surroundings, Ties};
+use super::{Features, Neighbours};
+use crate::rounds::{Ask, Held, Turn};
 use crate::{Error, TargetKind};
 use nettention_learn::Known;
 use nettention_learn::matrix::{entries, put_rows, rows_of, side_by_side};
 use nettention_split::Split;
 
-/// Labelled nodes are hidden in this many groups, each of which sees the others.
-pub(crate) const GROUPS: usize = 7;
-
-pub(crate) struct Nearby<'a> {
-    pub around: &'a dyn Surroundings,
-    pub ties: &'a Ties,
-    pub nodes: usize,
-    /// For each column that pools labels, `[nodes, values]`.
-    pub pools: &'a [Sparse],
-    /// The outputs that are passed on.
-    pub outputs: &'a [usize],
-}
-
-impl Nearby<'_> {
-    /// The columns that each pool or path gives: the mean of each output, and how much was seen.
-    pub fn run(&self) -> usize {
-        self.outputs.len() + 1
+impl Features<'_> {
+    /// The rows of `nodes`, none of which is among the `visible`. Each pool and then each path gives the mean of each
+    /// boosted output, and how much was seen. The paths are, for each relation, one edge and there and back; and last
+    /// three edges of any kind.
+    pub fn nearby(&self, visible: &Known, nodes: &[u32], round: usize, held: &mut Held) -> Turn {
+        let (recipe, pools) = (&self.recipe, self.pools.len());
+        let (run, all) = (recipe.boosted.len() + 1, recipe.ties.all());
+        let shown = || {
+            let mut shown = Array2::zeros((self.inputs.nrows(), run));
+            for (&node, truth) in visible.nodes.iter().zip(visible.truth.rows()) {
+                let values = recipe.boosted.iter().map(|&output| truth[output]).chain([1.0]);
+                shown.row_mut(node as usize).iter_mut().zip(values).for_each(|(to, value)| *to = value);
+            }
+            shown
+        };
+        Turn::Continue(match round.checked_sub(pools) {
+            None => Ask::Total(pool_sums(&self.pools[round], visible, &shown())),
+            Some(0) => Ask::means(shown(), 0..=all),
+            Some(1) => {
+                let back =
+                    |at: usize| (at, recipe.ties.reverse(at) * run..(recipe.ties.reverse(at) + 1) * run);
+                Ask::Means(side_by_side(self.inputs.nrows(), &held[pools..]), (0..=all).map(back).collect())
+            }
+            Some(2) => Ask::means(held[pools + 2 * all + 1].clone(), [all]),
+            Some(_) => {
+                let mut parts = Vec::from_iter(
+                    self.pools.iter().zip(&*held).map(|(pool, sums)| pooled(pool, sums.clone(), nodes)),
+                );
+                let paths = (0..=all).flat_map(|at| [at, all + 1 + at]).chain([2 * all + 2]);
+                parts.extend(paths.map(|at| ratios(rows_of(held[pools + at].view(), nodes), visible.kind)));
+                return Turn::Break(side_by_side(nodes.len(), &parts));
+            }
+        })
     }
 
-    /// After the pools come, for each relation, one edge and there and back; and last three edges of any kind.
-    pub fn width(&self) -> usize {
-        self.run() * (self.pools.len() + 2 * (self.ties.all() + 1) + 1)
-    }
-
-    /// The rows of `nodes`, none of which is among the `visible`.
-    pub fn of_others(&self, visible: &Known, nodes: &[u32]) -> Result<Array2<f32>, Error> {
-        let mut shown = Array2::zeros((self.nodes, self.run()));
-        for (&node, truth) in visible.nodes.iter().zip(visible.truth.rows()) {
-            let values = self.outputs.iter().map(|&output| truth[output]).chain([1.0]);
-            shown.row_mut(node as usize).iter_mut().zip(values).for_each(|(to, value)| *to = value);
-        }
-        let pooled = self.pools.iter().map(|pool| self.pooled(pool, visible, &shown, nodes));
-        let (mut parts, all) = (pooled.collect::<Result<Vec<_>, _>>()?, self.ties.all());
-        let near = self.around.means(&Vec::from_iter((0..=all).map(|at| (at, shown.view()))))?;
-        let back = self
-            .around
-            .means(&Vec::from_iter((0..=all).map(|at| (at, near[self.ties.reverse(at)].view()))))?;
-        let third = self.around.mean(all, back[all].view())?;
-        let paths = near.iter().zip(&back).flat_map(|(near, back)| [near, back]).chain([&third]);
-        parts.extend(paths.map(|sums| ratios(rows_of(sums.view(), nodes), visible.kind)));
-        Ok(side_by_side(nodes.len(), &parts))
+    /// [`Self::nearby`] in one process.
+    pub fn near_others(
+        &self,
+        neighbours: &Neighbours,
+        visible: &Known,
+        nodes: &[u32],
+    ) -> Result<Array2<f32>, Error> {
+        neighbours.run(|round, held| Ok(self.nearby(visible, nodes, round, held)))
     }
 
     /// The rows of the labelled nodes themselves.
-    pub fn of_known(&self, known: &Known) -> Result<Array2<f32>, Error> {
-        let mut rows = Array2::zeros((known.len(), self.width()));
-        for group in 0..GROUPS {
-            let Split { train: visible, test: hidden, .. } = Split::fold(known.len(), GROUPS, group);
-            let found = self.of_others(&known.select(&visible), &known.select(&hidden).nodes)?;
+    pub fn near_known(&self, neighbours: &Neighbours, known: &Known) -> Result<Array2<f32>, Error> {
+        let (mut rows, groups) =
+            (Array2::zeros((known.len(), self.recipe.nearby_width())), self.recipe.constants.groups);
+        for group in 0..groups {
+            let Split { train: visible, test: hidden, .. } = Split::fold(known.len(), groups, group);
+            let found =
+                self.near_others(neighbours, &known.select(&visible), &known.select(&hidden).nodes)?;
             put_rows(&mut rows, &hidden, found.view());
         }
         Ok(rows)
     }
+}
 
-    /// How far the labels of each value's holders lie from the mean, shrunk as by one more holder, summed over a
-    /// node's values.
-    fn pooled(
-        &self,
-        pool: &Sparse,
-        visible: &Known,
-        shown: &Array2<f32>,
-        nodes: &[u32],
-    ) -> Result<Array2<f32>, Error> {
-        // One more row sums the labels of all nodes.
-        let (mut sums, last) = (Array2::<f32>::zeros((pool.cols() + 1, self.run())), self.outputs.len());
-        for &node in &visible.nodes {
-            let (values, weights) = entries(pool, node as usize);
-            for (&value, &weight) in values.iter().zip(weights).chain([(&(pool.cols() as u32), &1.0)]) {
-                sums.row_mut(value as usize).scaled_add(weight, &shown.row(node as usize));
-            }
+/// The sums of the `shown` labels of each value's holders, and in one more row those of all nodes.
+fn pool_sums(pool: &Sparse, visible: &Known, shown: &Array2<f32>) -> Array2<f32> {
+    let mut sums = Array2::<f32>::zeros((pool.cols() + 1, shown.ncols()));
+    for &node in &visible.nodes {
+        let (values, weights) = entries(pool, node as usize);
+        for (&value, &weight) in values.iter().zip(weights).chain([(&(pool.cols() as u32), &1.0)]) {
+            sums.row_mut(value as usize).scaled_add(weight, &shown.row(node as usize));
         }
-        let mut sums = self.around.total(sums)?;
-        let means = &sums.row(pool.cols()) / sums[[pool.cols(), last]].max(1.0);
-        for mut row in sums.rows_mut() {
-            let holders = row[last];
-            row.zip_mut_with(&means, |sum, mean| *sum = (*sum - holders * mean) / (holders + 1.0));
-            row[last] = holders / (holders + 1.0);
-        }
-        Ok(rows_of(sparse_product(pool, sums.slice(s![..-1, ..])).view(), nodes))
     }
+    sums
+}
+
+/// How far the labels of each value's holders lie from the mean, shrunk as by one more holder, summed over a
+/// node's values.
+fn pooled(pool: &Sparse, mut sums: Array2<f32>, nodes: &[u32]) -> Array2<f32> {
+    let last = sums.ncols() - 1;
+    let means = &sums.row(pool.cols()) / sums[[pool.cols(), last]].max(1.0);
+    for mut row in sums.rows_mut() {
+        let holders = row[last];
+        row.zip_mut_with(&means, |sum, mean| *sum = (*sum - holders * mean) / (holders + 1.0));
+        row[last] = holders / (holders + 1.0);
+    }
+    rows_of(sparse_product(pool, sums.slice(s![..-1, ..])).view(), nodes)
 }
 
 /// Divides each row by its last value. Where nothing was seen, a share is -1 and a number the mean.

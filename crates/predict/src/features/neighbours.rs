@@ -1,19 +1,18 @@
-//! The surroundings of every node of a graph that one process holds.
+//! The answers of one process that holds the whole graph.
 
-use ndarray::{Array2, ArrayView2, Zip};
+use std::ops::Range;
+
+use ndarray::{Array2, ArrayView2, Zip, s};
 use nettention_graph::{Graph, Ids, Sparse};
 use nettention_random::stream;
 use nettention_tensor::SparseOperand;
 use nettention_tensor::kernel::sparse_product;
 use rand::RngCore;
 
-use super::surroundings::Surroundings;
 use super::ties::Ties;
 use crate::Error;
+use crate::rounds::{Ask, Held, Turn};
 use nettention_learn::matrix::entries;
-
-/// Clustering is measured among this many of a node's neighbours: those with the lowest [`lots`].
-pub(crate) const SAMPLED: usize = 16;
 
 /// A number for each id, which stands in for chance where the order of a file's rows must not count.
 pub(crate) fn lots(ids: &Ids) -> Vec<u64> {
@@ -42,46 +41,62 @@ impl<'a> Neighbours<'a> {
         &self.means[..self.ties.distinct()]
     }
 
-    /// Each node's degree in each relation, its strength and its clustering.
-    pub fn counts(&self) -> Array2<f32> {
+    /// Each node's degree in each relation, its strength and its clustering among `sampled` neighbours.
+    pub fn counts(&self, sampled: usize) -> Array2<f32> {
         let (graph, lots) = (self.graph, lots(self.graph.ids()));
         let mut counts = Array2::zeros((graph.node_count(), self.means.len() + 2));
         Zip::indexed(counts.rows_mut()).par_for_each(|node, row| {
             let degrees = self.means.iter().map(|mean| entries(mean.matrix(), node).0.len() as f32);
-            let others = [graph.weights(node as u32).iter().sum(), clustering(graph, node as u32, &lots)];
+            let others =
+                [graph.weights(node as u32).iter().sum(), clustering(graph, node as u32, &lots, sampled)];
             row.into_iter().zip(degrees.chain(others)).for_each(|(count, value)| *count = value);
         });
         counts
     }
-}
 
-impl Surroundings for Neighbours<'_> {
-    fn means(&self, asks: &[(usize, ArrayView2<f32>)]) -> Result<Vec<Array2<f32>>, Error> {
-        Ok(asks.iter().map(|(at, values)| sparse_product(self.means[*at].matrix(), values.view())).collect())
+    /// A node's neighbours in a relation, and their shares of its weight.
+    pub fn of(&self, relation: usize, node: u32) -> (&[u32], &[f32]) {
+        entries(self.means[relation].matrix(), node as usize)
     }
 
-    fn extremes(&self, values: ArrayView2<f32>) -> Result<Array2<f32>, Error> {
+    /// Runs a step's rounds to their end.
+    pub fn run(&self, step: impl Fn(usize, &mut Held) -> Result<Turn, Error>) -> Result<Array2<f32>, Error> {
+        let (mut round, mut held) = (0, Held::new());
+        loop {
+            match step(round, &mut held)? {
+                Turn::Continue(ask) => held.extend(self.answer(ask)),
+                Turn::Break(result) => return Ok(result),
+            }
+            round += 1;
+        }
+    }
+
+    pub fn answer(&self, ask: Ask) -> Held {
+        match ask {
+            Ask::Means(values, spans) => {
+                let mean = |(at, span): (usize, Range<usize>)| {
+                    sparse_product(self.means[at].matrix(), values.slice(s![.., span]))
+                };
+                spans.into_iter().map(mean).collect()
+            }
+            Ask::Largest(values) => vec![self.largest(values.view())],
+            Ask::Total(sums) => vec![sums],
+        }
+    }
+
+    fn largest(&self, values: ArrayView2<f32>) -> Array2<f32> {
         let (values, width) = (values.as_standard_layout(), values.ncols());
         let values = values.as_slice().expect("row-major");
-        let mut found = Array2::<f32>::zeros((self.graph.node_count(), 2 * width));
+        let mut found = Array2::<f32>::zeros((self.graph.node_count(), width));
         Zip::indexed(found.rows_mut()).par_for_each(|node, row| {
-            let (highest, lowest) = row.into_slice().expect("row-major").split_at_mut(width);
+            let row = row.into_slice().expect("row-major");
             for (at, &other) in self.graph.neighbours(node as u32).iter().enumerate() {
-                let theirs = &values[other as usize * width..][..width];
-                for ((high, low), &value) in highest.iter_mut().zip(lowest.iter_mut()).zip(theirs) {
-                    (*high, *low) = if at == 0 { (value, value) } else { (high.max(value), low.min(value)) };
+                for (high, &value) in row.iter_mut().zip(&values[other as usize * width..][..width]) {
+                    *high = if at == 0 { value } else { high.max(value) };
                 }
             }
         });
-        Ok(found)
-    }
-
-    fn total(&self, sums: Array2<f32>) -> Result<Array2<f32>, Error> {
-        Ok(sums)
-    }
-
-    fn kept(&self, make: &dyn Fn() -> Result<Array2<f32>, Error>) -> Result<Array2<f32>, Error> {
-        make()
+        found
     }
 }
 
@@ -93,12 +108,12 @@ fn row_means(mut matrix: Sparse) -> Sparse {
     matrix
 }
 
-/// The share of pairs that are linked, among a node's [`SAMPLED`] neighbours.
-fn clustering(graph: &Graph, node: u32, lots: &[u64]) -> f32 {
+/// The share of pairs that are linked, among the `sampled` neighbours of a node that have the lowest [`lots`].
+fn clustering(graph: &Graph, node: u32, lots: &[u64], sampled: usize) -> f32 {
     let mut others = graph.neighbours(node).to_vec();
-    if others.len() > SAMPLED {
-        others.select_nth_unstable_by_key(SAMPLED, |&other| lots[other as usize]);
-        others.truncate(SAMPLED);
+    if others.len() > sampled {
+        others.select_nth_unstable_by_key(sampled, |&other| lots[other as usize]);
+        others.truncate(sampled);
     }
     let linked = |at: usize| others[..at].iter().filter(|&&other| graph.has_edge(others[at], other)).count();
     let pairs = others.len() * others.len().saturating_sub(1) / 2;

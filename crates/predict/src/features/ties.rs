@@ -4,9 +4,7 @@ use nettention_graph::{Direction, Graph, Relation};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-
-/// Rarer relations count only among all the edges. It is even, so that no relation loses its reverse.
-const MOST_RELATIONS: usize = 8;
+use crate::tuned::MOST_RELATIONS;
 
 /// The commonest types and signs, by name, so that another graph's are found again.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -16,6 +14,9 @@ pub(crate) struct Ties {
     kinds: Vec<(Option<String>, bool)>,
     /// Whether the graph has others.
     partial: bool,
+    /// Whether its edges had types, be it only one.
+    #[serde(default)]
+    has_types: bool,
 }
 
 impl Ties {
@@ -30,6 +31,7 @@ impl Ties {
             directed: graph.is_directed(),
             kinds: kinds.collect(),
             partial: relations.len() > MOST_RELATIONS,
+            has_types: !graph.edge_types().is_empty(),
         }
     }
 
@@ -41,6 +43,9 @@ impl Ties {
             (true, false) => "a directed graph, and this one is undirected",
             (false, true) => "an undirected graph, and this one is directed",
             _ if is_typed && graph.edge_types().is_empty() => "edges with types, and these have none",
+            _ if !is_typed && !self.has_types && graph.edge_types().len() > 1 => {
+                "edges without types, and these have some"
+            }
             _ => return Ok(()),
         };
         Err(Error::Unlike(learned_from.into()))

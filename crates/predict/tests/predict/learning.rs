@@ -3,7 +3,7 @@
 use ndarray::Array2;
 use nettention_graph::generate::Planted;
 use nettention_graph::{Direction, Relation};
-use nettention_predict::{Data, Evidence, Options, Probe, Target, TargetKind, Warning, fit};
+use nettention_predict::{Data, Options, Probe, Target, TargetKind, Warning, fit};
 
 use crate::support::{World, accuracy, among_blank, go_on, half, names};
 
@@ -18,12 +18,9 @@ fn a_rule_about_the_neighbours_is_found_named_and_beyond_the_table() {
     let scores: Vec<_> =
         found.learners.iter().map(|learner| (&learner.name[..], learner.value > 0.95)).collect();
     assert_eq!(scores, [("linear", false), ("trees", true), ("network", true)]);
-    assert_eq!(
-        (found.reasons[0].evidence, found.reasons[0].column.as_deref()),
-        (Evidence::Neighbours, Some("x"))
-    );
+    assert_eq!(found.reasons[0].topic, "the neighbours' x");
     assert!(
-        found.reasons[1..].iter().all(|reason| reason.fall < 0.05) && found.warnings.is_empty(),
+        found.reasons[1..].iter().all(|reason| reason.effect < 0.05) && found.warnings.is_empty(),
         "{found:?}"
     );
 }
@@ -54,7 +51,7 @@ fn nearby_labels_carry_communities_that_nothing_else_shows() {
         (Data::new(&graph, vectors.view(), &[]).unwrap(), Target::classes(names(3), half(&classes)));
     let (predictor, guesses) = fit(&data, &target.unwrap(), Options::default(), &go_on).unwrap();
     assert!(accuracy(&guesses, &classes) > 0.93);
-    assert_eq!(predictor.assessment().reasons[0].evidence, Evidence::NearbyLabels);
+    assert_eq!(predictor.assessment().reasons[0].topic, "the known label nearby");
 }
 
 #[test]

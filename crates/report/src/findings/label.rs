@@ -6,9 +6,6 @@ use super::TRUST;
 use crate::Report;
 use crate::words::{counted, listed, percent, sentence};
 
-const MOST_REASONS: usize = 8;
-/// A smaller fall in the score is noise.
-const LEAST_FALL: f64 = 0.002;
 const MOST_DOUBTS: usize = 100;
 
 impl Report {
@@ -36,12 +33,15 @@ impl Report {
             "“{name}” is scored on known values that were hidden from all that learned it."
         ));
 
-        let reasons = found.reasons.iter().filter(|reason| reason.fall >= LEAST_FALL).take(MOST_REASONS);
-        let reasons = Vec::from_iter(reasons.map(|reason| (reason.to_string(), reason.fall)));
+        let reasons = Vec::from_iter(
+            found
+                .main_reasons()
+                .map(|reason| (format!("{} ({})", reason.topic, reason.direction), reason.effect)),
+        );
         if !reasons.is_empty() {
-            let first = listed(reasons.iter().take(2).map(|reason| reason.0.clone()), 2);
+            let first = listed(found.main_reasons().take(2).map(|reason| reason.topic.clone()), 2);
             self.add_finding(TRUST, format!("What tells most about it: {first}."));
-            self.set_influences(name, reasons, format!("How far the {measure} falls when each is shuffled."));
+            self.set_influences(name, reasons, "The mean size of its effect on a guess.");
         }
         found.warnings.iter().for_each(|warning| self.add_check(sentence(warning)));
     }

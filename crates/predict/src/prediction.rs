@@ -2,10 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use ndarray::{Array2, s};
-use nettention_predict::{Assessment, Estimate, Guesses, Score, Target, TargetKind};
+use ndarray::{Array2, ArrayView1, ArrayViewMut1, s};
+use nettention_events::notes::Wording;
 
-use crate::target::{certainty, joined, settle};
+use crate::{
+    Account, Answering, Assessment, Estimate, Guesses, Influence, LearnerScore, Reason, Score, Target,
+    TargetKind, Warning, joined,
+};
 
 /// One row for each node of the labelled kind, in the network's order.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,15 +34,60 @@ pub struct Prediction {
     pub doubts: Vec<Option<f32>>,
     /// The score, the reasons and the warnings from when the column was learned.
     pub assessment: Assessment,
+    /// Each row's main reasons, if they were asked for. Their effects are on the number, on the probability of the
+    /// rarer of two classes, or on that of the row's own class or first tag.
+    pub reasons: Vec<Vec<Reason>>,
+    /// The whole account of the one answer that it was asked for.
+    pub account: Option<Account>,
+    /// Why the assessment's score does not hold for these rows, if it does not.
+    pub outdated: Option<String>,
+    /// How many of the names were learned.
+    learned: usize,
     /// By row, what was guessed with a known label hidden, where that differs.
     likelier: BTreeMap<usize, String>,
     /// What no guess is rounded out of.
     range: std::ops::RangeInclusive<f64>,
 }
 
+/// What a run has to say beside its rows, as one JSON object.
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct Summary<'a> {
+    label: &'a str,
+    kind: TargetKind,
+    /// The number of rows whose label was blank.
+    pub guessed: usize,
+    score: Option<&'a Score>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    outdated: Option<&'a str>,
+    answering: Answering,
+    learners: &'a [LearnerScore],
+    reasons: &'a [Influence],
+    warnings: &'a [Warning],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    account: Option<&'a Account>,
+}
+
 impl Prediction {
+    /// What `nettention predict --json` prints. It has no scores that do not hold for these rows.
+    pub fn summary(&self) -> Summary<'_> {
+        let Assessment { answering, learners, reasons, warnings, .. } = &self.assessment;
+        Summary {
+            label: &self.label,
+            kind: self.kind,
+            guessed: self.guessed.iter().filter(|&&guessed| guessed).count(),
+            score: self.score(),
+            outdated: self.outdated.as_deref(),
+            answering: *answering,
+            learners: if self.outdated.is_none() { learners } else { &[] },
+            reasons,
+            warnings,
+            account: self.account.as_ref(),
+        }
+    }
+
     /// `guesses` may lack the last of the target's names, which were never learned.
-    pub(super) fn new(
+    pub fn new(
         label: &str,
         target: &Target,
         nodes: Vec<u32>,
@@ -56,6 +104,10 @@ impl Prediction {
             numbers: Vec::new(),
             doubts: Vec::new(),
             assessment: assessment.clone(),
+            reasons: nodes.iter().filter_map(|&node| guesses.reasons.get(node as usize).cloned()).collect(),
+            account: guesses.account.clone(),
+            outdated: guesses.outdated.clone(),
+            learned: guesses.probabilities.ncols(),
             likelier: BTreeMap::new(),
             range: guesses.range.clone(),
             nodes: Vec::new(),
@@ -113,12 +165,41 @@ impl Prediction {
         self.likelier.get(&row).cloned()
     }
 
-    pub(crate) fn spelled(&self, row: usize, number: f64) -> String {
+    /// What a user should be warned of, in sentences: the assessment's warnings, and rows with no blank, with no
+    /// label, or with labels that were never learned.
+    pub fn cautions(&self, wording: Wording) -> Vec<String> {
+        let mut cautions =
+            Vec::from_iter(self.assessment.warnings.iter().map(|warning| warning.message().worded(wording)));
+        cautions.extend(
+            self.outdated.iter().map(|cause| format!("the predictor's score does not hold here: {cause}")),
+        );
+        if !self.guessed.contains(&true) {
+            cautions.push("every node has a label already; only empty cells are filled in".into());
+        } else if !self.guessed.contains(&false) {
+            cautions.push(format!(
+                "no node has a known {:?}, so the guesses lack nearby labels and may be worse than the score says",
+                self.label
+            ));
+        }
+        if let Some(new @ [first, ..]) = self.names.get(self.learned..) {
+            let count = new.len();
+            cautions.push(format!("labels that the predictor never learned are kept and never guessed: {count}, such as {first:?}"));
+        }
+        cautions
+    }
+
+    /// The score, unless it does not hold for these rows.
+    pub fn score(&self) -> Option<&Score> {
+        self.outdated.is_none().then_some(&self.assessment.score)
+    }
+
+    /// One of a row's numbers as text: [`Self::rounded`] if it is a guess.
+    pub fn spelled(&self, row: usize, number: f64) -> String {
         if self.guessed[row] { self.rounded(number) } else { number.to_string() }
     }
 
     /// To the fourth digit of the mean error, or of a small number on a logarithmic scale.
-    pub(crate) fn rounded(&self, number: f64) -> String {
+    pub fn rounded(&self, number: f64) -> String {
         let Score { mean_error, log_r2, .. } = self.assessment.score;
         let error = mean_error.map(|error| if log_r2.is_some() { error.min(number.abs()) } else { error });
         let rounded = error
@@ -129,4 +210,23 @@ impl Prediction {
         };
         rounded.filter(is_within).unwrap_or_else(|| number.to_string())
     }
+}
+
+/// A node's labels: the known ones, which then get the probability 1 and the others 0, or else the guess.
+pub fn settle(target: &Target, node: usize, mut probabilities: ArrayViewMut1<f32>) -> Vec<usize> {
+    let Some(known) = target.labels_of(node) else { return target.kind().chosen(probabilities.view()) };
+    probabilities.fill(0.0);
+    known.iter().for_each(|&label| probabilities[label as usize] = 1.0);
+    known.iter().map(|&label| label as usize).collect()
+}
+
+/// The probability that a cell of `labels` is right: for tags, that all are there and no other, if each is
+/// independent of the rest.
+pub fn certainty(kind: TargetKind, labels: &[usize], probabilities: ArrayView1<f32>) -> f32 {
+    let factor = |(label, &probability): (usize, &f32)| match labels.contains(&label) {
+        true => probability,
+        false if kind == TargetKind::Tags => 1.0 - probability,
+        false => 1.0,
+    };
+    probabilities.iter().enumerate().map(factor).product()
 }
