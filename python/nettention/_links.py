@@ -34,6 +34,7 @@ def links(
     model: Embedder | FilePath | None = None,
     vectors: pd.DataFrame | FilePath | None = None,
     save: FilePath | None = None,
+    report: FilePath | None = None,
     seed: int | None = None,
     **options: Unpack[ReadOptions],
 ) -> pd.DataFrame:
@@ -56,6 +57,7 @@ def links(
         model: A ranker's file from `save`, which trains nothing; or a fitted embedder or its file.
         vectors: To use instead of training any.
         save: Where to store the ranker.
+        report: Where to write a page with the pairs and their reasons.
         seed: Chooses the held-out edges, in place of the embedder's own.
 
     Returns:
@@ -71,7 +73,8 @@ def links(
     embedder = embedder_of("nettention" if method is None else method, seed)
     checked, saved = embedder._checked(), None if model is None else _saved(model)
     with shown(embedder.progress) as progress:
-        network = Input(graph, options, embedder.threads, progress, saved, keep_table=show is not None)
+        keep_table = show is not None or report is not None
+        network = Input(graph, options, embedder.threads, progress, saved, keep_table=keep_table)
         sources = network.ids_of(_options.listed(of))
         if of is not None and not sources:
             raise ValueError("the list of nodes is empty; leave `of` out to search the whole graph")
@@ -88,6 +91,7 @@ def links(
             "saved": saved,
             "vectors": None if vectors is None else native_vectors(vectors, network.ids_of),
             "save": save,
+            "report": report,
         }
         count = top if top is not None else 100 if ask is None else 10
         found = _native.links(checked, network.native, count, wanted, progress)

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -65,3 +67,26 @@ def test_similar_takes_several_nodes_a_kind_and_names(ratings, movies):
     numbers = [int(node.removeprefix("movie:")) for node in found.index]
     assert {number % 3 for number in numbers} == {0}
     assert list(found["title"]) == [f"film {number}" for number in numbers]
+
+
+def test_a_page_holds_the_suggestions_and_their_reasons(ratings, movies):
+    found = nettention.links(ratings, nodes=movies, ask=[7], show="title", why=True, report="page.html")
+    page = Path("page.html").read_text(encoding="utf-8")
+    assert all(text in page for text in [*found["target_title"], *found["why"], "Precision at 10"])
+
+
+def test_a_database_gives_products_for_customers_and_a_ranker_for_tomorrow(ratings):
+    orders = pd.DataFrame({"order_id": range(1000, 1000 + len(ratings)), "customer_id": ratings["userId"]})
+    shop = {
+        "customers": pd.DataFrame({"customer_id": range(90)}),
+        "products": pd.DataFrame({"product_id": range(60)}),
+        "orders": orders,
+        "lines": pd.DataFrame({"order_id": orders["order_id"], "product_id": ratings["movieId"]}),
+    }
+    ends = {"source": "customers.customer_id", "target": "products.product_id"}
+    found = nettention.links(shop, ask=[7], top=3, save="ranker.safetensors", **ends)
+    assert list(found["source"]) == [7] * 3 and set(found["target"] % 3) == {1}
+    shop["orders"].loc[len(orders)] = [5000, 7]
+    shop["lines"].loc[len(orders)] = [5000, found["target"][0]]
+    tomorrow = nettention.links(shop, ask=[7], top=3, model="ranker.safetensors")
+    assert set(tomorrow["target"] % 3) == {1} and found["target"][0] not in set(tomorrow["target"])

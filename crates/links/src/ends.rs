@@ -88,6 +88,18 @@ impl<'a> LinkIds<'a> {
         self.one_kind
     }
 
+    /// What to call the two ends of these `links`: by their kinds if each has one of its own.
+    pub fn headers(&self, links: &[Link]) -> [&'a str; 2] {
+        let kinds =
+            links.first().map(|link| [link.source, link.target].map(|node| self.graph.kind_name(node)));
+        match kinds {
+            Some([Some(source), Some(target)]) if self.one_kind == [true; 2] && source != target => {
+                [source, target]
+            }
+            _ => ["source", "target"],
+        }
+    }
+
     /// The ids of a link's source and target.
     pub fn of(&self, link: &Link) -> [&'a str; 2] {
         let id =

@@ -14,9 +14,9 @@ pub enum Error {
     /// More pairs were asked for than are kept in memory.
     #[error("{wanted} pairs were asked for, and the limit is {limit}")]
     TooManyPairs { wanted: usize, limit: usize },
-    /// The scorer of links met a value that is not finite.
+    /// Training met a value that is not finite.
     #[error(transparent)]
-    Diverged(#[from] nettention_train::Diverged),
+    Training(nettention_train::Error),
     /// An index is past the last edge type.
     #[error("there is no edge type {edge_type}, only {types} types")]
     EdgeType { edge_type: u16, types: usize },
@@ -55,5 +55,14 @@ pub enum Error {
 impl From<nettention_events::Interrupted> for Error {
     fn from(_: nettention_events::Interrupted) -> Self {
         Self::Interrupted
+    }
+}
+
+impl From<nettention_train::Error> for Error {
+    fn from(error: nettention_train::Error) -> Self {
+        match error {
+            nettention_train::Error::Interrupted(_) => Self::Interrupted,
+            error => Self::Training(error),
+        }
     }
 }

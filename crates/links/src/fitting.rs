@@ -8,7 +8,8 @@ use crate::measures::Measures;
 use crate::network::Network;
 use crate::odds::Odds;
 use crate::request::Allowed;
-use crate::scorer::Scorer;
+use crate::scorer::{Blend, Scorer};
+use crate::settings::blends::{INTERCEPT, READY_MADE};
 use crate::settings::{COLD_SHARE, FEWEST_ROWS, MOST_ROWS_FOR_TWO_SPLITS};
 use crate::stages::Stages;
 use crate::{Error, LinkRanker, Ranking, VectorOrigin, detailed, plain};
@@ -41,7 +42,7 @@ pub fn fit(
         examples.push(held_out.examples(&*finder, ranker, None, watch)?);
     }
     let mut scorer = ranker.scorer.clone();
-    scorer.network = Network::fit(&examples, &scorer, seed, watch)?;
+    scorer.network = Network::fit(&examples, ranker, watch)?;
     if scorer.network.is_none() {
         return Ok(());
     }
@@ -59,7 +60,7 @@ pub fn fit(
     ranker.source_odds = Odds::of_sources(&*finder, &held_out, seed);
     drop(finder);
 
-    scorer.network = Network::fit(&examples, &scorer, seed, watch)?;
+    scorer.network = Network::fit(&examples, ranker, watch)?;
     let unfitted = ranker.odds;
     let latest =
         examples.iter().rfind(|split| split.iter().any(|one| !one.gains.is_empty())).expect("it was trained");
@@ -69,7 +70,7 @@ pub fn fit(
     ranker.simple = simple.map(|(_, scorer)| (odds(&scorer), scorer));
     (ranker.odds, ranker.again) = (odds(&scorer), again);
     if is_plain && !has_codes {
-        scorer.blend = plain::blend_with_ready_made();
+        scorer.blend = Blend(READY_MADE.into(), INTERCEPT);
     }
     ranker.scorer = scorer;
     Ok(())

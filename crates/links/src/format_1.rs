@@ -65,12 +65,13 @@ impl LinkRanker {
         let complex = complex.map(|(of_nodes, of_types)| {
             (Complex { nodes: of_nodes.into(), types: of_types.into() }, nodes, types)
         });
-        // The blends that new rankers start from are still those of format 1, as its fixtures show.
         let mut ranker =
             Self { settings: Settings::FORMAT_1, complex, ..Self::of_shape(shape, seed, vectors) };
         match learned {
             Learned::Pairs { scorer, precision } => {
-                (ranker.scorer.network, ranker.odds) = (scorer.correction, Odds::shifted(scorer.offset));
+                let network = scorer.correction.map(|network| network.widened(plain::COUNT)).transpose();
+                let network = network.map_err(|reason| Error::Damaged(reason.into()))?;
+                (ranker.scorer.network, ranker.odds) = (network, Odds::shifted(scorer.offset));
                 ranker.used = precision.map_or(Ranking::Learned, |precision| precision.used);
                 ranker.simple = plain::simple(ranker.used).map(|scorer| (Odds::shifted(0.0), scorer));
                 ranker.precision = precision.filter(|precision| !precision.inflated);

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod answers;
+mod attributes;
 mod best;
 mod candidates;
 mod check;

@@ -5,19 +5,15 @@ use nettention_events::Watch;
 use nettention_nn::{Activation, Init, Mlp};
 use nettention_random::{Stream, stream};
 use nettention_tensor::{Group, Params, Tape, Var};
-use nettention_train::{Descent, Optimiser};
+use nettention_train::{Loop, Optimiser, Schedule};
 use rand::Rng;
 use rand::distributions::{Distribution, WeightedIndex};
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
 use crate::examples::Examples;
-use crate::scorer::Scorer;
 use crate::settings::FEWEST_QUESTIONS;
-use crate::settings::network::{BATCH, DECAY, EPOCHS, HIDDEN, RATE, STEPS};
-
-/// Batches that the inputs' means and scales are taken from.
-const SAMPLE: usize = 4;
+use crate::settings::network::{BATCH, DECAY, EPOCHS, HIDDEN, PLAIN, RATE, SAMPLE, STEPS};
+use crate::{Error, LinkRanker};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(into = "Stored", try_from = "Stored")]
@@ -48,14 +44,9 @@ impl Network {
         Self { params, group, layers, widths: widths.to_vec(), means, scales }
     }
 
-    /// What to add to the blend of `scorer`, so that the softmax of candidates that compete favours the held-out edges.
+    /// What to add to the blend of `ranker`, so that the softmax of candidates that compete favours the held-out edges.
     /// `None` if there are too few to learn from.
-    pub fn fit(
-        splits: &[Vec<Examples>],
-        scorer: &Scorer,
-        seed: u64,
-        watch: &Watch,
-    ) -> Result<Option<Self>, Error> {
+    pub fn fit(splits: &[Vec<Examples>], ranker: &LinkRanker, watch: &Watch) -> Result<Option<Self>, Error> {
         let usable = splits.iter().flatten().filter(|examples| !examples.wrong.is_empty());
         let usable = Vec::from_iter(
             usable.filter_map(|examples| Some((examples, WeightedIndex::new(&examples.gains).ok()?))),
@@ -64,44 +55,58 @@ impl Network {
         if questions < FEWEST_QUESTIONS {
             return Ok(None);
         }
-        let (width, mut rng) = (scorer.width, stream(seed, "target scorer", 0));
+        let (width, mut rng) = (ranker.scorer.width, stream(ranker.seed, "target scorer", 0));
+        let right: usize = usable.iter().map(|(examples, _)| examples.gains.len()).sum();
+        let (group, most_steps) = match ranker.shape.is_plain() {
+            // Each edge is found from both ends.
+            true => ((right / 2).clamp(BATCH.1, PLAIN.0), PLAIN.1),
+            false => (BATCH.1, STEPS.1),
+        };
         let draw = |rng: &mut Stream, groups: usize| {
-            let mut rows = Vec::with_capacity(groups * BATCH.1 * width);
+            let mut rows = Vec::with_capacity(groups * group * width);
             for _ in 0..groups {
                 let (Examples { right, wrong, .. }, by_gain) = &usable[rng.gen_range(0..usable.len())];
                 rows.extend(&right[by_gain.sample(rng) * width..][..width]);
-                (1..BATCH.1).for_each(|_| {
+                (1..group).for_each(|_| {
                     rows.extend(&wrong[rng.gen_range(0..wrong.len() / width) * width..][..width])
                 });
             }
             rows
         };
         let sample =
-            Array2::from_shape_vec((SAMPLE * BATCH.0 * BATCH.1, width), draw(&mut rng, SAMPLE * BATCH.0))
+            Array2::from_shape_vec((SAMPLE * BATCH.0 * group, width), draw(&mut rng, SAMPLE * BATCH.0))
                 .expect("whole rows");
         let means = sample.mean_axis(Axis(0)).expect("the sample has rows").to_vec();
         // A signal that never varied was never learned, and stays out.
         let scales = sample
             .std_axis(Axis(0), 0.0)
             .mapv(|spread| if spread < 1e-4 { 0.0 } else { spread.max(0.1).recip() });
-        let mut network = Self::new(&[width, HIDDEN, 1], means, scales.to_vec(), &mut rng);
+        let network = Self::new(&[width, HIDDEN, 1], means, scales.to_vec(), &mut rng);
 
-        let right: usize = usable.iter().map(|(examples, _)| examples.gains.len()).sum();
-        let steps = (EPOCHS * right / BATCH.0).clamp(STEPS.0, STEPS.1);
-        let mut adam = Optimiser::adam(network.group, RATE).with_weight_decay(DECAY / questions as f32);
-        for step in 0..steps {
-            watch.reach("training the ranker", step, steps)?;
-            let rows = draw(&mut rng, BATCH.0);
-            let mut tape = Tape::new(&network.params, &[network.group]);
-            let blends = Vec::from_iter(rows.chunks(width).map(|row| [scorer.blend.of(row)]));
+        let steps = (EPOCHS * right / BATCH.0).clamp(STEPS.0, most_steps);
+        let adam = Optimiser::adam(network.group, RATE).with_weight_decay(DECAY / questions as f32);
+        let training = Loop::new("training the ranker", steps).schedule(Schedule::LinearDecay);
+        let mut params = network.params.clone();
+        training.watched(watch.observer()).minimise(&mut params, adam, |step| {
+            let (rows, mut tape) = (draw(&mut rng, BATCH.0), step.tape());
+            let blends = Vec::from_iter(rows.chunks(width).map(|row| [ranker.scorer.blend.of(row)]));
             let (blends, corrections) = (tape.constant(blends.into()), network.forward(&mut tape, &rows));
             let logits = tape.add(blends, corrections);
-            let logits = tape.reshape(logits, BATCH);
+            let logits = tape.reshape(logits, (BATCH.0, group));
             let loss = tape.cross_entropy(logits, &[0; BATCH.0]);
-            adam.set_rate(RATE * (1.0 - step as f32 / steps as f32));
-            Descent::of(tape, loss, "link scorer", step)?.apply(&mut network.params, [&mut adam])?;
-        }
-        Ok(Some(network))
+            step.descend(tape, loss)
+        })?;
+        Ok(Some(Self { params, ..network }))
+    }
+
+    /// The same with further signals at the end, which it ignores.
+    pub fn widened(self, inputs: usize) -> Result<Self, &'static str> {
+        let mut stored = Stored::from(self);
+        stored.widths[0] = inputs;
+        stored.means.resize(inputs, 0.0);
+        stored.scales.resize(inputs, 0.0);
+        stored.weights[0].resize(inputs * stored.widths[1], 0.0);
+        stored.try_into()
     }
 
     pub fn inputs(&self) -> usize {

@@ -3,9 +3,7 @@
 use nettention_events::listed;
 use nettention_graph::Graph;
 
-use crate::Targets;
-
-use crate::Error;
+use crate::{Error, Targets};
 
 const MOST_PAIRS: usize = 10_000_000;
 
@@ -84,6 +82,11 @@ impl LinkRequest {
     /// Answers to `questions`, with `top` targets for each that names none.
     pub fn asking(questions: Vec<Question>, top: usize) -> Self {
         Self { questions: Some(questions), ..Self::new(top) }
+    }
+
+    /// Whether each source gets a list of its own, so that [`Recall`](crate::Recall) is the check that fits.
+    pub fn is_for_each_source(&self) -> bool {
+        self.each || self.questions.is_some()
     }
 
     /// The distinct nodes of `of`, or else those that pass `is_source`.

@@ -33,14 +33,70 @@ pub const GAINS: (f32, f32) = (0.2, 2.0);
 /// The standard errors by which a simple ranking must lead on the best pairs, as a hundred often differ by chance.
 pub const MARGIN: f64 = 2.0;
 
+/// The most candidates that one signal can be asked for: in a plain graph, and in any other.
+pub const WIDEST: (usize, usize) = (20_000, 2000);
+
+/// The fixed blends of signals, which the network starts from and which stand in where there is too little to learn
+/// from. A ranker saves its own, but files of format 1 mean these: copy them to `format_1` before a change.
+pub mod blends {
+    use crate::detailed::{Path, Product, Signal};
+    use crate::plain::{ADAMIC_ADAR, COSINE, OVER_NEIGHBOURS};
+
+    /// Turns a blend into rough log-odds.
+    pub const INTERCEPT: f32 = -5.0;
+    pub const PLAIN: [(usize, f32); 2] = [(COSINE, 3.0), (ADAMIC_ADAR, 2.0)];
+    /// For a network that learned without vectors. A pair that is as alike as neighbours are keeps its chance.
+    pub const READY_MADE: [(usize, f32); 3] =
+        [(OVER_NEIGHBOURS[0], 1.5), (OVER_NEIGHBOURS[1], 1.5), (ADAMIC_ADAR, 2.0)];
+    /// The weight of the one signal in a plain graph's simple ranking.
+    pub const ALONE: f32 = 3.0;
+    pub const DETAILED: [(usize, f32); 15] = [
+        (Signal::Popular.column(), 0.4),
+        (Signal::Recent.column(), 0.4),
+        (Signal::Before.column(), 1.0),
+        (Signal::Back.column(), 1.0),
+        (Signal::BeforeDecayed.column(), 0.5),
+        (Signal::Foes.column(), -2.0),
+        (Signal::Strength.column(), 1.0),
+        (Path::Common.column(), 1.0),
+        (Path::Together.column(), 1.0),
+        (Path::Peers.column(), 1.0),
+        (Path::Hostile.column(), -1.0),
+        (Product::Profile.column(), 1.0),
+        (Product::Likeness.column(), 1.0),
+        (Product::Audience.column(), 1.0),
+        (Product::Complex.column(), 1.0),
+    ];
+    /// The weight of that blend in a simple ranking, where it only breaks ties.
+    pub const TIE_BREAK: f32 = 1e-4;
+}
+
+/// When a signal is worth giving as a reason. These change no ranking.
+pub mod reasons {
+    /// The cosine from which two nodes of a plain graph are called alike.
+    pub const ALIKE: f32 = 0.5;
+    /// The strength of a path, against the question's best, or of a likeness; and the same if nothing else speaks.
+    pub const TELLING: (f32, f32) = (0.35, 0.1);
+    /// What peers and likenesses count beside item neighbours, which name a target and so tell more.
+    pub const PEERS: f32 = 0.5;
+    pub const LIKENESS: f32 = 0.8;
+    /// ComplEx must give the target a twentieth of its favourite's odds.
+    pub const TELLING_COMPLEX: f32 = -3.0;
+}
+
 /// The network that corrects the blend.
 pub mod network {
     pub const HIDDEN: usize = 48;
+    /// Batches that the inputs' means and scales are taken from.
+    pub const SAMPLE: usize = 4;
     /// Questions in a batch, and candidates of each: a held-out edge, and others that it should beat.
     pub const BATCH: (usize, usize) = (64, 32);
     /// How often each held-out edge is drawn, within bounds on the steps.
     pub const EPOCHS: usize = 6;
     pub const STEPS: (usize, usize) = (150, 1000);
+    /// The most candidates of each, and the most steps, in a plain graph. Its best pairs lead hundreds of thousands, so
+    /// a few random ones seldom hold a close rival. Chosen on Cora and Citeseer.
+    pub const PLAIN: (usize, usize) = (256, 500);
     pub const RATE: f32 = 0.01;
     /// The weight decay is this over the number of questions.
     pub const DECAY: f32 = 3.0;

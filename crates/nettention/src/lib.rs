@@ -33,7 +33,9 @@ pub use model::Model;
 pub use names::NodeNames;
 pub use network::Network;
 pub use predict::{PredictOptions, Prediction, Predictor, predict, predict_vectors};
-pub use report::{ReportOptions, report, report_clusters, report_forecast, report_model, report_prediction};
+pub use report::{
+    ReportOptions, report, report_clusters, report_forecast, report_links, report_model, report_prediction,
+};
 pub use resources::with_threads;
 pub use similar::{similar, similar_to_all, similar_to_vector};
 #[cfg(feature = "text")]

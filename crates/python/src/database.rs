@@ -16,7 +16,7 @@ use crate::values::{Notes, json, notes};
 use crate::work::{Progress, watched};
 
 /// Where the tables are, and how to read them. It is opened later, so that a saved model can add its schema.
-#[pyclass(frozen, module = "nettention._native")]
+#[pyclass(frozen, from_py_object, module = "nettention._native")]
 #[derive(Clone)]
 pub struct Data {
     /// The data themselves; or, beside `tables`, a `schema.toml`.

@@ -14,6 +14,7 @@ use crate::graph::LoadedGraph;
 use crate::method::CheckedMethod;
 use crate::model::FittedModel;
 use crate::reading::Reading;
+use crate::report::PageFile;
 use crate::table::Table;
 use crate::values::{arcs, json, notes};
 use crate::vectors::Vectors;
@@ -76,6 +77,7 @@ pub struct Wanted<'py> {
     saved: Option<PyRef<'py, SavedLinks>>,
     vectors: Option<PyRef<'py, Vectors>>,
     save: Option<PathBuf>,
+    report: Option<PathBuf>,
 }
 
 #[pyfunction]
@@ -90,16 +92,18 @@ pub fn links<'py>(
     let names = wanted.show.map(|column| network.names(&column)).transpose().map_err(exception)?;
     let questions = Given::read(wanted.ask, network, Network::questions)?;
     wanted.save.iter().try_for_each(|path| network.check_output(path)).map_err(exception)?;
+    let page = PageFile::checked(wanted.report, network)?;
     let mut request = LinkRequest::new(at_least_one("top", top)?);
     request.of = network.sources(&wanted.of).map_err(exception)?;
     request.questions = questions.as_ref().map(|asked| asked.questions.clone());
-    (request.each, request.again, request.why) = (wanted.each, wanted.again, wanted.why);
+    (request.each, request.again, request.why) = (wanted.each, wanted.again, wanted.why || page.is_some());
     request.only = Given::read(wanted.only, network, Network::targets)?;
     request.exclude = Given::read(wanted.exclude, network, Network::targets)?.unwrap_or_default();
 
     let (saved, vectors) = (wanted.saved.map(|it| it.0.clone()), wanted.vectors.map(|it| it.0.clone()));
     let (embedder, shared, save, trains) =
         (method.embedder.clone(), network.clone(), wanted.save, wanted.trains);
+    let shown = names.clone();
     let found = watched(py, method.threads, progress, move |observer| {
         let with = match (&saved, &vectors) {
             (Some(saved), _) => RankWith::saved(saved, embedder.seed),
@@ -108,6 +112,11 @@ pub fn links<'py>(
             (None, None) => RankWith::Defaults { seed: embedder.seed },
         };
         let (found, ranker) = nettention::links_with(&shared, with, &request, observer)?;
+        if let Some(page) = page {
+            let mut options = page.options();
+            options.names = shown;
+            page.write(&nettention::report_links(&shared, &request, &found, &options))?;
+        }
         save.map_or(Ok(()), |path| ranker.save(path)).map(|()| found)
     })?;
 

@@ -1,6 +1,7 @@
 //! The `bench` command: our whole process against a peer's fit alone, in turns on the same threads.
 
 mod generated;
+mod hubs;
 mod jobs;
 mod limits;
 mod million;
@@ -56,6 +57,8 @@ enum Other {
     PredictScale(million::Args),
     /// Ten suggestions for each of a million users, against FastRP
     LinksScale(million::Args),
+    /// `links` and `report` with a hub of 20,000 edges, against one of 2,000
+    Hubs(hubs::Args),
 }
 
 /// Steps that `bench` runs in a process of their own.
@@ -102,6 +105,7 @@ pub fn run(args: &Args) -> Result<()> {
         Other::Links(args) => tasks::links(args),
         Other::PredictScale(args) => million::predict(args),
         Other::LinksScale(args) => million::links(args),
+        Other::Hubs(args) => hubs::run(args),
     };
     Limits::report(&(0..args.repeats).map(turn).collect::<Result<Vec<_>>>()?)
 }

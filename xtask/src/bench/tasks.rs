@@ -54,7 +54,8 @@ pub fn predict(args: &Args) -> Result<Limits> {
 }
 
 pub fn links(args: &Args) -> Result<Limits> {
-    let (program, scratch, mut limits) = (args.ours.program()?, tempfile::tempdir()?, Limits::new("Recall"));
+    let (program, scratch, mut limits) =
+        (args.ours.program()?, tempfile::tempdir()?, Limits::new("Capped recall"));
     for (name, folder) in args.scorer.tasks(Verb::Links)? {
         let ours = args.scorer.score(&folder, scratch.path(), &program, &program.command("links"))?;
         limits.timed(&format!("{name}: links"), ours.seconds, None, Some(ours.score));
@@ -69,5 +70,9 @@ pub fn links(args: &Args) -> Result<Limits> {
             );
         }
     }
-    Ok(limits.named(&args.ours, "bench-links", &format!("{NOTE} Their recall is the best among them.")))
+    Ok(limits.named(
+        &args.ours,
+        "bench-links",
+        &format!("{NOTE} Their capped recall is the best among them."),
+    ))
 }

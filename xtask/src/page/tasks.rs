@@ -38,8 +38,8 @@ pub fn write(page: &mut Page) -> Result<()> {
         (
             Verb::Links,
             "`links`",
-            "Recall among each source's first ten suggestions. The recipe is a LightGBM ranker over the peers' \
-             signals. The release could only be scored after the files were rewritten for it.",
+            "Capped recall: the hits among each source's first ten suggestions, over the most that ten could hit. \
+             The recipe is a LightGBM ranker over the peers' signals. The release could only be scored after the files were rewritten for it.",
         ),
     ] {
         page.say(&format!("### {title}"));

@@ -1,9 +1,10 @@
 //! Short unit vectors that say what each node is like, from its attributes or from the caller's vectors.
 
 use ndarray::{Array1, Array2, ArrayView2};
-use nettention_graph::{FieldKind, Graph};
+use nettention_graph::Graph;
+use nettention_projection::principal_axes;
 use nettention_tensor::kernel::{normalise, normalise_rows, product, sparse_product};
-use nettention_tensor::linalg::{eigen, truncated_svd};
+use nettention_tensor::linalg::truncated_svd;
 
 use crate::Error;
 use crate::settings::Settings;
@@ -15,14 +16,7 @@ pub fn of_attributes(graph: &Graph, settings: &Settings, seed: u64) -> Result<Ar
     if matrix.nnz() == 0 {
         return Ok(Array2::zeros((graph.node_count(), 0)));
     }
-    // The columns of a raw matrix are not yet weighted: a rare one says more.
-    let mut holders = vec![0.0_f32; matrix.cols()];
-    matrix.indices().iter().for_each(|&column| holders[column as usize] += 1.0);
-    let fields = graph.attributes().fields().iter();
-    let raw = fields.flat_map(|field| std::iter::repeat_n(field.kind == FieldKind::Block, field.width));
-    let rarity =
-        |(raw, holders): (bool, f32)| if raw { (matrix.rows() as f32 / holders).ln_1p() / 20.0 } else { 1.0 };
-    let rarities: Vec<f32> = raw.zip(holders).map(rarity).collect();
+    let rarities = crate::attributes::rarities(graph);
     let sizes = kind_sizes(graph, |_| true);
     for (mut row, node) in matrix.outer_iterator_mut().zip(0..) {
         let largest = row.iter().fold(f32::MIN_POSITIVE, |largest, (_, value)| largest.max(value.abs()));
@@ -47,7 +41,7 @@ pub fn of_vectors(graph: &Graph, vectors: Array2<f32>, settings: &Settings) -> R
     if unit.ncols() <= settings.widths[2] {
         return Ok(unit);
     }
-    let axes = eigen(product(unit.t(), unit.view()).view())?.vectors;
+    let axes = principal_axes(unit.view())?.vectors;
     let mut codes = product(unit.view(), axes.slice(ndarray::s![.., ..settings.widths[2]]));
     normalise_rows(&mut codes);
     Ok(codes)

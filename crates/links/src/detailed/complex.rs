@@ -8,7 +8,7 @@ use nettention_events::Watch;
 use nettention_random::stream;
 use nettention_store::Matrix;
 use nettention_tensor::{Params, Tape, Var};
-use nettention_train::{Descent, Optimiser};
+use nettention_train::{Loop, Optimiser, Schedule};
 use rand::Rng;
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
@@ -51,16 +51,16 @@ impl Complex {
         let group = params.group();
         let (nodes, types) =
             (params.add(group, "nodes", start.nodes.0), params.add(group, "types", start.types.0));
-        let (mut adam, mut unused) = (Optimiser::adam(group, RATE), 0);
-        for step in 0..steps {
-            watch.reach("learning the edge types", step, steps)?;
+        let training = Loop::new("learning the edge types", steps).schedule(Schedule::LinearDecay);
+        let mut unused = 0;
+        training.watched(watch.observer()).minimise(&mut params, Optimiser::adam(group, RATE), |step| {
             unused = if unused < batch { facts.len() } else { unused };
             let drawn = facts[..unused].partial_shuffle(&mut rng, batch).0;
             unused -= batch;
             let [sources, relations, targets] =
                 [0, 1, 2].map(|at| drawn.iter().map(|fact| fact[at]).collect::<Vec<_>>());
 
-            let mut tape = Tape::new(&params, &[group]);
+            let mut tape = step.tape();
             let (nodes, types) = (tape.param(nodes), tape.param(types));
             let used = [(nodes, &sources), (types, &relations), (nodes, &targets)]
                 .map(|(of, rows)| tape.gather(of, rows));
@@ -81,10 +81,8 @@ impl Complex {
                 let cubes = cubes(&mut tape, rows);
                 loss = tape.add_scaled(loss, PENALTY / batch as f32, cubes);
             }
-            adam.set_rate(RATE * (1.0 - step as f32 / steps as f32));
-            Descent::of(tape, loss, "edge types", step)?.apply(&mut params, [&mut adam])?;
-        }
-        drop(adam);
+            step.descend(tape, loss)
+        })?;
         Ok(Self { nodes: params.get(nodes).to_owned().into(), types: params.get(types).to_owned().into() })
     }
 

@@ -13,11 +13,8 @@ use super::snapshot::Snapshot;
 use super::spaces::{Codes, PRODUCTS, Product, Spaces, node_row};
 use crate::candidates::{Asked, Candidates, Described, Describer, Finder, Offer};
 use crate::lists::{Lists, Spare};
-use crate::settings::Budget;
+use crate::settings::{Budget, WIDEST};
 use crate::{Error, Link, Ranking, Reason};
-
-/// The most candidates that one signal can be asked for.
-const WIDEST: usize = 2000;
 
 /// The nodes that some questions may get.
 struct Targets {
@@ -176,7 +173,7 @@ impl<'a> TargetFinder<'a> {
         products: impl Iterator<Item = (&'p Pool, &'p [f32])>,
         Offer { wanted, again, allowed }: Offer,
     ) -> Vec<u32> {
-        let (snapshot, count) = (&self.snapshot, self.budget.candidates.max(wanted.min(WIDEST)));
+        let (snapshot, count) = (&self.snapshot, self.budget.candidates.max(wanted.min(WIDEST.1)));
         let fits = |node| node != source && among.fits[node as usize] && allowed.pair(source, node);
         let is_open =
             |node| fits(node) && reach.nodes.get(node).is_none_or(|reached| reached.may_be_suggested(again));

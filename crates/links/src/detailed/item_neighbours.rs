@@ -12,7 +12,7 @@ pub struct ItemNeighbour {
     pub near: f32,
 }
 
-/// About `count` item_neighbours for each target.
+/// About `count` item neighbours for each target.
 pub fn item_neighbours(snapshot: &Snapshot, count: usize) -> Lists<ItemNeighbour> {
     let (settings, (pairs, least)) = (&snapshot.settings, snapshot.settings.target_pairs);
     let reach = (pairs / (2 * snapshot.out.total()).max(1)).clamp(least, snapshot.nodes().max(least));

@@ -16,8 +16,7 @@ mod spaces;
 
 pub use complex::Complex;
 pub use finder::TargetFinder;
-use reach::Path;
-pub use reach::Reached;
+pub use reach::{Path, Reached};
 pub use signals::{COUNT, Signal};
 pub use snapshot::Snapshot;
 pub use spaces::{Codes, Product};
@@ -25,28 +24,14 @@ pub use spaces::{Codes, Product};
 use crate::history::History;
 use crate::odds::Odds;
 use crate::scorer::{Blend, Scorer};
+use crate::settings::blends::{DETAILED, INTERCEPT, TIE_BREAK};
 use crate::{Ranking, Split};
 
 const CODES: [usize; 3] = [Product::Profile.column(), Product::Likeness.column(), Product::Audience.column()];
-/// The weight of the fixed blend in a simple ranking.
-const TIE_BREAK: f32 = 1e-4;
 
-/// The fixed blend. The learned ranking starts from it, and it stands in where there is too little to learn from.
+/// The ranking by the fixed blend.
 pub fn unfitted() -> (Scorer, Odds) {
-    let signals = [
-        (Signal::Popular, 0.4),
-        (Signal::Recent, 0.4),
-        (Signal::Before, 1.0),
-        (Signal::Back, 1.0),
-        (Signal::BeforeDecayed, 0.5),
-        (Signal::Foes, -2.0),
-        (Signal::Strength, 1.0),
-    ];
-    let paths = [(Path::Common, 1.0), (Path::Together, 1.0), (Path::Peers, 1.0), (Path::Hostile, -1.0)];
-    let mut terms = Vec::from(signals.map(|(signal, weight)| (signal.column(), weight)));
-    terms.extend(paths.map(|(path, weight)| (path.column(), weight)));
-    terms.extend(CODES.into_iter().chain([Product::Complex.column()]).map(|column| (column, 1.0)));
-    (Scorer::new(COUNT, Blend(terms, 0.0)), Odds::shifted(-5.0))
+    (Scorer::new(COUNT, Blend(DETAILED.into(), 0.0)), Odds::shifted(INTERCEPT))
 }
 
 /// A ranking by one signal, or by the sum of a few; `None` for any other.
@@ -66,8 +51,8 @@ pub fn simple(ranking: Ranking, split: Split) -> Option<Scorer> {
         Ranking::Distance => &CODES,
     };
     let blend = Blend(columns.iter().map(|&column| (column, 1.0)).collect(), 0.0);
-    let small = unfitted().0.blend.0.into_iter().map(|(column, weight)| (column, TIE_BREAK * weight));
-    Some(Scorer { tie_break: Blend(small.collect(), 0.0), ..Scorer::new(COUNT, blend) })
+    let small = DETAILED.map(|(column, weight)| (column, TIE_BREAK * weight));
+    Some(Scorer { tie_break: Blend(small.into(), 0.0), ..Scorer::new(COUNT, blend) })
 }
 
 /// Those that suit this kind of graph, which the learned ranking is checked against.

@@ -6,11 +6,7 @@ use super::snapshot::Snapshot;
 use super::spaces::Product;
 use crate::check::Ranking;
 use crate::link::{Link, Reason};
-
-/// A path or a likeness is worth telling if it is at least this strong; paths count against the question's best.
-const TELLING: f32 = 0.35;
-/// ComplEx is, if it gives the target at least a twentieth of its favourite's odds.
-const TELLING_COMPLEX: f32 = -3.0;
+use crate::settings::reasons::{LIKENESS, PEERS, TELLING, TELLING_COMPLEX};
 
 /// The signal of the ranking if that is a simple one; else an edge between the two, or the strongest path or likeness.
 pub fn reason(snapshot: &Snapshot, ranking: Ranking, link: &Link, reached: &Reached, row: &[f32]) -> Reason {
@@ -31,10 +27,10 @@ pub fn reason(snapshot: &Snapshot, ranking: Ranking, link: &Link, reached: &Reac
         let together = row[Path::Together].max(row[Path::RecentTogether]).max(row[Path::Near]);
         let strengths = [
             (together, goes_with()),
-            (0.5 * row[Path::Peers], Some(Reason::Peers)),
-            (0.8 * row[Product::Profile], Some(Reason::LikeTargets)),
-            (0.8 * row[Product::Likeness], Some(Reason::Alike)),
-            (0.8 * row[Product::Audience], Some(Reason::LikeSources)),
+            (PEERS * row[Path::Peers], Some(Reason::Peers)),
+            (LIKENESS * row[Product::Profile], Some(Reason::LikeTargets)),
+            (LIKENESS * row[Product::Likeness], Some(Reason::Alike)),
+            (LIKENESS * row[Product::Audience], Some(Reason::LikeSources)),
         ];
         let telling =
             strengths.into_iter().filter(|(strength, reason)| *strength > least && reason.is_some());
@@ -51,11 +47,11 @@ pub fn reason(snapshot: &Snapshot, ranking: Ranking, link: &Link, reached: &Reac
     let other =
         reached.other(snapshot, link.source).map(|step| Reason::OtherType { edge_type: step.edge_type });
     (of_ranking.or(back).or(other))
-        .or_else(|| (row[Path::Common] > TELLING && snapshot.types() == 1).then(common).flatten())
-        .or_else(|| strongest(TELLING))
+        .or_else(|| (row[Path::Common] > TELLING.0 && snapshot.types() == 1).then(common).flatten())
+        .or_else(|| strongest(TELLING.0))
         .or_else(pattern)
         .or_else(popular)
         .or_else(common)
-        .or_else(|| strongest(0.1))
+        .or_else(|| strongest(TELLING.1))
         .unwrap_or(Reason::Unrelated)
 }

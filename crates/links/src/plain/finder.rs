@@ -8,20 +8,21 @@ use nettention_tensor::kernel::{dot, vectorised};
 use rayon::prelude::*;
 
 use super::paths::{Bounds, Counter};
-use super::signals::{self, COSINE, NO_THREE_EDGES, NodeSignals, THREE_EDGES};
+use super::signals::{self, ATTRIBUTES, COSINE, NO_THREE_EDGES, NodeSignals, THREE_EDGES};
+use crate::attributes::Cosines;
 use crate::candidates::{Asked, Candidates, Described, Describer, Finder, Offer};
 use crate::detailed::Reached;
 use crate::lists::{Spare, largest};
 use crate::request::Allowed;
-use crate::settings::Settings;
+use crate::settings::reasons::ALIKE;
+use crate::settings::{Settings, WIDEST};
 use crate::{Error, Link, Ranking, Reason};
 
-/// The most candidates of each kind that one node can be asked for.
-const WIDEST: usize = 20_000;
 /// Nodes whose nearest vectors are sought between two reports of progress.
 const WAVE: usize = 1 << 16;
-/// The cosine from which two vectors are called alike.
-const ALIKE: f32 = 0.5;
+
+/// What each thread reuses, for paths and for attributes.
+type Scratch = (Counter, Vec<f64>);
 
 pub struct PairFinder {
     graph: Graph,
@@ -30,6 +31,7 @@ pub struct PairFinder {
     near: Array2<Near>,
     nodes: Vec<NodeSignals>,
     bounds: Bounds,
+    attributes: Cosines,
 }
 
 impl PairFinder {
@@ -52,7 +54,15 @@ impl PairFinder {
             NodeSignals::of(node, &graph, &index, total / near.ncols().max(1) as f32, &settings, seed)
         };
         let nodes = all.par_iter().map(signals_of).collect();
-        Ok(Self { bounds: Bounds::new(&graph, &settings), graph, settings, index, near, nodes })
+        Ok(Self {
+            bounds: Bounds::new(&graph, &settings),
+            attributes: Cosines::new(&graph),
+            graph,
+            settings,
+            index,
+            near,
+            nodes,
+        })
     }
 
     /// The distinct nodes among the best by Adamic-Adar, the best by three-edge paths, and `near`.
@@ -66,7 +76,7 @@ impl PairFinder {
         let usual = self.settings.by_paths.of(self.nodes.len());
         let count = usual
             .max(self.graph.degree(source) / self.settings.edges_a_candidate)
-            .max(offer.wanted.min(WIDEST));
+            .max(offer.wanted.min(WIDEST.0));
         let reached = || counter.targets().iter().filter(|(node, _)| offer.allowed.pair(source, *node));
         let mut targets = Vec::from_iter(near.map(|near| near.node));
         targets.extend(largest(count, reached().map(|(node, paths)| (*node, paths.adamic_adar))));
@@ -78,7 +88,7 @@ impl PairFinder {
         targets
     }
 
-    fn describe(&self, source: u32, targets: &[u32], counter: &Counter, found: &mut Candidates) {
+    fn describe(&self, source: u32, targets: &[u32], (counter, dense): &mut Scratch, found: &mut Candidates) {
         // In a loop of their own, the cache misses of several rows overlap.
         let mut cosines = vec![0.0; targets.len()];
         vectorised(
@@ -89,9 +99,11 @@ impl PairFinder {
                 }
             },
         );
-        for (&target, cosine) in targets.iter().zip(cosines) {
+        let of_attributes = self.attributes.of(self.graph.attributes().matrix(), source, targets, dense);
+
+        for (&target, cosines) in targets.iter().zip(cosines.into_iter().zip(of_attributes)) {
             let ends = [source, target].map(|node| self.nodes[node as usize]);
-            found.signals.extend(signals::of_pair(cosine, counter.to(target), ends[0], ends[1]));
+            found.signals.extend(signals::of_pair(cosines.into(), counter.to(target), ends[0], ends[1]));
             found.targets.push((target, Reached::plain(self.graph.has_edge(source, target))));
         }
     }
@@ -109,7 +121,7 @@ impl Finder for PairFinder {
         offer: Offer<'a>,
         watch: &Watch,
     ) -> Result<Describer<'a>, Error> {
-        let (nodes, allowed, wanted) = (self.nodes.len(), offer.allowed, offer.wanted.min(WIDEST));
+        let (nodes, allowed, wanted) = (self.nodes.len(), offer.allowed, offer.wanted.min(WIDEST.0));
         let members = (0..nodes as u32).filter(|&node| allowed.target(node)).count();
         let is_wider = wanted > self.settings.by_vector.of(nodes) || wanted > 0 && allowed.bars_any();
         let wider = is_wider.then(|| {
@@ -120,19 +132,19 @@ impl Finder for PairFinder {
                 (Vec::from_iter(asked.iter().map(|asked| asked.source)), wanted.max(self.near.ncols()));
             nearest(&self.index, &self.graph, &sources, (count, compared), allowed, watch)
         });
-        let (wider, counters) = (wider.transpose()?, Spare::new());
-        let describe = move |counter: &mut Counter, some: &[usize]| {
+        let (wider, spare) = (wider.transpose()?, Spare::new());
+        let describe = move |scratch: &mut Scratch, some: &[usize]| {
             let mut found = Candidates::default();
             for &at in some {
                 let (source, start) = (asked[at].source, found.targets.len());
-                counter.count(&self.graph, &self.bounds, source);
+                scratch.0.count(&self.graph, &self.bounds, source);
                 let (lists, list) = wider.as_ref().map_or((&self.near, source as usize), |wider| (wider, at));
-                let shortlist =
-                    (wanted > 0).then(|| self.shortlist(counter, source, Index::found(lists, list), offer));
+                let shortlist = (wanted > 0)
+                    .then(|| self.shortlist(&scratch.0, source, Index::found(lists, list), offer));
                 let mut targets = shortlist.unwrap_or_default();
                 let middle = start + targets.len();
                 targets.extend(&asked[at].given);
-                self.describe(source, &targets, counter, &mut found);
+                self.describe(source, &targets, scratch, &mut found);
                 let own = self
                     .graph
                     .neighbours(source)
@@ -144,7 +156,8 @@ impl Finder for PairFinder {
             }
             found
         };
-        Ok(Box::new(move |some| counters.with(|| Counter::new(nodes), |counter| describe(counter, some))))
+        let scratch = move || (Counter::new(nodes), vec![0.0; self.graph.attributes().matrix().cols()]);
+        Ok(Box::new(move |some| spare.with(scratch, |scratch| describe(scratch, some))))
     }
 
     fn reason(
@@ -157,7 +170,7 @@ impl Finder for PairFinder {
         match Reason::common(&self.graph, source, target) {
             _ if self.graph.has_edge(source, target) => Reason::Before { times: 1 },
             Some(common) => common,
-            None if signals[COSINE] >= ALIKE => Reason::Alike,
+            None if signals[COSINE].max(signals[ATTRIBUTES]) >= ALIKE => Reason::Alike,
             None if signals[THREE_EDGES] > NO_THREE_EDGES.ln() => Reason::ThreeEdges,
             None => Reason::Unrelated,
         }

@@ -5,21 +5,16 @@ mod paths;
 mod signals;
 
 pub use finder::PairFinder;
-pub use signals::COUNT;
-use signals::{ADAMIC_ADAR, COSINE, OVER_NEIGHBOURS};
+pub use signals::{ADAMIC_ADAR, COSINE, COUNT, OVER_NEIGHBOURS};
 
 use crate::Ranking;
 use crate::odds::Odds;
 use crate::scorer::{Blend, Scorer};
+use crate::settings::blends::{ALONE, INTERCEPT, PLAIN};
 
-/// The fixed blend. The learned ranking starts from it, and it stands in where there is too little to learn from.
+/// The ranking by the fixed blend.
 pub fn unfitted() -> (Scorer, Odds) {
-    (Scorer::new(COUNT, Blend(vec![(COSINE, 3.0), (ADAMIC_ADAR, 2.0)], -5.0)), Odds::shifted(0.0))
-}
-
-/// The same for a network that learned without vectors. A pair that is as alike as neighbours are keeps its chance.
-pub fn blend_with_ready_made() -> Blend {
-    Blend(vec![(OVER_NEIGHBOURS[0], 1.5), (OVER_NEIGHBOURS[1], 1.5), (ADAMIC_ADAR, 2.0)], -5.0)
+    (Scorer::new(COUNT, Blend(PLAIN.into(), INTERCEPT)), Odds::shifted(0.0))
 }
 
 /// A ranking by one signal; `None` for any other.
@@ -28,7 +23,7 @@ pub fn simple(ranking: Ranking) -> Option<Scorer> {
         .into_iter()
         .find(|of| of.0 == ranking)?
         .1;
-    Some(Scorer::new(COUNT, Blend(vec![(column, 3.0)], -5.0)))
+    Some(Scorer::new(COUNT, Blend(vec![(column, ALONE)], INTERCEPT)))
 }
 
 /// Those that the learned ranking is checked against.

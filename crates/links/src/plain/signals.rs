@@ -11,7 +11,7 @@ use super::paths::Paths;
 use crate::settings::Settings;
 use nettention_nearest::Index;
 
-pub const COUNT: usize = 19;
+pub const COUNT: usize = 20;
 /// The column of the vectors' cosine.
 pub const COSINE: usize = 0;
 /// A column that rises with Adamic-Adar alone.
@@ -19,6 +19,8 @@ pub const ADAMIC_ADAR: usize = 1;
 /// The column of the logarithm of the three-edge paths plus `NO_THREE_EDGES`.
 pub const THREE_EDGES: usize = 8;
 pub const NO_THREE_EDGES: f32 = 1e-4;
+/// The column of the attributes' cosine, which a ranker of format 1 lacks.
+pub const ATTRIBUTES: usize = 19;
 /// The columns of the cosine less each end's mean cosine with its neighbours.
 pub const OVER_NEIGHBOURS: [usize; 2] = [14, 15];
 
@@ -57,7 +59,12 @@ impl NodeSignals {
 }
 
 #[inline(always)]
-pub fn of_pair(cosine: f32, paths: Paths, source: NodeSignals, target: NodeSignals) -> [f32; COUNT] {
+pub fn of_pair(
+    [cosine, of_attributes]: [f32; 2],
+    paths: Paths,
+    source: NodeSignals,
+    target: NodeSignals,
+) -> [f32; COUNT] {
     let in_order = (source.degree, source.density) <= (target.degree, target.density);
     let (small, large) = if in_order { (source, target) } else { (target, source) };
     // Scaled so, a walk is as likely from either end.
@@ -82,5 +89,6 @@ pub fn of_pair(cosine: f32, paths: Paths, source: NodeSignals, target: NodeSigna
         cosine - small.density,
         cosine - large.density,
         (cosine - small.density.max(large.density)).max(0.0),
+        of_attributes,
     ]
 }

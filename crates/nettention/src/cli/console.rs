@@ -6,10 +6,10 @@ use std::io::{ErrorKind, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Context;
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
 use nettention_events::brief;
 pub use nettention_events::printable;
 
@@ -32,7 +32,6 @@ struct Stage {
     bar: ProgressBar,
     /// Whether a step has ended, which tells where a resumed stage began.
     stepped: bool,
-    last_line: Instant,
 }
 
 impl Stage {
@@ -49,7 +48,7 @@ impl Stage {
         if !bar.is_hidden() {
             bar.enable_steady_tick(Duration::from_millis(100));
         }
-        Self { bar, stepped: false, last_line: Instant::now() }
+        Self { bar, stepped: false }
     }
 
     fn step(&mut self, done: usize, losses: &[(&str, f32)]) {
@@ -57,17 +56,19 @@ impl Stage {
         if !std::mem::replace(&mut self.stepped, true) {
             self.bar.reset_eta();
         }
-        let losses = || losses.iter().map(|(name, value)| format!("{name} {value:.3}")).collect::<Vec<_>>();
-        if !self.bar.is_hidden() {
-            self.bar.set_message(losses().join(", "));
-        } else if self.last_line.elapsed() >= LINE_EVERY {
-            self.last_line = Instant::now();
-            let position = match self.bar.length() {
-                Some(steps) => format!("{done}/{steps}, {:#} left", indicatif::HumanDuration(self.bar.eta())),
-                None => done.to_string(),
-            };
-            say(format_args!("{}: {}", self.bar.prefix(), [vec![position], losses()].concat().join(", ")));
-        }
+        let losses = Vec::from_iter(losses.iter().map(|(name, value)| format!("{name} {value:.3}")));
+        self.bar.set_message(losses.join(", "));
+    }
+
+    /// What a log gets in place of the bar.
+    fn line(&self) -> String {
+        let (bar, done, losses) = (&self.bar, self.bar.position(), self.bar.message());
+        let position = match bar.length() {
+            _ if done == 0 => format!("{:#} so far", HumanDuration(bar.elapsed())),
+            Some(steps) => format!("{done}/{steps}, {:#} left", HumanDuration(bar.eta())),
+            None => done.to_string(),
+        };
+        format!("{}: {position}{}{losses}", bar.prefix(), if losses.is_empty() { "" } else { ", " })
     }
 }
 
@@ -84,7 +85,19 @@ fn say(line: impl Display) {
 
 impl Console {
     pub fn new(quiet: bool) -> Self {
-        Self { quiet, stage: Arc::default() }
+        let console = Self { quiet, stage: Arc::default() };
+        if !quiet && ProgressDrawTarget::stderr().is_hidden() {
+            let stage = Arc::downgrade(&console.stage);
+            // A thread of its own, since a stage may report no step for minutes.
+            let _ = std::thread::Builder::new().spawn(move || {
+                std::thread::sleep(LINE_EVERY);
+                while let Some(stage) = stage.upgrade() {
+                    Self { quiet, stage }.current().iter().for_each(|stage| say(stage.line()));
+                    std::thread::sleep(LINE_EVERY);
+                }
+            });
+        }
+        console
     }
 
     /// A line on standard error, unless `--quiet`.

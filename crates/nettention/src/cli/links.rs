@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use nettention_io::Table;
-use nettention_io::notes::{Level, Note, Wording};
 use serde_json::json;
 
+use super::data::tell;
+use super::page::PageArgs;
 use super::{Console, GraphArgs, TrainArgs, extension, table};
 use crate::links::{LinkIds, Questions, RankWith, Ranking, Recall, Saved, Split};
-use crate::{Graph, Link, LinkRequest, Network, NodeNames, Precision, ReadOptions};
+use crate::{Graph, Link, LinkRequest, Network, NodeNames, Precision, ReadOptions, ReportOptions};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -19,7 +20,7 @@ Examples:
   nettention links cora --out pairs.csv
   nettention links edges.csv --nodes people.csv --out pairs.csv --of alice --of bob --top 5 --each
   nettention links ratings.csv --nodes movies.csv --out next.csv --each --show title --why
-  nettention links sales.csv --out next.csv --each --exclude postage.csv --at 2011-11-01
+  nettention links sales.csv --out next.csv --each --exclude postage.csv --at 2011-11-01 --report next.html
   nettention links payments.csv --directed --out next.csv --ask accounts.csv --again --save ranker.safetensors")]
 pub struct Args {
     /// Where the pairs go, best first: .csv or .tsv
@@ -66,6 +67,8 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    page: PageArgs,
+    #[command(flatten)]
     graph: GraphArgs,
     #[command(flatten)]
     train: TrainArgs,
@@ -80,8 +83,8 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
             .into_iter()
             .filter_map(Option::as_deref),
     );
-    args.graph
-        .check_outputs(&Vec::from_iter([&*args.out].into_iter().chain(args.save.as_deref())), &inputs)?;
+    let outputs = [Some(&*args.out), args.save.as_deref(), args.page.path()?];
+    args.graph.check_outputs(&Vec::from_iter(outputs.into_iter().flatten()), &inputs)?;
     let saved = args.model.as_ref().map(Saved::load).transpose()?;
     let vectors = args.vectors.as_deref().map(crate::read_vectors).transpose()?;
     let with = match (&saved, &vectors) {
@@ -92,24 +95,27 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     };
 
     let mut options = saved.iter().fold(args.graph.options(), |options, saved| saved.read_options(options));
-    options.keep_table = args.show.is_some();
+    options.keep_table = args.show.is_some() || args.page.is_wanted();
     let network = args.graph.load_with(&options, console)?;
     let names = args.show.as_ref().map(|column| network.names(column)).transpose()?;
     let mut asked = read(&args.ask, &network, &options, Network::questions)?;
-    asked.iter().flat_map(Questions::notes).for_each(|note| tell(&note, console));
+    asked.iter().for_each(|asked| tell(&asked.notes(), console));
     let mut request = LinkRequest::new(
         args.top.map_or(if args.each || asked.is_some() { 10 } else { 100 }, NonZeroUsize::get),
     );
     request.questions = asked.as_mut().map(|asked| std::mem::take(&mut asked.questions));
     (request.of, request.each, request.again, request.why) =
-        (network.sources(&args.of)?, args.each, args.again, args.why);
+        (network.sources(&args.of)?, args.each, args.again, args.why || args.page.is_wanted());
     request.only = read(&args.only, &network, &options, Network::targets)?;
     request.exclude = read(&args.exclude, &network, &options, Network::targets)?.unwrap_or_default();
 
     let (found, ranker) = crate::links_with(&network, with, &request, Some(console))?;
     console.stage("writing");
+    let about = ReportOptions { names: names.clone(), ..ReportOptions::new(args.graph.name()) };
+    let page = args.page.is_wanted().then(|| crate::report_links(&network, &request, &found, &about));
     nettention_system::together(|| {
-        write(&args.out, &found.links, network.graph(), names.as_ref(), args.why)?;
+        write(&args.out, &found.links, network.graph(), names.as_ref(), args.why, console)?;
+        args.page.write(page.as_deref())?;
         anyhow::Ok(args.save.iter().try_for_each(|path| ranker.save(path))?)
     })?;
     console.clear();
@@ -119,11 +125,12 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
         nettention_events::counted(pairs, "pair"),
         args.out.display()
     ));
-    found.notes.iter().for_each(|note| tell(note, console));
+    args.page.tell(console);
+    tell(&found.notes, console);
 
     let questions = request.questions.as_deref().unwrap_or_default();
     // Of a plain graph's two checks, the one that fits what was asked.
-    let is_lists = found.recall.is_some() && (args.each || args.ask.is_some());
+    let is_lists = found.recall.is_some() && request.is_for_each_source();
     let check = found.precision.filter(|_| !is_lists).map(describe_precision);
     let check = check.or_else(|| found.recall.as_ref().map(describe_recall));
     let is_reused = matches!(with, RankWith::Ranker(_));
@@ -155,20 +162,13 @@ fn read<T>(
     Ok(Some(parse(network, &network.read_table(path, options)?).with_context(|| path.display().to_string())?))
 }
 
-fn tell(note: &Note, console: &Console) {
-    let words = note.message.worded(Wording::CommandLine);
-    match note.level {
-        Level::Warning => console.warn(format_args!("warning: {words}")),
-        _ => console.note(format_args!("note: {words}")),
-    }
-}
-
 fn write(
     path: &Path,
     links: &[Link],
     graph: &Graph,
     names: Option<&NodeNames>,
     why: bool,
+    console: &Console,
 ) -> anyhow::Result<()> {
     let (ids, types) = (LinkIds::new(graph, links), graph.edge_types());
     let shown = names.map(|names| ["source", "target"].map(|end| format!("{end}_{}", names.column())));
@@ -181,9 +181,9 @@ fn write(
         let ends = ids.of(link).map(Cow::from).into_iter().chain([Cow::from(link.score.to_string())]);
         let edge_type = types.get(usize::from(link.edge_type)).map(|&name| Cow::from(name));
         let shown = names.map(|names| [names.of(link.source), names.of(link.target)]).into_iter().flatten();
-        ends.chain(edge_type).chain(shown).chain(link.why(graph, &name).map(Cow::from))
+        ends.chain(edge_type).chain(shown).chain(link.why(graph, &name).filter(|_| why).map(Cow::from))
     };
-    Ok(nettention_io::write_table(path, &header, links.iter().map(row))?)
+    console.write_table(path, &header, links.iter().map(row))
 }
 
 fn describe_precision(precision: Precision) -> String {

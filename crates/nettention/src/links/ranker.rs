@@ -76,12 +76,28 @@ impl Ranker {
     }
 
     /// Reads a file that [`save`](Self::save) wrote, in this release or an earlier one.
+    ///
+    /// ```no_run
+    /// use nettention::links::{RankWith, Ranker};
+    /// use nettention::{LinkRequest, Network, links_with};
+    ///
+    /// let ranker = Ranker::load("ranker.safetensors")?;
+    /// let tomorrow = Network::load("tomorrow.csv", &ranker.read_options(Default::default()))?;
+    /// let (found, _) = links_with(&tomorrow, RankWith::Ranker(&ranker), &LinkRequest::new(100), None)?;
+    /// # Ok::<(), nettention::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If it cannot be read, is damaged or of a later format, or holds no ranker.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         Self::decode(&store::read(path)?).map_err(|reason| Error::Model { path: Some(path.into()), reason })
     }
 
     /// Writes one safetensors file, whole or not at all.
+    ///
+    /// # Errors
+    /// If it cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let (core, mut stored) = (&self.core, Stored::default());
         stored
@@ -125,6 +141,9 @@ impl Ranker {
 
 impl Saved {
     /// Reads a ranker's file or an embedding model's.
+    ///
+    /// # Errors
+    /// If it cannot be read, is damaged or of a later format, or holds neither.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let bytes = store::read(path)?;

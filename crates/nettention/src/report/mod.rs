@@ -2,6 +2,7 @@
 
 mod answers;
 mod label;
+mod links;
 mod suggestions;
 
 use std::sync::OnceLock;
@@ -16,6 +17,7 @@ use crate::{
     Training, Vectors, clusters_vectors, predict_vectors, with_threads,
 };
 pub use answers::{report_clusters, report_forecast, report_prediction};
+pub use links::report_links;
 
 /// The method that every other stands beside.
 const BASELINE: &str = "smoothed";

@@ -297,3 +297,60 @@ fn the_report_offers_items_no_users_in_a_directed_graph() {
         assert_eq!(suggested.as_array().unwrap().len(), wanted, "{id}");
     }
 }
+
+#[test]
+fn the_page_lists_each_suggestion_with_its_name_and_reason() {
+    let folder = folder();
+    let command = format!("links {RATINGS} --model ratings-1.safetensors --of 17 --each -k 4");
+    folder.ok(&format!("{command} --show title --why -o reasons.csv"));
+    folder.ok(&format!("{command} -o out.csv --report page.html"));
+    let (page, reasons) = (folder.text("page.html"), rows(&folder, "reasons.csv"));
+    assert!(rows(&folder, "out.csv").iter().eq(reasons.iter().map(|row| &row[..3])));
+    for row in &reasons[1..] {
+        assert!(
+            page.contains(&format!("\"{}\"", row[4])) && page.contains(row[5].trim_matches('"')),
+            "{row:?}"
+        );
+    }
+    folder.ok(&format!("links {RATINGS} --ignore title --each -o out.csv --report page.html"));
+    let page = folder.text("page.html");
+    assert!(page.contains("Precision at 10") && page.contains("Recall at 10") && !page.contains("Film 1"));
+    folder.refuses(&format!("{command} -o new.csv --report page.txt"), 1, ".html");
+}
+
+#[test]
+fn customers_get_products_through_their_orders_today_and_tomorrow() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("shop")).unwrap();
+    let table = |name: &str, header: &str, rows: u32, row: &dyn Fn(u32) -> String| {
+        let rows = String::from_iter((1..=rows).map(|at| row(at) + "\n"));
+        folder.write(&format!("shop/{name}.csv"), format!("{header}\n{rows}"));
+    };
+    // Customer `c` keeps to the products whose number is `c` modulo 3.
+    let shop = |customers: u32| {
+        let customer = |order: u32| if order <= 300 { 1 + order * 7 % 60 } else { customers };
+        let orders = 300 + customers - 60;
+        table("customers", "customer_id,town", customers, &|id| format!("{id},town {}", id % 2));
+        table("products", "product_id,name", 45, &|id| format!("{id},thing {id}"));
+        table("orders", "order_id,customer_id,placed", orders, &|id| {
+            format!("{id},{},2024-{:02}-{:02}", customer(id), 1 + id / 28, 1 + id % 28)
+        });
+        table("lines", "order_id,product_id,quantity", 2 * orders, &|at| {
+            let order = at.div_ceil(2);
+            format!("{order},{},1", 1 + 3 * ((at * 4 + at / 120) % 15) + (customer(order) + 2) % 3)
+        });
+    };
+    let fits = |row: &Vec<String>| row[0].parse::<u32>().unwrap() % 3 == row[1].parse::<u32>().unwrap() % 3;
+    shop(60);
+    folder.ok(
+        "links shop --source customers.customer_id --target products.product_id --each -k 2 --show name --why \
+         -o out.csv --save ranker.safetensors",
+    );
+    let found = rows(&folder, "out.csv");
+    assert!(found.len() == 121 && found[1..].iter().all(fits), "{found:?}");
+    assert!(found[1..].iter().all(|row| row[4] == format!("thing {}", row[1])), "{found:?}");
+    shop(61);
+    folder.ok("links shop --model ranker.safetensors --of 61 -k 3 -o out.csv");
+    let found = rows(&folder, "out.csv");
+    assert!(found.len() == 4 && found[1..].iter().all(|row| row[0] == "61" && fits(row)), "{found:?}");
+}

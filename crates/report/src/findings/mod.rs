@@ -5,6 +5,7 @@ mod database;
 mod forecast;
 mod groups;
 mod label;
+mod links;
 mod reading;
 mod similarity;
 mod training;
