@@ -48,7 +48,9 @@ def clusters(
     embedder, fitted = embedder_and_model(method, model, seed)
     checked = embedder._checked()
     with shown(embedder.progress) as progress:
-        network = Input(graph, options, embedder.threads, progress, fitted, keep_table=True, keep_edges=True)
+        network = Input(
+            graph, options, embedder.threads, progress, fitted, keep_table=True, keep_edges=True, entity=entity
+        )
         given = None if vectors is None else native_vectors(vectors, network.ids_of)
         wanted = {"count": count, "entity": entity, "vectors": given, "model": fitted, "report": report}
         found = _native.clusters(checked, network.native, wanted, progress)

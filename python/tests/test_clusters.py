@@ -44,3 +44,19 @@ def test_a_random_graph_is_one_cluster_with_a_warning():
     with pytest.warns(UserWarning, match="no real groups"):
         found = nettention.clusters(nx.gnm_random_graph(300, 1500, seed=100), nettention.Embedder(dim=16))
     assert (set(found["cluster"]), found.attrs["evidence"]["verdict"]) == ({0}, "no_groups")
+
+
+def test_a_dict_of_tables_gives_segments_under_the_callers_ids():
+    orders = pd.DataFrame(
+        [
+            (100 + who, pd.Timestamp("2024-01-01") + pd.Timedelta(days=day), 5.0 + who % 7)
+            for who in range(60)
+            for day in range(0, 300 if who % 2 else 20, 10)
+        ],
+        columns=["customer_id", "placed", "amount"],
+    )
+    orders["product_id"] = [f"p{at % 11}" for at in orders.index]
+    shop = {"customers": pd.DataFrame({"customer_id": range(100, 160)}), "orders": orders}
+    found = nettention.clusters(shop, QUICK, entity="customers", count=2)
+    assert list(found.index) == list(range(100, 160))
+    assert list(found["cluster_name"].str.startswith("buys rarely")) == [who % 2 == 0 for who in range(60)]

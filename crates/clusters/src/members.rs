@@ -4,8 +4,7 @@ use nettention_database::{Database, Rows};
 use nettention_graph::Graph;
 use nettention_table::find_name;
 
-use crate::Error;
-use crate::words::{ACTORS, mentions};
+use crate::{Error, acting_kind};
 
 /// The nodes of one kind, or all nodes where there are no kinds.
 pub struct Members<'a> {
@@ -17,22 +16,6 @@ pub struct Members<'a> {
     pub nodes: Vec<u32>,
     /// Those of which nothing is known.
     pub lone: Vec<u32>,
-}
-
-/// The kind of node that acts, as a position in [`NodeKinds::names`](nettention_graph::NodeKinds::names): one that is
-/// called customers, users or the like, or else the one that most edges leave. Among a `database`'s tables, whose
-/// references lead from what is done to who does it, it is the one that most edges reach. `None` without kinds.
-pub fn acting_kind(graph: &Graph, database: Option<&Database>) -> Option<usize> {
-    let names = graph.kinds()?.names();
-    let called = |word: &str| {
-        let fitting = (0..names.len()).filter(|&kind| mentions(&names[kind], &[word]));
-        fitting.min_by_key(|&kind| names[kind].len())
-    };
-    let mut ends = vec![0_usize; names.len()];
-    graph
-        .rows()
-        .for_each(|edge| ends[graph.kind(if database.is_some() { edge.target } else { edge.source })] += 1);
-    ACTORS.iter().find_map(|word| called(word)).or((0..ends.len()).rev().max_by_key(|&kind| ends[kind]))
 }
 
 impl<'a> Members<'a> {

@@ -8,7 +8,7 @@ pub const GOODS: &[&str] = &["product", "item", "stock", "sku", "article", "good
 /// Those who act, the likeliest first.
 pub const ACTORS: &[&str] = &[
     "customer", "client", "buyer", "user", "member", "patient", "student", "player", "driver", "author",
-    "person", "people", "account",
+    "person", "account",
 ];
 
 /// Articles, pronouns, prepositions and the like, of English and the languages that most often stand beside it.

@@ -13,7 +13,8 @@ use crate::{Embedder, Error, Network, NodeNames, Vectors, with_threads};
 pub struct ClusterOptions {
     /// Their number; by default it is chosen.
     pub count: Option<usize>,
-    /// The kind of node to cluster; by default the one that most edges leave.
+    /// The kind of node to cluster; by default the one that acts, such as customers. For a table or a column of ids,
+    /// set [`ReadOptions::entity`](crate::ReadOptions) when loading.
     pub entity: Option<String>,
     /// What to call a node where a cluster is named after one; by default its id.
     pub names: Option<NodeNames>,
@@ -88,7 +89,10 @@ impl ClusterOptions {
 fn request<'a>(network: &'a Network, options: &'a ClusterOptions, seed: u64) -> Request<'a> {
     let mut request = Request::default();
     (request.count, request.seed, request.encoding) = (options.count, seed, Some(network.encoding()));
-    request.entity = options.entity.as_deref();
+    let kinds = network.graph().kinds().map_or(&[][..], |kinds| kinds.names());
+    let kind = options.entity.as_deref().filter(|&name| kinds.iter().any(|kind| kind == name));
+    request.entity = kind.or(network.entity()).or(options.entity.as_deref());
+    request.database = network.database().map(|opened| &opened.database);
     request.categories =
         network.labels().map(|labels| Categories::new(&labels.name, &labels.names, &labels.classes));
     request

@@ -21,7 +21,7 @@ const PRINTED_CHARACTERS: usize = 60;
 Examples:
   nettention clusters cora --out clusters.csv
   nettention clusters edges.csv --nodes people.csv --out clusters.csv --count 5 --show name
-  nettention clusters purchases.csv --entity customer --out segments.csv --report segments.html
+  nettention clusters shop/ --entity customers --out segments.csv --report segments.html
   nettention clusters edges.csv --nodes people.csv --out clusters.csv --vectors vectors.csv --json")]
 pub struct Args {
     /// Where each node's cluster and fit go: .csv or .tsv
@@ -61,7 +61,7 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     args.graph.check_outputs(&Vec::from_iter([&*args.out].into_iter().chain(args.page.path()?)), &inputs)?;
     let model = args.model.as_ref().map(Model::load).transpose()?;
     let mut reading = args.graph.options();
-    (reading.keep_table, reading.keep_edges) = (true, true);
+    (reading.keep_table, reading.keep_edges, reading.entity) = (true, true, args.entity.clone());
     let reading = model.iter().fold(reading, |reading, model| model.read_options(reading));
     let network = args.graph.load_with(&reading, console)?;
     let shown = args.show.as_deref().map(|column| network.names(column)).transpose()?;

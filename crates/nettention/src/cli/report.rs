@@ -9,6 +9,7 @@ use crate::{Model, ReportOptions};
 #[command(after_help = "\
 Examples:
   nettention report cora --out cora.html
+  nettention report shop/ --out shop.html
   nettention report edges.csv --nodes people.csv --label team --out people.html
   nettention report edges.csv --nodes people.csv --model people.safetensors --out people.html")]
 pub struct Args {

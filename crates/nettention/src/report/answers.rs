@@ -3,7 +3,7 @@
 use nettention_models::Observer;
 use nettention_report::{Map, Report};
 
-use super::{add_columns, label, watched};
+use super::{add_columns, describe_reading, label, watched};
 use crate::{Clusters, Error, Forecast, Forecaster, Network, Opened, Prediction, ReportOptions, Vectors};
 
 /// A page with the forecasts as a ranked list, the backtest in words and charts, and the tables with what was left
@@ -65,7 +65,7 @@ pub fn report_clusters(
     network.labels().into_iter().for_each(|labels| label::colour(&mut map, labels));
     add_columns(&mut map, network, options);
     let mut page = Report::new(&options.title, format!("Groups of {}", found.noun()), map);
-    page.describe_reading(&network.loaded);
+    describe_reading(&mut page, network);
     page.describe_groups(std::slice::from_ref(found));
     page.list_members(graph, found, names.as_ref().map(|names| &names.0));
     Ok(page.to_html())

@@ -7,6 +7,8 @@ mod suggestions;
 
 use std::sync::OnceLock;
 
+use nettention_clusters::lasting_kinds;
+use nettention_io::Table;
 use nettention_models::{Event, Observer};
 use nettention_report::{MOST_NODES, Map, Report, Similarity};
 
@@ -53,14 +55,10 @@ impl ReportOptions {
     /// # Errors
     /// If there is no such column.
     pub fn show(&mut self, network: &Network, column: &str) -> Result<(), Error> {
-        let edges = &network.edge_rows().columns;
-        match network.names(column) {
-            Err(_) if edges.position(column).is_some() => self.edge_columns.push(column.into()),
-            Err(Error::NoColumn { name, mut known }) => {
-                known.extend(edges.columns().iter().map(|column| column.name.clone()));
-                return Err(Error::NoColumn { name, known });
-            }
-            names => self.names = Some(names?),
+        let (loaded, has) = (&network.loaded, |table: &Table| table.position(column).is_some());
+        match has(&loaded.edge_rows.columns) && !has(&loaded.table) && !has(&loaded.ignored) {
+            true => self.edge_columns.push(column.into()),
+            false => self.names = Some(network.names(column)?),
         }
         Ok(())
     }
@@ -182,7 +180,7 @@ fn page(
 
     let subtitle = format!("{}, {} numbers a node, seed {seed}", training.method, vectors.values().ncols());
     let mut page = Report::new(&options.title, subtitle, map);
-    page.describe_reading(&network.loaded);
+    describe_reading(&mut page, network);
     page.describe_groups(&groups);
     match labels.zip(learned) {
         Some((_, Ok(found))) => {
@@ -206,6 +204,16 @@ fn page(
     Ok(page)
 }
 
+fn lasting(network: &Network) -> Vec<usize> {
+    lasting_kinds(network.graph(), network.database().map(|opened| &opened.database))
+}
+
+/// A network's reading, and its tables if it is a database's.
+fn describe_reading(page: &mut Report, network: &Network) {
+    page.describe_reading(&network.loaded);
+    network.database().into_iter().for_each(|opened| page.set_database(&opened.database, &[]));
+}
+
 /// Those of each kind of node.
 fn groups(
     network: &Network,
@@ -214,7 +222,8 @@ fn groups(
     seed: u64,
     observer: Option<&dyn Observer>,
 ) -> Result<Vec<Clusters>, Error> {
-    let kinds = network.summary().node_kinds.iter().take(MOST_KINDS).map(|kind| Some(kind.name.clone()));
+    let all = network.graph().kinds().map_or(&[][..], |kinds| kinds.names());
+    let kinds = lasting(network).into_iter().take(MOST_KINDS).map(|kind| Some(all[kind].clone()));
     let of_kind = |entity| {
         let options = ClusterOptions { count: None, entity, names: names.cloned() };
         clusters_vectors(network, vectors, &options, seed, observer)

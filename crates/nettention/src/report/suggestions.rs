@@ -1,6 +1,5 @@
 //! The links that each mapped node may lack.
 
-use nettention_clusters::acting_kind;
 use nettention_events::Observer;
 use nettention_report::Map;
 
@@ -9,7 +8,8 @@ use crate::{Error, LinkRequest, Network, NodeNames};
 
 const SUGGESTIONS: usize = 3;
 
-/// Adds none where the map holds under half of the nodes, as most would lead off it.
+/// Adds none where the map holds under half of the nodes, as most would lead off it; nor among a database's
+/// events, as nobody can be offered another's order.
 pub fn add(
     map: &mut Map,
     network: &Network,
@@ -17,8 +17,9 @@ pub fn add(
     names: Option<&NodeNames>,
     observer: Option<&dyn Observer>,
 ) -> Result<(), Error> {
-    let (graph, acting) = (network.graph(), acting_kind(network.graph(), None));
-    if 2 * map.nodes().len() < graph.node_count() || graph.edge_count() == 0 {
+    let (graph, lasting) = (network.graph(), super::lasting(network));
+    let (acting, has_events) = (lasting.first().copied(), lasting.len() < network.summary().node_kinds.len());
+    if 2 * map.nodes().len() < graph.node_count() || graph.edge_count() == 0 || has_events {
         return Ok(());
     }
     let sources = map.nodes().iter().filter(|&&node| acting.is_none_or(|kind| graph.kind(node) == kind));

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use crate::report::SHOP;
 use crate::support::{Folder, PEOPLE};
 
 const QUICK: &str = "--method smoothed --dim 32";
@@ -84,4 +85,55 @@ fn a_huge_cell_is_cut_wherever_it_is_shown() {
         printed.out.contains("xxx…") && sizes[0] < 15_000 && sizes[1] < 20_000 && sizes[2] < 200_000,
         "{sizes:?}"
     );
+}
+
+#[test]
+fn a_databases_customers_are_cut_by_their_orders_and_keep_their_ids() {
+    let folder = Folder::new();
+    let segments = |flags: &str| {
+        let found =
+            folder.json(&format!("clusters {SHOP} {flags} --method smoothed --dim 8 --out c.csv --json"));
+        (found, folder.text("c.csv"))
+    };
+    let (found, written) = segments("--entity customers");
+    assert!(
+        written
+            .lines()
+            .skip(1)
+            .map(|line| line.split(',').next().unwrap().parse::<u32>().unwrap())
+            .eq(1..=1500)
+    );
+    let names =
+        Vec::from_iter(found["clusters"].as_array().unwrap().iter().map(|it| it["name"].as_str().unwrap()));
+    assert!(
+        names
+            .iter()
+            .all(|name| ["buys ", ", spends ", ", last seen "].iter().all(|part| name.contains(part))),
+        "{names:?}"
+    );
+    assert!(names.iter().any(|name| name.starts_with("buys rarely, spends little")), "{names:?}");
+    assert_eq!(segments("--entity orders.customer_id").1, written);
+    assert_eq!(segments("").1.replace("customers:", ""), written);
+}
+
+#[test]
+fn a_column_of_ids_in_one_table_is_an_entity_and_returns_cancel() {
+    let folder = Folder::new();
+    // Odd customers buy dear goods and return them all.
+    let sale = |at: usize| {
+        let (who, day) = (at % 60, 1 + at / 60);
+        let row = |quantity| {
+            format!("{}.0,S{},2024-03-{day:02},{quantity},{}\n", 17_800 + who, at % 13, 5 + who % 2 * 90)
+        };
+        row(1) + &row(if who % 2 == 1 { -1 } else { 1 })
+    };
+    folder.write(
+        "sales.csv",
+        format!("CustomerID,StockCode,Date,Quantity,Price\n{}", String::from_iter((0..600).map(sale))),
+    );
+    folder.ok("clusters sales.csv --entity CustomerID --count 2 --method smoothed --dim 8 --out c.csv");
+    let written = folder.text("c.csv");
+    let spends =
+        |who: usize| written.lines().find(|line| line.starts_with(&format!("{}.0,", 17_800 + who))).unwrap();
+    assert!((0..60).all(|who| spends(who).contains("spends little") == (who % 2 == 1)), "{written}");
 }

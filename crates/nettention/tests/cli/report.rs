@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Folder, PEOPLE};
 
-const SHOP: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../example/shop");
+pub const SHOP: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../example/shop");
 
 /// What `page.html` was given.
 fn data(folder: &Folder) -> Value {
@@ -143,4 +143,32 @@ fn suggestions_lead_the_way_that_the_edges_do() {
         assert_eq!(targets.is_empty(), !is_buyer(point), "{}", map["ids"][point]);
         assert!(!targets.into_iter().any(is_buyer));
     }
+}
+
+#[test]
+fn the_page_of_a_database_has_its_tables_and_groups_no_events() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("shop")).unwrap();
+    let customer = |at: usize| format!("{at},{},secret{}\n", ["north", "south"][at % 2], at % 3);
+    folder.write(
+        "shop/customers.csv",
+        format!("customer_id,town,code\n{}", String::from_iter((0..60).map(customer))),
+    );
+    let order =
+        |at: usize| format!("{at},{},2024-{:02}-{:02}\n", at * at / 700 % 60, 1 + at / 20, 1 + at % 20);
+    folder.write(
+        "shop/orders.csv",
+        format!("order_id,customer_id,placed\n{}", String::from_iter((0..200).map(order))),
+    );
+    let line = |at: usize| format!("{},p{},{}\n", at / 2, at % 17, 1 + at % 9);
+    folder.write(
+        "shop/lines.csv",
+        format!("order_id,product_id,price\n{}", String::from_iter((0..400).map(line))),
+    );
+    folder.ok("report shop --ignore customers.code --method smoothed --dim 8 --no-scores -o page.html");
+    let page = data(&folder);
+    assert_eq!(json!(each(&page["diagram"]["tables"], "name")[..3]), json!(["customers", "lines", "orders"]));
+    let nouns = each(&page["map"]["groups"], "noun");
+    assert!(nouns[0] == "customers" && nouns.iter().all(|&noun| noun != "orders"), "{nouns:?}");
+    assert!(page["map"]["suggested"] == json!([]) && !page.to_string().contains("secret"));
 }

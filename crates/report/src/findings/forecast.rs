@@ -86,10 +86,11 @@ impl Report {
         self.add_score(OWN, measure.to_string(), value);
         rivals.iter().for_each(|&(_, name, score)| self.add_score(name, measure.to_string(), score));
         self.add_chance(measure.to_string(), chance);
+        let windows = backtest.cut_offs.len();
         self.add_score_note(format!(
             "Scored on the latest {} of {window}, among those who were active in the year before, by a model that \
              learned only from earlier ones.",
-            counted(backtest.cut_offs.len(), "window")
+            if windows == 1 { "window".into() } else { counted(windows, "window") }
         ));
         let (lineup, name, best) =
             *rivals.iter().max_by(|a, b| a.2.total_cmp(&b.2)).expect("there is a last window");
@@ -99,7 +100,7 @@ impl Report {
                 _ if lineup == backtest.answered_by => {
                     format!("Nothing beat {name}, so that gives the forecasts.")
                 }
-                _ if value < best + LEAST_LEAD => format!("It does no better than {name}."),
+                _ if value < best + LEAST_LEAD => format!("A simple rule, {name}, does about as well."),
                 _ => format!("The best simple rule, {name}, gets {}.", percent(best.max(0.0))),
             },
         );
@@ -125,10 +126,10 @@ fn by_cut_off(Backtest { score, cut_offs, answered_by, .. }: &Backtest) -> Chart
     };
     chart.add_line(OWN, line(|window| window.value));
     if *answered_by != Lineup::Simple {
-        chart.add_line("recency and frequency", line(|window| window.simple));
+        chart.add_line("recency and frequency alone", line(|window| window.simple));
     }
     if *answered_by != Lineup::LastAnswer {
-        chart.add_line("the last window again", line(|window| window.last_window));
+        chart.add_line("repeating the last window", line(|window| window.last_window));
     }
     chart.add_reference("guessing", [-0.4, cut_offs.len() as f64 - 0.6].map(|at| (at, score.chance)));
     chart

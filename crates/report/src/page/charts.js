@@ -1,10 +1,8 @@
 // Bars, curves and the heat map.
 
-import { paletteColour } from "./colours.js";
-import { dot, html, isolated, paint, remark, soft, svg } from "./dom.js";
+import { html, isolated, paint, remark, soft, svg } from "./dom.js";
 import { grouped, rounded, shortened } from "./words.js";
 
-const distinct = (items, key) => [...new Set(items.map(item => item[key]))];
 export const extremes = values => [Math.min, Math.max].map(pick => values.reduce((a, b) => pick(a, b), values[0] ?? 0));
 
 // `share` is the filled part of the track.
@@ -14,25 +12,18 @@ export function bar(share, colour, figure, label) {
   return html("div", attributes, html("div", { class: "track" }, filled), figure);
 }
 
+// Under each measure, its first score is the answer's, and the others are what it stands beside.
 export function scoreBars(scores) {
-  const methods = distinct(scores, "method").filter(method => method !== null);
-  const colour = method => {
-    const at = methods.indexOf(method);
-    return at < 0 ? "--second" : (["--accent", "--third"][at] ?? paletteColour(at));
+  const row = ({ method, value }, at) => {
+    const [name, colour] = method === null ? ["guessing", "--second"] : [method, at ? "--third" : "--accent"];
+    return [isolated(name), bar(value, colour, value?.toFixed(3) ?? "-", name)];
   };
-  const label = method => method ?? "guessing";
-  const scoreBar = ({ method, value }) => bar(value, colour(method), value?.toFixed(3) ?? "-", label(method));
-  const row = measure => {
+  const rows = measure => {
     const own = scores.filter(score => score.measure === measure);
     own.sort((a, b) => Number(a.method === null) - Number(b.method === null));
-    return [html("span", {}, measure), html("div", {}, own.map(scoreBar))];
+    return [html("h3", {}, measure), own.map(row)];
   };
-  const key = method => html("span", {}, dot(colour(method)), isolated(label(method)));
-  const chance = scores.some(score => score.method === null) ? [null] : [];
-  return [
-    html("div", { class: "key" }, [...methods, ...chance].map(key)),
-    html("div", { class: "scores" }, distinct(scores, "measure").map(row)),
-  ];
+  return html("div", { class: "scores" }, [...new Set(scores.map(score => score.measure))].map(rows));
 }
 
 export function curve({ name, points }) {

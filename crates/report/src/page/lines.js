@@ -7,6 +7,8 @@ import { brief, percent } from "./words.js";
 
 const FRAME = { left: 50, right: 372, top: 8, bottom: 166 };
 const MOST_TICKS = 4;
+// Up to this many named steps get bars, which cannot hide each other. They rise from the dashed line.
+const MOST_BARRED = 4;
 
 // Round values that span `values`.
 function roundTicks(values) {
@@ -51,6 +53,19 @@ export function chartCard({ title, note, x: across, y: up, lines }) {
       (!reference || points.length < 2) && places.map(mark),
     );
   };
+  const answers = lines.filter(line => !line.reference);
+  const barred = ({ name, points }, at) => {
+    const width = Math.min(44, (0.8 * (x.place(1) - x.place(0))) / answers.length);
+    const base = y.place(lines.find(line => line.reference)?.points[0][1] ?? y.ticks[0]);
+    const column = point => {
+      const [from, end] = [x.place(point[0]) + width * (at - answers.length / 2), y.place(point[1])];
+      const box = { x: from + 1, y: Math.min(base, end), width: width - 2, height: Math.abs(base - end) };
+      const figure = width > 24 && label(point[1].toFixed(2), { x: from + width / 2, y: box.y - 3 });
+      return [svg("rect", box, svg("title", {}, `${name}, ${spelled(point)}`)), figure];
+    };
+    return svg("g", { style: `color: ${paint(colour(at))}` }, points.map(column));
+  };
+  const hasBars = across.labels.length > 0 && across.labels.length <= MOST_BARRED;
   const about = `${up.name} by ${across.name}. ${lines[0].points.map(spelled).join("; ")}`;
   const chart = svg(
     "svg",
@@ -59,7 +74,7 @@ export function chartCard({ title, note, x: across, y: up, lines }) {
     x.ticks.map(value => label(x.write(value), { x: x.place(value), y: bottom + 14 })),
     label(across.name, { x: (left + right) / 2, y: bottom + 30 }),
     label(up.name, { transform: `translate(9 ${(top + bottom) / 2}) rotate(-90)` }),
-    lines.map(drawn).reverse(),
+    lines.map((line, at) => (hasBars && !line.reference ? barred : drawn)(line, at)).reverse(),
   );
   const key = ({ name }, at) => html("span", {}, dot(colour(at)), isolated(name));
   return card(title, note && remark(note), chart, html("div", { class: "key" }, lines.map(key)));

@@ -11,6 +11,13 @@ const FIRST_RANKS = 10;
 const MOST_CHOICES = 60;
 const TOP_SHARES = [0.01, 0.05, 0.1, 0.25, 0.5];
 
+const CHANCES = [
+  [0.9, 1],
+  [0.5, 0.9],
+  [0.1, 0.5],
+  [0, 0.1],
+];
+
 const isNumeric = column => column.kind === "scale" || column.kind === "chances";
 
 function rankedCell(column, row, point) {
@@ -40,7 +47,16 @@ function rowFilters({ columns, total, rows }) {
     const option = (value, code) => [value, row => codes[row] === code];
     return rowFilter(name, `Any ${name}`, values.map(option));
   };
-  return [rowFilter("Ranks", "All ranks", shares.map(top)), ...columns.filter(isChoice).map(byValue)];
+  const byChance = column => {
+    const range = row => CHANCES.findIndex(([low]) => parseFloat(cellOf(column, row)) >= low);
+    const option = (ends, at) => [ends.map(percent).join(" to "), row => range(row) === at];
+    return rowFilter(column.name, `Any ${column.name}`, CHANCES.map(option));
+  };
+  return [
+    rowFilter("Ranks", "All ranks", shares.map(top)),
+    ...columns.filter(isChoice).map(byValue),
+    ...columns.filter(column => column.kind === "chances").map(byChance),
+  ];
 }
 
 // Blanks come last either way. A numeric column's codes ascend with its values.

@@ -69,6 +69,12 @@ fn the_list_is_searched_filtered_sorted_and_saved() {
             tab.texts(first),
             ["1", "=1+1", "south", "29", "over 99%", &format!("no order{}", HOSTILE[1])]
         );
+        tab.choose("#ranking [aria-label=forecast]", "50% to 90%");
+        assert_eq!(
+            (tab.text("#ranking [role=status]"), &*tab.texts(first)[1]),
+            ("400 of 1,000 rows".into(), "c899")
+        );
+        tab.choose("#ranking [aria-label=forecast]", "Any forecast");
         tab.choose("#ranking [aria-label=Ranks]", "Top 10%");
         tab.choose("#ranking [aria-label=town]", "north");
         assert_eq!(tab.text("#ranking [role=status]"), "50 of 1,000 rows");
@@ -87,7 +93,12 @@ fn the_list_is_searched_filtered_sorted_and_saved() {
         assert!(tab.download("#ranking [data-saves]").contains(r#""1","'=1+1""#));
 
         assert_eq!(tab.texts("#charts .key bdi"), [HOSTILE[1], "chance"]);
-        assert_eq!(tab.texts("#charts circle").len(), 2);
+        let heights =
+            tab.value("[...document.querySelectorAll('#charts rect')].map(bar => bar.height.baseVal.value)");
+        assert!(
+            (heights[0].as_f64().unwrap() / heights[1].as_f64().unwrap() - 1.5).abs() < 0.01,
+            "{heights}"
+        );
         let diagram = tab.value("document.querySelector('.diagram').ariaLabel");
         assert_eq!(diagram, "2 tables; people.friend refers to people; orders.buyer refers to people");
         assert_eq!(tab.texts(".diagram .leak title"), ["total"]);
