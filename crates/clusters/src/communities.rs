@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use nettention_nearest::approximate_nearest;
 
 use crate::constants::{
-    JOINING, MOST_SEPARATE, NEIGHBOURS, RESOLUTION, SEPARATE_SHARE, SEPARATE_WITHOUT_ATTRIBUTES,
+    JOINING, MOST_SEPARATE, NEIGHBOURS, RECENTRING, RESOLUTION, SEPARATE_SHARE, SEPARATE_WITHOUT_ATTRIBUTES,
 };
 use crate::find::{Grouping, groups};
 use crate::louvain::communities;
@@ -20,19 +20,20 @@ const SCATTERED: usize = usize::MAX;
 
 /// Where they are no communities, it tries again with the strongest directions damped.
 pub fn natural(members: &Members, space: &Space) -> Result<Grouping, Error> {
-    let first = in_space(members, space)?;
+    let first = in_space(members, space, 0)?;
     if first.quality.verdict == Verdict::Communities {
         return Ok(first);
     }
-    let second = space.levelled().map(|space| in_space(members, &space)).transpose()?;
+    let second = space.levelled().map(|space| in_space(members, &space, RECENTRING)).transpose()?;
     let is_better = |second: &Grouping| {
         second.quality.verdict != Verdict::NoGroups && second.quality.modularity > first.quality.modularity
     };
     Ok(second.filter(is_better).unwrap_or(first))
 }
 
-fn in_space(members: &Members, space: &Space) -> Result<Grouping, Error> {
-    let mut places = space.places(&neighbourhoods(space)?);
+/// The centres of the neighbourhoods move for some `rounds` of k-means.
+fn in_space(members: &Members, space: &Space, rounds: usize) -> Result<Grouping, Error> {
+    let mut places = space.places(&(0..rounds).fold(neighbourhoods(space)?, |groups, _| space.regrouped(&groups)));
     if let Some((parts, count)) = separate_parts(members, &groups(&places)) {
         let (pieces, _) = dense(&Vec::from_iter(
             parts

@@ -16,6 +16,8 @@ pub const RESOLUTION: f64 = 0.5;
 pub const JOINING: (f64, f64) = (1.3, 0.1);
 /// On a second try, no direction may vary more than the one of this rank. How active a node is can fill the first few.
 pub const LEVELLED_RANK: usize = 8;
+/// Damping lifts the noise, which misleads nearest neighbours more than means. So rounds of k-means follow that try.
+pub const RECENTRING: usize = 10;
 /// A part that no edge joins to the rest is a group of its own from this share of the largest part on.
 pub const SEPARATE_SHARE: f64 = 0.1;
 /// Without attributes nothing else can place it, and it is one from this many nodes and this share of all on.

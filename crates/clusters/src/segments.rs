@@ -47,7 +47,7 @@ impl Profiles {
             return None;
         }
         let asked: f64 = columns.iter().map(|column| column.1).sum();
-        let (share, has_habits) = ((variances.columns / asked).min(1.0), !own.is_empty());
+        let (share, has_habits) = (variances.columns / asked.max(variances.columns), !own.is_empty());
         let total = own.len() as f64 + share * asked + variances.vector;
         let blocks = own.into_iter().map(|habit| (habit, 1.0));
         let blocks = blocks.chain(columns.into_iter().map(|(values, variance)| (values, share * variance)));

@@ -113,6 +113,12 @@ impl<'a> Space<'a> {
         self.placed(&self.centres([self.sampled.clone()], groups), None)
     }
 
+    /// One round of k-means on the sample's `groups`.
+    pub fn regrouped(&self, groups: &[usize]) -> Vec<usize> {
+        let places = self.centres([self.sampled.clone()], groups).places(self.sampled.view(), None);
+        places.iter().map(|place| place.centre).collect()
+    }
+
     /// Every member in the group that it is given.
     pub fn places_in(&self, groups: &[usize]) -> Vec<Place> {
         let members = Vec::from_iter(0..self.nodes.len());

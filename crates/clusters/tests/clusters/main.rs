@@ -223,7 +223,7 @@ fn a_name_fits_most_members_and_fillers_are_no_marks() {
     let (graph, classes) = planted(300, 3, 100);
     let text = |(node, &class): (usize, &usize)| match class {
         0 => format!("of the 6 t shirts thing{}", node % 97),
-        1 if node % 7 == 0 => format!("skatteminister thing{}", node % 97),
+        1 if node % 4 == 0 => format!("skatteminister thing{}", node % 97),
         _ => format!("some thing{}", node % 97),
     };
     let table = Table::new(vec![Column::text("bio", classes.iter().enumerate().map(text))]).unwrap();

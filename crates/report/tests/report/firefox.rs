@@ -41,7 +41,7 @@ impl Firefox {
         let mut tab = Self { process, stream };
         tab.receive();
         tab.call("WebDriver:NewSession", json!({}));
-        tab.call("WebDriver:SetTimeouts", json!({ "script": null }));
+        tab.call("WebDriver:SetTimeouts", json!({ "script": 300_000 }));
         tab.call("WebDriver:SetWindowRect", json!({ "width": 1280, "height": 930 }));
         tab.call("WebDriver:Navigate", json!({ "url": format!("file://{}/report.html", folder.display()) }));
         tab
@@ -84,13 +84,16 @@ impl Firefox {
 impl Browser for Firefox {
     /// A script element is the one way into the page's scope that its policy leaves open.
     fn evaluate(&mut self, expression: &str) -> Value {
-        let script = "const script = document.createElement('script');
-            script.textContent = `window.answer = null; window.answer = (${arguments[0]}).then(JSON.stringify)`;
+        let script = "const [expression, done] = arguments, script = document.createElement('script');
+            window.addEventListener('answer', event => done(event.detail), { once: true });
+            script.textContent = `${expression}.then(value => ({ value }), error => ({ error: String(error) }))
+                .then(answer => dispatchEvent(new CustomEvent('answer', { detail: JSON.stringify(answer) })))`;
             document.head.append(script);
-            script.remove();
-            return window.answer.then(text => text ?? 'null');";
-        let text = self.call("WebDriver:ExecuteScript", json!({ "script": script, "args": [expression] }));
-        serde_json::from_str(text["value"].as_str().unwrap()).unwrap()
+            script.remove();";
+        let text = self.call("WebDriver:ExecuteAsyncScript", json!({ "script": script, "args": [expression] }));
+        let mut answer: Value = serde_json::from_str(text["value"].as_str().unwrap()).unwrap();
+        assert!(answer["error"].is_null(), "{expression}: {answer}");
+        answer["value"].take()
     }
 
     fn reload(&mut self) {

@@ -148,8 +148,8 @@ fn near_groups_differ_in_colour(tab: &mut Tab) {
 
 fn a_tag_selects_all_that_have_it(tab: &mut Tab) {
     tab.go_to("#colour=likes");
-    assert_eq!(tab.texts("#legend .row"), ["tea400", "chess400", "go200"]);
-    tab.click_on("#legend li:nth-child(2) button");
+    assert_eq!(tab.texts("#legend .row"), ["chess400", "tea400", "go200"]);
+    tab.click_on("#legend button");
     assert_eq!(tab.text("#count"), "400 nodes in the sample where likes has chess");
 }
 

@@ -7,7 +7,7 @@ use crate::firefox::Firefox;
 
 /// What differs between browsers. Input goes through the browser, as a person's would.
 pub trait Browser {
-    /// The value of a JavaScript expression in the page's own scope, once it is settled.
+    /// The value of a JavaScript promise in the page's own scope.
     fn evaluate(&mut self, expression: &str) -> Value;
     fn reload(&mut self);
     fn mouse(&mut self, action: Mouse, place: [f64; 2]);
