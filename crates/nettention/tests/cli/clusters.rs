@@ -131,7 +131,7 @@ fn a_column_of_ids_in_one_table_is_an_entity_and_returns_cancel() {
         "sales.csv",
         format!("CustomerID,StockCode,Date,Quantity,Price\n{}", String::from_iter((0..600).map(sale))),
     );
-    folder.ok("clusters sales.csv --entity CustomerID --count 2 --method smoothed --dim 8 --out c.csv");
+    folder.ok("clusters sales.csv --entity CustomerID --count 2 --dim 8 --out c.csv");
     let written = folder.text("c.csv");
     let spends =
         |who: usize| written.lines().find(|line| line.starts_with(&format!("{}.0,", 17_800 + who))).unwrap();

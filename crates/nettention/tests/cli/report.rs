@@ -133,7 +133,7 @@ fn suggestions_lead_the_way_that_the_edges_do() {
     let folder = Folder::new();
     let bought = |at: usize| format!("buyer{},thing{}\n", at % 41, at % 41 % 2 + at * 7 % 23 * 2);
     folder.write("edges.csv", format!("source,target\n{}", String::from_iter((0..300).map(bought))));
-    folder.ok("report edges.csv --directed --method smoothed --dim 8 -o page.html");
+    folder.ok("report edges.csv --directed --dim 8 -o page.html");
     let map = &data(&folder)["map"];
     let is_buyer = |point: usize| map["ids"][point].as_str().unwrap().starts_with("buyer");
     for (point, suggested) in map["suggested"].as_array().unwrap().iter().enumerate() {
