@@ -18,13 +18,16 @@ use crate::{Error, MOST_CLUSTERS, Verdict};
 /// The part of the members whose parts are too small to be groups.
 const SCATTERED: usize = usize::MAX;
 
-/// Where they are no communities, it tries again with the strongest directions damped.
+/// Where they are no communities, it tries again without what tells how active a node is.
 pub fn natural(members: &Members, space: &Space) -> Result<Grouping, Error> {
     let first = in_space(members, space, 0)?;
     if first.quality.verdict == Verdict::Communities {
         return Ok(first);
     }
-    let second = space.levelled().map(|space| in_space(members, &space, RECENTRING)).transpose()?;
+    let second = space
+        .levelled(|node| members.graph.degree(node))
+        .map(|space| in_space(members, &space, RECENTRING))
+        .transpose()?;
     let is_better = |second: &Grouping| {
         second.quality.verdict != Verdict::NoGroups && second.quality.modularity > first.quality.modularity
     };
@@ -33,7 +36,8 @@ pub fn natural(members: &Members, space: &Space) -> Result<Grouping, Error> {
 
 /// The centres of the neighbourhoods move for some `rounds` of k-means.
 fn in_space(members: &Members, space: &Space, rounds: usize) -> Result<Grouping, Error> {
-    let mut places = space.places(&(0..rounds).fold(neighbourhoods(space)?, |groups, _| space.regrouped(&groups)));
+    let mut places =
+        space.places(&(0..rounds).fold(neighbourhoods(space)?, |groups, _| space.regrouped(&groups)));
     if let Some((parts, count)) = separate_parts(members, &groups(&places)) {
         let (pieces, _) = dense(&Vec::from_iter(
             parts

@@ -14,7 +14,10 @@ pub const NEIGHBOURS: usize = 30;
 pub const RESOLUTION: f64 = 0.5;
 /// The factor and the amount by which joining clusters must raise the modularity.
 pub const JOINING: (f64, f64) = (1.3, 0.1);
-/// On a second try, no direction may vary more than the one of this rank. How active a node is can fill the first few.
+/// On a second try, members whose degrees are within a factor of two lose their own mean. The mean of all counts in
+/// it as this many members.
+pub const BAND_PRIOR: f64 = 10.0;
+/// And no direction may vary more than the one of this rank. How active a node is can fill the first few.
 pub const LEVELLED_RANK: usize = 8;
 /// Damping lifts the noise, which misleads nearest neighbours more than means. So rounds of k-means follow that try.
 pub const RECENTRING: usize = 10;

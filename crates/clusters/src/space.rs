@@ -11,7 +11,7 @@ use nettention_tensor::linalg::leading_eigen;
 use rand::Rng;
 use rayon::prelude::*;
 
-use crate::constants::{LEVELLED_RANK, MIXED_ROWS, SAMPLE};
+use crate::constants::{BAND_PRIOR, LEVELLED_RANK, MIXED_ROWS, SAMPLE};
 
 /// Rows in one matrix product.
 const BLOCK: usize = 256;
@@ -23,7 +23,9 @@ const ROUNDING: f32 = 1e-4;
 pub struct Space<'a> {
     vectors: ArrayView2<'a, f32>,
     nodes: &'a [u32],
-    mean: Array1<f32>,
+    /// The mean of each band of members, and each member's band. At first there is one.
+    means: Array2<f32>,
+    bands: Vec<u8>,
     /// Directions to damp, as columns, and as rows times the share to take away.
     damped: Option<(Array2<f32>, Array2<f32>)>,
     /// More coordinates for each member, and the length of a direction beside them.
@@ -52,15 +54,32 @@ impl<'a> Space<'a> {
     pub fn new(vectors: ArrayView2<'a, f32>, nodes: &'a [u32], seed: u64) -> Self {
         let mut rng = stream(seed, "clustered nodes", 0);
         let sample = rand::seq::index::sample(&mut rng, nodes.len(), nodes.len().min(SAMPLE)).into_vec();
-        let (mean, sampled) = (Array1::zeros(vectors.ncols()), Array2::zeros((0, 0)));
-        let space = Self { vectors, nodes, mean, damped: None, profiles: None, sample, sampled, seed };
-        let mean = space.rows(&space.sample).mapv(f64::from).mean_axis(Axis(0));
-        Self { mean: mean.map_or(space.mean, |mean| mean.mapv(|value| value as f32)), ..space }.resampled()
+        let (means, sampled) = (Array2::zeros((1, vectors.ncols())), Array2::zeros((0, 0)));
+        let bands = vec![0; nodes.len()];
+        Self { vectors, nodes, means, bands, damped: None, profiles: None, sample, sampled, seed }.centred()
     }
 
-    /// The same with its strongest directions damped to the strength of a later one, if there are enough.
-    pub fn levelled(&self) -> Option<Self> {
-        let rows = self.sampled.view();
+    /// A band with few members leans to the mean of all.
+    fn centred(mut self) -> Self {
+        let count = usize::from(self.bands.iter().copied().max().unwrap_or(0)) + 1;
+        self.means = Array2::zeros((count, self.vectors.ncols()));
+        let rows = self.rows(&self.sample).mapv(f64::from);
+        let Some(mean) = rows.mean_axis(Axis(0)) else { return self.resampled() };
+        let (mut sums, mut sizes) =
+            (Array2::zeros(self.means.dim()), Array2::from_elem((count, 1), BAND_PRIOR));
+        for (row, band) in rows.rows().into_iter().zip(self.sample.iter().map(|&member| self.bands[member])) {
+            sums.row_mut(band.into()).scaled_add(1.0, &(&row - &mean));
+            sizes[[band.into(), 0]] += 1.0;
+        }
+        Self { means: (sums / sizes + mean).mapv(|value| value as f32), ..self }.resampled()
+    }
+
+    /// The same without what members of about one degree share, and with its strongest directions damped to the
+    /// strength of a later one, if there are enough.
+    pub fn levelled(&self, degree: impl Fn(u32) -> usize) -> Option<Self> {
+        let bands = self.nodes.iter().map(|&node| (degree(node) + 1).ilog2() as u8).collect();
+        let space = Self { bands, ..self.clone() }.centred();
+        let rows = space.sampled.view();
         let covariance = |block: ArrayView2<f32>| product(rows.t(), product(rows, block).view());
         let is_roomy = rows.nrows().min(rows.ncols()) > 2 * LEVELLED_RANK;
         let axes =
@@ -68,14 +87,14 @@ impl<'a> Space<'a> {
         let level = *axes.values.get(LEVELLED_RANK - 1).filter(|&&level| level > ROUNDING)?;
         let excess = Array1::from_iter(axes.values.iter().map(|value| 1.0 - (level / value).sqrt()));
         let taken = (&axes.vectors * &excess).t().to_owned();
-        Some(Self { damped: Some((axes.vectors, taken)), ..self.clone() }.resampled())
+        Some(Self { damped: Some((axes.vectors, taken)), ..space }.resampled())
     }
 
     /// Each direction, at this `length`, after the member's row of `profiles`.
     pub fn beside<'b>(&'b self, profiles: ArrayView2<'b, f32>, length: f32) -> Space<'b> {
-        let Self { nodes, mean, damped, sample, sampled, seed, .. } = self.clone();
+        let Self { nodes, means, bands, damped, sample, sampled, seed, .. } = self.clone();
         let (vectors, profiles) = (self.vectors.view(), Some((profiles, length)));
-        Space { vectors, nodes, mean, damped, profiles, sample, sampled, seed }.resampled()
+        Space { vectors, nodes, means, bands, damped, profiles, sample, sampled, seed }.resampled()
     }
 
     fn resampled(self) -> Self {
@@ -83,9 +102,9 @@ impl<'a> Space<'a> {
     }
 
     fn rows(&self, members: &[usize]) -> Array2<f32> {
-        let mut rows = Array2::zeros((members.len(), self.mean.len()));
+        let mut rows = Array2::zeros((members.len(), self.vectors.ncols()));
         for (row, &member) in rows.rows_mut().into_iter().zip(members) {
-            self.direction(self.vectors.row(self.nodes[member] as usize), row);
+            self.direction(member, row);
         }
         if let Some((axes, taken)) = &self.damped {
             rows -= &product(product(rows.view(), axes.view()).view(), taken.view());
@@ -98,12 +117,13 @@ impl<'a> Space<'a> {
     }
 
     /// A row of unit length, or of zeros.
-    fn direction(&self, vector: ArrayView1<f32>, mut row: ArrayViewMut1<f32>) {
+    fn direction(&self, member: usize, mut row: ArrayViewMut1<f32>) {
+        let vector = self.vectors.row(self.nodes[member] as usize);
         // In double precision, where no finite row overflows.
         let length = vector.fold(0.0, |sum, &value| sum + f64::from(value).powi(2)).sqrt();
         let scale = if length > 0.0 { length.recip() } else { 0.0 };
         row.zip_mut_with(&vector, |unit, &value| *unit = (f64::from(value) * scale) as f32);
-        row -= &self.mean;
+        row -= &self.means.row(self.bands[member].into());
         let length = row.dot(&row).sqrt();
         row *= if length > ROUNDING { length.recip() } else { 0.0 };
     }

@@ -90,7 +90,8 @@ impl Browser for Firefox {
                 .then(answer => dispatchEvent(new CustomEvent('answer', { detail: JSON.stringify(answer) })))`;
             document.head.append(script);
             script.remove();";
-        let text = self.call("WebDriver:ExecuteAsyncScript", json!({ "script": script, "args": [expression] }));
+        let text =
+            self.call("WebDriver:ExecuteAsyncScript", json!({ "script": script, "args": [expression] }));
         let mut answer: Value = serde_json::from_str(text["value"].as_str().unwrap()).unwrap();
         assert!(answer["error"].is_null(), "{expression}: {answer}");
         answer["value"].take()
