@@ -13,6 +13,7 @@ mod score;
 mod settings;
 mod solve;
 mod system;
+mod tables;
 mod tasks;
 
 use std::process::ExitCode;
@@ -31,6 +32,8 @@ enum Command {
     Score(score::Args),
     /// Builds the real prediction and link tasks, and scores a command on them
     Tasks(solve::Args),
+    /// Scores `forecast` and `predict` on real databases
+    Tables(tables::Args),
     /// Times the command line against its peers, or on a million nodes
     Bench(bench::Args),
     #[command(flatten)]
@@ -43,6 +46,7 @@ fn main() -> ExitCode {
         Command::Results(args) => reproduce::write_page(&args),
         Command::Score(args) => score::run(&args),
         Command::Tasks(args) => solve::run(&args),
+        Command::Tables(args) => tables::run(&args),
         Command::Bench(args) => bench::run(&args),
         Command::Internal(command) => command.run(),
     };

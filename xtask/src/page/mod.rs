@@ -5,6 +5,7 @@ mod ablations;
 mod avgae;
 mod builder;
 mod checks;
+mod databases;
 mod figures;
 mod ladder;
 mod one_view;
@@ -19,6 +20,7 @@ mod tables;
 mod tasks;
 
 pub use builder::{Page, Selection};
+pub use databases::table as databases_table;
 pub use part::{INTRODUCTION, Part, whole};
 pub use rows::{QUICK, baseline_names, names};
 pub use sample::Sample;

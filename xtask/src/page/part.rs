@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::ValueEnum;
 
 use super::builder::Page;
-use super::{ablations, avgae, checks, figures, ladder, one_view, tables, tasks};
+use super::{ablations, avgae, checks, databases, figures, ladder, one_view, tables, tasks};
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum Part {
@@ -76,7 +76,8 @@ impl Part {
 /// The results page: the parts that `reproduce` runs, and the tasks.
 pub fn whole(page: &mut Page, files: &[String]) -> Result<()> {
     Part::All.write(page, files)?;
-    tasks::write(page)
+    tasks::write(page)?;
+    databases::write(page)
 }
 
 pub const INTRODUCTION: &str = "\
