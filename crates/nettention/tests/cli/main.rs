@@ -5,6 +5,7 @@ mod databases;
 mod embed;
 mod evaluate;
 mod fixtures;
+mod forecast;
 mod golden;
 mod guides;
 #[cfg(unix)]
