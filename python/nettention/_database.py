@@ -69,8 +69,10 @@ def native_data(
 
 
 def restored_ids(ids: Sequence[str], data: Any, columns: Sequence[tuple[str, str]]) -> "pd.Series[Any]":
-    """`ids` as the caller's tables hold them in `columns`, so that they join. From files, whole numbers are numbers."""
-    frames = data if isinstance(data, Mapping) else {} if isinstance(data, str | PathLike) else {_ONE_TABLE: data}
+    """`ids` as the caller's tables hold them in `columns`, so that they join. In files, 7 is a number."""
+    frames = (
+        data if isinstance(data, Mapping) else {} if isinstance(data, str | PathLike) else {_ONE_TABLE: data}
+    )
     frames, held = {str(name): frame for name, frame in frames.items()}, dict[str, Any]()
     for table, column in columns:
         if table in frames and not held.keys() >= set(ids):

@@ -130,14 +130,23 @@ class Forecaster(Estimator):
         """
         self._check_fitted()
         if tables is None:
-            if not hasattr(self, "forecast_") or at is not None or ask is not None or why or report or options:
+            if (
+                not hasattr(self, "forecast_")
+                or at is not None
+                or ask is not None
+                or why
+                or report
+                or options
+            ):
                 raise TypeError("tables are needed, except for the very forecasts that fit made")
             return self.forecast_
         asked = self._asked(at, ask, why=why, report=report, allow_drift=allow_drift)
         return self._apply(tables, asked, options)
 
-    def explain(self, tables: Any, of: Any, *, at: Any = None, **options: Unpack[DatabaseOptions]) -> pd.DataFrame:
-        """The whole account of one id's forecast: `attrs["usual"]` and the effects add up to `attrs["answer"]`."""
+    def explain(
+        self, tables: Any, of: Any, *, at: Any = None, **options: Unpack[DatabaseOptions]
+    ) -> pd.DataFrame:
+        """The account of one id's forecast: `attrs["usual"]` and the effects add up to `attrs["answer"]`."""
         self._check_fitted()
         account = self._apply(tables, self._asked(at, None, of=_tables.text(of)), options).attrs["account"]
         reasons = pd.DataFrame(account.pop("reasons"), columns=["topic", "fact", "effect"])

@@ -49,7 +49,9 @@ class Estimator:
 
     def __repr__(self) -> str:
         own = inspect.signature(type(self)).parameters
-        changed = (f"{name}={value!r}" for name, value in self.get_params().items() if value != own[name].default)
+        changed = (
+            f"{name}={value!r}" for name, value in self.get_params().items() if value != own[name].default
+        )
         return f"{type(self).__name__}({', '.join(changed)})"
 
 

@@ -17,6 +17,7 @@ from ._notes import callers_level
 from ._options import FilePath, ReadOptions
 from ._pipelines import Estimator
 from ._progress import printable, shown
+from ._rows import RowInput
 
 Kind = Literal["class", "number", "tags"]
 
@@ -34,7 +35,8 @@ class Predictor(Estimator):
     """Learns a partly filled column of a graph's nodes, and fills it in there or in another graph.
 
     It takes the graphs and the keywords that `Embedder` takes. Known labels are kept as they are, and are
-    evidence for their neighbours.
+    evidence for their neighbours. `label=` may also be a column of the edges, or `"TABLE.COLUMN"` of a
+    database; the result then has the rows of that table.
 
     Args:
         kind: What the column holds; by default its values tell.
@@ -57,7 +59,7 @@ class Predictor(Estimator):
     classes_: NDArray[Any]
     score_: dict[str, Any]
     reasons_: pd.DataFrame
-    _fitted: _native.FittedPredictor
+    _fitted: _native.FittedPredictor | _native.FittedRowPredictor
     _about: dict[str, Any]
 
     def __init__(
@@ -106,11 +108,17 @@ class Predictor(Estimator):
         trusted = [trust] if isinstance(trust, str) else list(trust)
         asked = {"kind": self.kind, "quick": bool(self.quick), "seed": int(self.seed), "trust": trusted}
         with shown(self.progress) as progress:
+            if rows := RowInput.read(graph, keywords, None, self.threads, progress):
+                wanted = self._wanted(rows, asked, why, of, show, report)
+                of_rows, found = _native.FittedRowPredictor.fit(rows.native, wanted, progress)
+                self._keep(of_rows)
+                self.prediction_ = rows.table(_warned(found), show)
+                return self
             network = Input(graph, keywords, self.threads, progress, keep_table=True, keep_edges=True)
             names, wanted = _names(network, show), self._wanted(network, asked, why, of, show, report)
             fitted, found = _native.FittedPredictor.fit(network.native, wanted, progress)
         self._keep(fitted)
-        self.prediction_ = self._table(network, found, names)
+        self.prediction_ = _prediction.table(network, _warned(found), names)
         return self
 
     def fit_predict(self, graph: Any, y: Any = None, **options: Any) -> pd.Series:
@@ -142,11 +150,24 @@ class Predictor(Estimator):
                 raise TypeError("a graph is needed, except for the very guesses that fit made")
             return self.prediction_
         graph, keywords = self._with_labels(graph, y, options)
+        asked = {"allow_drift": bool(allow_drift)}
         with shown(self.progress) as progress:
+            if isinstance(self._fitted, _native.FittedRowPredictor):
+                rows = (
+                    RowInput.read(graph, keywords, self._fitted, self.threads, progress)
+                    if y is None
+                    else None
+                )
+                if rows is None:
+                    raise TypeError("the predictor learned a column of a table, so it needs tables, and no y")
+                found = self._fitted.apply(
+                    rows.native, self._wanted(rows, asked, why, of, show, report), progress
+                )
+                return rows.table(_warned(found), show)
             network = Input(graph, keywords, self.threads, progress, self._fitted, keep_table=True)
-            wanted = self._wanted(network, {"allow_drift": bool(allow_drift)}, why, of, show, report)
+            wanted = self._wanted(network, asked, why, of, show, report)
             names, found = _names(network, show), self._fitted.apply(network.native, wanted, progress)
-        return self._table(network, found, names)
+        return _prediction.table(network, _warned(found), names)
 
     def predict(self, graph: Any = None, y: Any = None, **options: Any) -> pd.Series:
         """The first column of `predict_table`: each node's label or guess."""
@@ -169,28 +190,27 @@ class Predictor(Estimator):
     def load(cls, path: FilePath) -> Self:
         """A predictor for other graphs, from a file of `save` or of `nettention predict --save`."""
         predictor = cls()
-        predictor._keep(_native.FittedPredictor.load(path))
+        predictor._keep(_native.FittedRowPredictor.load(path) or _native.FittedPredictor.load(path))
         return predictor.set_params(**{name: predictor._about[name] for name in ("kind", "quick", "seed")})
 
     def _wanted(
-        self, network: Input, asked: dict[str, Any], why: bool, of: Hashable, show: Hashable, report: Any
+        self,
+        network: Input | RowInput,
+        asked: dict[str, Any],
+        why: bool,
+        of: Hashable,
+        show: Hashable,
+        report: Any,
     ) -> dict[str, Any]:
         asked = asked | {"why": bool(why), "of": None if of is None else network.ids_of([of])[0]}
         shown = None if show is None else str(show)
         return {"options": json.dumps(asked), "show": shown, "report": report, "threads": self.threads}
 
-    def _keep(self, fitted: _native.FittedPredictor) -> None:
+    def _keep(self, fitted: _native.FittedPredictor | _native.FittedRowPredictor) -> None:
         self._fitted, self._about = fitted, json.loads(fitted.about())
         self.classes_ = np.array(_prediction.classes_of(self._about["names"], self._about["kind"]))
         self.score_ = self._about["score"]
         self.reasons_ = pd.DataFrame(self._about["reasons"], columns=["topic", "direction", "effect"])
-
-    def _table(
-        self, network: Input, found: dict[str, Any], names: tuple[str, list[str]] | None
-    ) -> pd.DataFrame:
-        for caution in found["cautions"]:
-            warnings.warn(printable(caution), PredictionWarning, stacklevel=callers_level())
-        return _prediction.table(network, found, names)
 
     def _with_labels(self, graph: Any, y: Any, options: Mapping[str, Any]) -> tuple[Any, Mapping[str, Any]]:
         """`y` as one more node table. The core leaves out any other column of its name."""
@@ -211,6 +231,12 @@ class Predictor(Estimator):
         tables = list(nodes) if isinstance(nodes, list | tuple) else [] if nodes is None else [nodes]
         name = None if y.name is None else str(y.name)
         return graph, {**options, "nodes": [*tables, table], "label": _Y, "label_name": name}
+
+
+def _warned(found: dict[str, Any]) -> dict[str, Any]:
+    for caution in found["cautions"]:
+        warnings.warn(printable(caution), PredictionWarning, stacklevel=callers_level())
+    return found
 
 
 def _names(network: Input, column: Hashable) -> tuple[str, list[str]] | None:

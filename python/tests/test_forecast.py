@@ -1,9 +1,10 @@
 import pickle
 from pathlib import Path
 
-import nettention
 import pandas as pd
 import pytest
+
+import nettention
 
 SHOP = Path(__file__).parents[2] / "crates/nettention/tests/fixtures/shop"
 LEAVING = {"entity": "customers", "outcome": "count(orders.*) = 0", "within": "60d", "quick": True}
@@ -20,7 +21,9 @@ def test_frames_give_the_commands_forecasts_and_join_to_their_table(tables, comm
     tables["orders"]["placed"] = pd.to_datetime(tables["orders"]["placed"])
     with pytest.warns(nettention.ReadingWarning, match="trust="):
         leaving = nettention.forecast(tables, **LEAVING, why=True)
-    command(f"forecast {SHOP} --entity customers --outcome count(orders.*)=0 --within 60d --quick --out out.csv")
+    command(
+        f"forecast {SHOP} --entity customers --outcome count(orders.*)=0 --within 60d --quick --out out.csv"
+    )
     assert leaving["forecast"].tolist() == pytest.approx(pd.read_csv("out.csv")["forecast"].tolist())
     assert len(leaving.merge(tables["customers"], left_on="id", right_on="customer_id")) == 300
     assert leaving["at"].dtype.kind == "M" and leaving["why"].str.contains("usually").all()
@@ -41,13 +44,15 @@ def test_a_forecaster_is_saved_pickled_and_explained(tables, tmp_path):
     ask = pd.DataFrame({"id": [11, 1], "at": pd.to_datetime(["2025-09-01", "2025-08-01"])})
     assert forecaster.predict(tables, ask=ask)["id"].tolist() == [11, 1]
     tables["payments"]["amount"] *= 100
-    with pytest.raises(ValueError, match="amount.*allow_drift=True"):
+    with pytest.raises(ValueError, match=r"amount.*allow_drift=True"):
         forecaster.predict(tables)
 
 
 def test_one_table_of_polars_is_enough(tables):
     polars = pytest.importorskip("polars")
-    sales = polars.from_pandas(tables["orders"].assign(customer_id=lambda orders: "c" + orders.customer_id.astype(str)))
+    sales = polars.from_pandas(
+        tables["orders"].assign(customer_id=lambda orders: "c" + orders.customer_id.astype(str))
+    )
     leaving = nettention.forecast({"orders": sales}, **LEAVING | {"entity": "customer_id"})
     assert set(leaving["id"]) == set(sales["customer_id"])
 

@@ -160,12 +160,18 @@ impl<'a> Planner<'a> {
             for (further, grandparent) in self.links(parent).filter(|pair| pair.0.table != self.purpose.table)
             {
                 let way = vec![way[0].clone(), Step::Up(further.name.clone())];
-                self.row(
-                    way,
-                    &format!("{whose}{}'s ", further.name),
-                    cells(grandparent, withheld, FARTHER),
-                    &[],
-                );
+                let whose = format!("{whose}{}'s ", further.name);
+                let age = &[Statistic::Age][..usize::from(is_label && grandparent.is_dated())];
+                self.row(way.clone(), &whose, cells(grandparent, withheld, FARTHER), age);
+                // A payment's customer lies beyond its order.
+                if is_label && parent.is_dated() {
+                    let route = Route {
+                        table: asked.name().into(),
+                        references: vec![link.name.clone(), further.name.clone()],
+                    };
+                    self.labels(&way, Owned::Route(route.clone()), &whose, asked.name());
+                    self.history(&way, Owned::Route(route), When::Happened, &whose, asked.name(), Depth::Far);
+                }
             }
         }
         for (link, _) in self.links(asked) {

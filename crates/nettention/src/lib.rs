@@ -32,9 +32,12 @@ pub use links::{links, links_with};
 pub use model::Model;
 pub use names::NodeNames;
 pub use network::Network;
-pub use predict::{PredictOptions, Prediction, Predictor, predict, predict_vectors};
+pub use predict::{
+    LabelledRows, PredictOptions, Prediction, Predictor, RowPredictor, RowSource, predict, predict_rows,
+    predict_vectors,
+};
 pub use report::{
-    ReportOptions, report, report_clusters, report_forecast, report_links, report_model, report_prediction,
+    ReportOptions, report, report_clusters, report_forecast, report_links, report_model, report_prediction, report_rows,
 };
 pub use resources::with_threads;
 pub use similar::{similar, similar_to_all, similar_to_vector};

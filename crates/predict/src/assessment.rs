@@ -20,6 +20,9 @@ const LEAST_REASON: f64 = 0.05;
 pub struct Assessment {
     /// What to expect of the guesses.
     pub score: Score,
+    /// For a column of a table, which rows gave the score. For nodes, all labels do, in folds.
+    #[serde(default)]
+    pub check: Option<crate::Check>,
     /// Who answers.
     #[serde(default)]
     pub answering: Answering,
@@ -198,14 +201,31 @@ impl Score {
     }
 
     pub(crate) fn of(trials: &[Trial], known: &Known, names: &[String], unit: &Unit) -> Self {
-        let guesses = gathered(trials, known, |trial| &trial.blended);
+        let covered = trials.iter().map(|trial| trial.covered).sum();
+        Self::of_guesses(
+            &gathered(trials, known, |trial| &trial.blended),
+            known,
+            names,
+            unit,
+            (trials.len(), covered),
+        )
+    }
+
+    /// `covered` numbers lay within their intervals.
+    pub(crate) fn of_guesses(
+        guesses: &Array2<f32>,
+        known: &Known,
+        names: &[String],
+        unit: &Unit,
+        (folds, covered): (usize, usize),
+    ) -> Self {
         let (is_number, count) = (known.kind == TargetKind::Number, known.len() as f64);
         // The score is that of the numbers themselves, whatever scale they were learned on.
         let numbers =
             Vec::from_iter(known.truth.iter().filter(|_| is_number).map(|&truth| unit.number(truth)));
         let errors = numbers
             .iter()
-            .zip(&guesses)
+            .zip(guesses)
             .map(|(truth, &guess)| (truth / count - unit.number(guess) / count).abs());
         let linear = Unit::linear(&numbers);
         let plain = |outputs: &Array2<f32>| {
@@ -214,16 +234,15 @@ impl Score {
         let scored = Known { kind: known.kind, nodes: known.nodes.clone(), truth: plain(&known.truth) };
         Self {
             measure: known.measure(),
-            value: scored.score(plain(&guesses).view()),
+            value: scored.score(plain(guesses).view()),
             commonest: scored.score(scored.commonest().view()),
             table_alone: None,
             log_r2: (!unit.is_linear()).then(|| known.score(guesses.view())),
             nodes: known.len(),
-            folds: trials.len(),
+            folds,
             rare: known.is_binary().then(|| RareScore::of(guesses.view(), known, names)).flatten(),
             calibration_error: (!is_number).then(|| known.calibration_error(guesses.view())),
-            coverage: is_number
-                .then(|| trials.iter().map(|trial| trial.covered).sum::<usize>() as f64 / count),
+            coverage: is_number.then(|| covered as f64 / count),
             mean_error: is_number.then(|| errors.sum()),
         }
     }

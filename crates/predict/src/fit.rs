@@ -157,6 +157,7 @@ fn choose(
         .find(|pair| pair.0[0].answering == Answering::Table)
         .map(|pair| pair.1.value);
     let assessment = Assessment {
+        check: None,
         score: Score { table_alone, ..scores.swap_remove(best) },
         answering: lineups[best][0].answering,
         learners: LearnerScore::all(&each_learner(&lineups[0], known, |trial| &trial.each), known),

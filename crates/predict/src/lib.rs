@@ -12,6 +12,7 @@ mod prediction;
 mod predictor;
 mod probe;
 mod rounds;
+mod rows;
 mod run;
 #[doc(hidden)]
 pub mod shards;
@@ -27,3 +28,4 @@ pub use nettention_learn::{Error, Estimate, LabelColumn, Measure, Target, Target
 pub use prediction::{Prediction, Summary, certainty, settle};
 pub use predictor::{Guesses, Predictor};
 pub use probe::{Probe, ProbeScore};
+pub use rows::{Check, RowPredictor};

@@ -60,6 +60,8 @@ pub struct Summary<'a> {
     score: Option<&'a Score>,
     #[serde(skip_serializing_if = "Option::is_none")]
     outdated: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    check: Option<&'a crate::Check>,
     answering: Answering,
     learners: &'a [LearnerScore],
     reasons: &'a [Influence],
@@ -78,6 +80,7 @@ impl Prediction {
             guessed: self.guessed.iter().filter(|&&guessed| guessed).count(),
             score: self.score(),
             outdated: self.outdated.as_deref(),
+            check: self.assessment.check.as_ref(),
             answering: *answering,
             learners: if self.outdated.is_none() { learners } else { &[] },
             reasons,
@@ -173,11 +176,12 @@ impl Prediction {
         cautions.extend(
             self.outdated.iter().map(|cause| format!("the predictor's score does not hold here: {cause}")),
         );
+        let noun = if self.assessment.check.is_some() { "row" } else { "node" };
         if !self.guessed.contains(&true) {
-            cautions.push("every node has a label already; only empty cells are filled in".into());
+            cautions.push(format!("every {noun} has a label already; only empty cells are filled in"));
         } else if !self.guessed.contains(&false) {
             cautions.push(format!(
-                "no node has a known {:?}, so the guesses lack nearby labels and may be worse than the score says",
+                "no {noun} has a known {:?}, so the guesses lack nearby labels and may be worse than the score says",
                 self.label
             ));
         }

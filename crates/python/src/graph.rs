@@ -62,7 +62,7 @@ fn numbered(tables: Vec<io::Table>) -> Vec<(String, io::Table)> {
 type Reader = Box<dyn FnOnce(&ReadOptions) -> Result<Network, Error> + Send>;
 
 #[derive(FromPyObject)]
-enum Source<'py> {
+pub enum Source<'py> {
     Edges(PyRef<'py, EdgeList>),
     Tables(Vec<PyRef<'py, Table>>),
     Paths(Vec<PathBuf>),

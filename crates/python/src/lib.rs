@@ -18,6 +18,7 @@ mod predict;
 mod predictor_steps;
 mod reading;
 mod report;
+mod rows;
 mod shards;
 mod steps;
 mod table;
@@ -52,6 +53,8 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<predictor_steps::PredictorSteps>()?;
     module.add_class::<reading::Reading>()?;
     module.add_class::<steps::ModelSteps>()?;
+    module.add_class::<rows::FittedRowPredictor>()?;
+    module.add_class::<rows::Rows>()?;
     module.add_class::<table::Column>()?;
     module.add_class::<table::Table>()?;
     module.add_class::<vectors::Vectors>()?;

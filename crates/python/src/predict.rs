@@ -21,10 +21,10 @@ use crate::work::{Progress, watched};
 #[pyo3(from_item_all)]
 pub struct Wanted {
     /// The JSON of `PredictOptions`.
-    options: String,
-    show: Option<String>,
-    report: Option<PathBuf>,
-    threads: Option<usize>,
+    pub options: String,
+    pub show: Option<String>,
+    pub report: Option<PathBuf>,
+    pub threads: Option<usize>,
 }
 
 impl Wanted {
@@ -101,12 +101,7 @@ impl FittedPredictor {
 
     /// What it learned and how well, as JSON.
     fn about(&self) -> String {
-        let (PredictOptions { kind, quick, seed, .. }, found) = (self.0.options(), self.0.assessment());
-        let about = json!({
-            "label": self.0.label(), "names": self.0.names(), "kind": kind, "quick": quick, "seed": seed,
-            "score": found.score, "reasons": found.reasons,
-        });
-        about.to_string()
+        about(self.0.label(), self.0.names(), self.0.options(), self.0.assessment())
     }
 
     fn read_options(&self, reading: &Reading) -> Reading {
@@ -121,6 +116,20 @@ impl FittedPredictor {
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
         py.detach(|| self.0.save(path)).map_err(exception)
     }
+}
+
+pub fn about(
+    label: &str,
+    names: &[String],
+    options: PredictOptions,
+    found: &nettention_predict::Assessment,
+) -> String {
+    let PredictOptions { kind, quick, seed, .. } = options;
+    let about = json!({
+        "label": label, "names": names, "kind": kind, "quick": quick, "seed": seed,
+        "score": found.score, "reasons": found.reasons,
+    });
+    about.to_string()
 }
 
 pub fn columns<'py>(py: Python<'py>, found: Prediction) -> PyResult<Bound<'py, PyDict>> {

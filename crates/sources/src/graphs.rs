@@ -90,7 +90,11 @@ impl Opened {
         Ok(loaded)
     }
 
-    fn cut(&mut self, at: &str) -> Result<Note> {
+    /// Drops the rows from a cut-off on, and says how many those were.
+    ///
+    /// # Errors
+    /// If `at` is no time, or no row is dated before it.
+    pub fn cut(&mut self, at: &str) -> Result<Note> {
         let Some(cut_off) = self.database.moment(at) else {
             return Err(refusal!("{} is no time like those of the tables", shown(at)).advise(
                 [Choice::Any("at")],

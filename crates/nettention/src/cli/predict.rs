@@ -2,16 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
+use nettention_database::Column;
 use nettention_events::notes::Wording;
 
 use super::label_columns::{header, probability_cells, probability_names};
 use super::page::PageArgs;
 use super::{Console, GraphArgs, extension, predict_summary};
-use crate::{Network, NodeNames, PredictOptions, Prediction, Predictor, ReportOptions, TargetKind};
+use crate::{
+    LabelledRows, PredictOptions, Prediction, Predictor, ReportOptions, RowPredictor, RowSource, TargetKind,
+};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
+  nettention predict shop/ --label payments.fraud --why --out guesses.csv
   nettention predict edges.csv --nodes accounts.csv --label banned --why --out guesses.csv
   nettention predict edges.csv --nodes shops.csv --label stars --as number --save stars.safetensors --out guesses.csv
   nettention predict new-edges.csv --nodes new-shops.csv --model stars.safetensors --out guesses.csv")]
@@ -70,6 +74,17 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     let outputs: Vec<&Path> =
         [Some(&*args.out), args.save.as_deref(), args.page.path()?].into_iter().flatten().collect();
     args.graph.check_outputs(&outputs, args.model.as_deref().as_slice())?;
+    console.stage("reading");
+    let (source, reading) = (RowSource::Paths(args.graph.paths().into()), args.graph.options());
+    match args.model.as_ref().map(RowPredictor::load).transpose()? {
+        Some(Some(saved)) => {
+            return args.of_rows(&LabelledRows::read_for(&saved, &source, &reading)?, Some(saved), console);
+        }
+        None if let Some(rows) = LabelledRows::read(&source, &reading)? => {
+            return args.of_rows(&rows, None, console);
+        }
+        _ => {}
+    }
     let saved = args.model.as_ref().map(Predictor::load).transpose()?;
     let reading = match &saved {
         Some(predictor) => predictor.read_options(args.graph.options()),
@@ -88,7 +103,12 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     let page = args.page.is_wanted().then(|| crate::report_prediction(&network, &prediction, &about));
     console.stage("writing");
     nettention_system::together(|| {
-        write(&args.out, &network, &prediction, shown.as_ref())?;
+        let (graph, nodes) = (network.graph(), &prediction.nodes);
+        let ids = network
+            .row_ids(nodes)
+            .unwrap_or_else(|| vec![Column::text("id", nodes.iter().map(|&node| graph.ids().name(node)))]);
+        let shown = shown.map(|names| Column::text(names.column(), nodes.iter().map(|&node| names.of(node))));
+        write(&args.out, &ids, &prediction, shown.as_ref(), console)?;
         args.page.write(page.as_deref())?;
         anyhow::Ok(args.save.as_ref().map(|path| predictor.save(path)).transpose()?)
     })?;
@@ -96,6 +116,35 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
 }
 
 impl Args {
+    /// The same for a label that is a column of a table or of the edge list.
+    fn of_rows(
+        &self,
+        rows: &LabelledRows,
+        saved: Option<RowPredictor>,
+        console: &Console,
+    ) -> anyhow::Result<()> {
+        self.graph.check_read(&rows.opened.files)?;
+        console.note(format_args!("{}: {}", self.graph.name(), rows.opened.diagram.summary()));
+        super::data::tell(&rows.opened.notes, console);
+        let shown = self.show.as_deref().map(|column| rows.column(column)).transpose()?;
+        let (prediction, predictor) = match saved {
+            Some(predictor) => (predictor.apply(rows, &self.options(), Some(console))?, predictor),
+            None => {
+                crate::predict_rows(rows, &self.options(), Some(console)).map(|found| (found.1, found.0))?
+            }
+        };
+        let about = ReportOptions::new(self.graph.name());
+        let page =
+            self.page.is_wanted().then(|| crate::report_rows(rows, &predictor, &prediction, shown, &about));
+        console.stage("writing");
+        nettention_system::together(|| {
+            write(&self.out, &rows.ids(), &prediction, shown, console)?;
+            self.page.write(page.as_deref())?;
+            anyhow::Ok(self.save.as_ref().map(|path| predictor.save(path)).transpose()?)
+        })?;
+        self.show_prediction(&prediction, console)
+    }
+
     fn options(&self) -> PredictOptions {
         let kind = self.kind.map(|kind| match kind {
             Kind::Class => TargetKind::Class,
@@ -155,11 +204,13 @@ impl Args {
     }
 }
 
+/// The columns `ids` and `shown` have a cell for each row of `found`.
 fn write(
     path: &Path,
-    network: &Network,
+    ids: &[Column],
     found: &Prediction,
-    shown: Option<&NodeNames>,
+    shown: Option<&Column>,
+    console: &Console,
 ) -> anyhow::Result<()> {
     let own = match found.kind {
         TargetKind::Number => vec!["low".into(), "high".into()],
@@ -169,16 +220,17 @@ fn write(
         &found.label,
         own.into_iter().chain(["doubt".into()]).chain((!found.reasons.is_empty()).then(|| "why".into())),
     );
-    if let Some(name) = shown.map(NodeNames::column) {
+    header.splice(..1, ids.iter().map(|id| id.name.clone()));
+    if let Some(name) = shown.map(|column| &*column.name) {
         header.push(if header.iter().any(|taken| taken == name) {
             format!("shown {name}")
         } else {
             name.into()
         });
     }
-    let cells = |(row, &node): (usize, &u32)| {
-        let mut cells =
-            vec![network.graph().ids().name(node).into(), found.cell(row), found.guessed[row].to_string()];
+    let cells = |row: usize| {
+        let mut cells = Vec::from_iter(ids.iter().map(|id| id.cell(row).into_owned()));
+        cells.extend([found.cell(row), found.guessed[row].to_string()]);
         match found.probability(row) {
             Some(whole) => cells.extend(probability_cells(whole, found.probabilities.row(row))),
             None => cells
@@ -186,9 +238,9 @@ fn write(
         }
         cells.push(found.doubts[row].map(|doubt| format!("{doubt:.4}")).unwrap_or_default());
         cells.extend(found.reasons.get(row).map(|reasons| nettention_predict::why(reasons)));
-        cells.extend(shown.map(|names| names.of(node).into_owned()));
+        cells.extend(shown.map(|column| column.cell(row).into_owned()));
         cells
     };
     let header: Vec<&str> = header.iter().map(String::as_str).collect();
-    Ok(nettention_io::write_table(path, &header, found.nodes.iter().enumerate().map(cells))?)
+    console.write_table(path, &header, (0..found.nodes.len()).map(cells))
 }

@@ -10,7 +10,12 @@ pub fn describe(prediction: &Prediction) -> String {
     let mut parts = Vec::new();
     if let Some(Score { folds, nodes, .. }) = prediction.score() {
         let scores = aligned(&score_rows(prediction));
-        parts.push(format!("On {nodes} known labels, each hidden in one of {folds} folds:\n{scores}"));
+        let which = prediction
+            .assessment
+            .check
+            .as_ref()
+            .map_or(format!("each hidden in one of {folds} folds"), ToString::to_string);
+        parts.push(format!("On {nodes} known labels, {which}:\n{scores}"));
     }
     parts.extend(match prediction.assessment.answering {
         Answering::Table => {

@@ -1,16 +1,20 @@
 //! Filling in any column: vectors, then the learners of `nettention_predict`.
 
+mod labelled_rows;
 mod options;
 mod predictor;
+mod rows;
 
 use std::ops::ControlFlow;
 
+pub use labelled_rows::{LabelledRows, RowSource};
 use ndarray::ArrayView2;
 use nettention_models::{Event, Observer};
 pub use nettention_predict::Prediction;
 use nettention_predict::{Data, NumberColumn, Target};
 pub use options::PredictOptions;
 pub use predictor::Predictor;
+pub use rows::{RowPredictor, predict_rows};
 
 use crate::target::{kind_of, target_of};
 use crate::{Error, Network};

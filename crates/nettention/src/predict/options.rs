@@ -56,11 +56,15 @@ impl PredictOptions {
     }
 
     pub(super) fn of_learners(&self, network: &Network, label: &str) -> Result<Options, Error> {
+        Ok(self.about(label, self.of.as_deref().map(|id| network.graph().ids().find(id)).transpose()?))
+    }
+
+    /// `of` is the node or the row that the option of that name stands for.
+    pub(super) fn about(&self, label: &str, of: Option<u32>) -> Options {
         let (mut options, &Self { quick, seed, why, allow_drift, .. }) = (Options::default(), self);
         (options.quick, options.seed, options.why, options.allow_drift) = (quick, seed, why, allow_drift);
-        (options.label, options.trust) = (label.into(), self.trust.clone());
-        options.of = self.of.as_deref().map(|id| network.graph().ids().find(id)).transpose()?;
-        Ok(options)
+        (options.label, options.trust, options.of) = (label.into(), self.trust.clone(), of);
+        options
     }
 
     pub(super) fn embedder(&self) -> Embedder {

@@ -47,6 +47,27 @@ pub fn report_prediction(network: &Network, found: &Prediction, options: &Report
     page.to_html()
 }
 
+/// The same for a column of a table, with the database's diagram and what was left out. `shown` is a column of the table.
+pub fn report_rows(
+    rows: &crate::LabelledRows,
+    predictor: &crate::RowPredictor,
+    found: &Prediction,
+    shown: Option<&nettention_database::Column>,
+    options: &ReportOptions,
+) -> String {
+    let (Opened { database, notes, files, .. }, ids) = (&rows.opened, rows.ids());
+    let mut page =
+        Report::without_map(&options.title, format!("Guesses of {} in {}", found.label, rows.rows().name()));
+    page.describe_label(&found.label, &found.assessment);
+    let identify = |list: &mut nettention_report::List| {
+        let columns = ids.iter().skip(usize::from(ids.len() > 1)).chain(shown);
+        columns.for_each(|column| list.add_names(&column.name, |row| column.cell(row)));
+    };
+    label::guesses_by(found, identify).into_iter().for_each(|list| page.set_list(list));
+    page.describe_database(database, predictor.leaks(), notes, files);
+    page.to_html()
+}
+
 /// A page with a map of the clustered nodes, each cluster's description, and a list of the members. `vectors` are
 /// those that were clustered.
 ///

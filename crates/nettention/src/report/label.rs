@@ -33,6 +33,15 @@ pub fn doubts(found: &Prediction) -> Vec<(u32, String, String)> {
 
 /// The rows whose label was blank: by the chance of the rarer of two classes, or else by the number or the certainty.
 pub fn guesses(network: &Network, found: &Prediction, names: Option<&NodeNames>) -> Option<List> {
+    guesses_by(found, |list| {
+        list.add_names("id", |row| network.graph().given_id(found.nodes[row]));
+        list.set_nodes(|row| found.nodes[row]);
+        names.into_iter().for_each(|names| list.add_names(names.column(), |row| names.of(found.nodes[row])));
+    })
+}
+
+/// The same with the columns that `identify` adds.
+pub fn guesses_by(found: &Prediction, identify: impl FnOnce(&mut List)) -> Option<List> {
     let rows = Vec::from_iter((0..found.nodes.len()).filter(|&row| found.guessed[row]));
     rows.first()?;
     let rare = found
@@ -47,9 +56,7 @@ pub fn guesses(network: &Network, found: &Prediction, names: Option<&NodeNames>)
         (None, None) => found.numbers[row].value,
     };
     let mut list = List::ranked(format!("Guesses of {}", found.label), rows, value);
-    list.add_names("id", |row| network.graph().given_id(found.nodes[row]));
-    list.set_nodes(|row| found.nodes[row]);
-    names.into_iter().for_each(|names| list.add_names(names.column(), |row| names.of(found.nodes[row])));
+    identify(&mut list);
     if found.kind == TargetKind::Number {
         let Prediction { numbers, .. } = found;
         list.add_scale(&found.label, |row| found.cell(row), |row| Some(value(row)));

@@ -18,7 +18,7 @@ use crate::{
     ClusterOptions, Clusters, Embedder, Error, Model, Network, NodeNames, PredictOptions, Prediction,
     Training, Vectors, clusters_vectors, predict_vectors, with_threads,
 };
-pub use answers::{report_clusters, report_forecast, report_prediction};
+pub use answers::{report_clusters, report_forecast, report_prediction, report_rows};
 pub use links::report_links;
 
 /// The method that every other stands beside.

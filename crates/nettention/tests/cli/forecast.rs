@@ -5,14 +5,16 @@ use std::io::Read;
 use crate::predict::{number, parsed};
 use crate::support::{Folder, fixture};
 
-const LEAVING: &str = "forecast shop --entity customers --outcome count(orders.*)=0 --within 60d --quick --out out.csv";
+const LEAVING: &str =
+    "forecast shop --entity customers --outcome count(orders.*)=0 --within 60d --quick --out out.csv";
 
 /// 300 customers with their orders and payments, in the folder `shop`.
 pub fn shop() -> Folder {
     let folder = Folder::new();
     std::fs::create_dir(folder.path("shop")).unwrap();
     for name in ["customers", "orders", "payments"] {
-        let (file, mut text) = (std::fs::File::open(fixture(&format!("shop/{name}.csv.gz"))).unwrap(), String::new());
+        let (file, mut text) =
+            (std::fs::File::open(fixture(&format!("shop/{name}.csv.gz"))).unwrap(), String::new());
         flate2::read::GzDecoder::new(file).read_to_string(&mut text).unwrap();
         folder.write(&format!("shop/{name}.csv"), text);
     }
@@ -29,7 +31,10 @@ pub fn assert_as_stored(command: &str, name: &str) {
     for (expected, found) in expected.iter().rev().zip(found.iter().rev()) {
         for (column, cell) in expected {
             let is_near = |value: f64| (value - number(found, column)).abs() < 1e-3 * value.abs().max(1.0);
-            assert!(*cell == found[column] || cell.parse().is_ok_and(is_near), "{name}: {expected:?} {found:?}");
+            assert!(
+                *cell == found[column] || cell.parse().is_ok_and(is_near),
+                "{name}: {expected:?} {found:?}"
+            );
         }
     }
     assert!(expected.len() >= 100 && found.len() >= expected.len());
@@ -45,7 +50,8 @@ fn stored_forecasters_give_the_forecasts_that_they_gave() {
 fn everyone_gets_a_forecast_and_rewritten_columns_are_named() {
     let folder = shop();
     let printed = folder.ok(&format!("{LEAVING} --why"));
-    for line in ["Backtest on the latest", "AUC by chance", "came true", "Acting on the top tenth", "orders"] {
+    for line in ["Backtest on the latest", "AUC by chance", "came true", "Acting on the top tenth", "orders"]
+    {
         assert!(printed.out.contains(line), "{line:?} in {}", printed.out);
     }
     let left_out = Vec::from_iter(printed.err.lines().filter_map(|line| line.split("--trust ").nth(1)));
@@ -54,11 +60,18 @@ fn everyone_gets_a_forecast_and_rewritten_columns_are_named() {
     assert!(folder.text("out.csv").starts_with("id,at,forecast,why\n"));
     let rows = parsed(&folder.text("out.csv"));
     assert_eq!(rows.len(), 300);
-    assert!(rows.iter().all(|row| (0.0..=1.0).contains(&number(row, "forecast")) && row["why"].contains("usually")));
+    assert!(
+        rows.iter()
+            .all(|row| (0.0..=1.0).contains(&number(row, "forecast")) && row["why"].contains("usually"))
+    );
 
     let account = &folder.json(&format!("{LEAVING} --json --of {}", rows[7]["id"]))["account"];
-    let effects = account["reasons"].as_array().unwrap().iter().map(|reason| reason["effect"].as_f64().unwrap());
-    assert!((account["usual"].as_f64().unwrap() + effects.sum::<f64>() - number(&rows[7], "forecast")).abs() < 1e-5);
+    let effects =
+        account["reasons"].as_array().unwrap().iter().map(|reason| reason["effect"].as_f64().unwrap());
+    assert!(
+        (account["usual"].as_f64().unwrap() + effects.sum::<f64>() - number(&rows[7], "forecast")).abs()
+            < 1e-5
+    );
 }
 
 #[test]
@@ -70,7 +83,11 @@ fn a_saved_forecaster_gives_no_score_for_later_rows() {
     let later = folder.ok("forecast shop --model saved --out later.csv").out;
     assert!(later.contains("has not been tested on the later ones") && !later.contains("AUC"), "{later}");
     folder.refuses("forecast shop --model saved --within 30d --out no.csv", 1, "another question");
-    folder.refuses("forecast shop --model saved --at 2025-01-01 --out no.csv", 1, "has learned from the rows up to");
+    folder.refuses(
+        "forecast shop --model saved --at 2025-01-01 --out no.csv",
+        1,
+        "has learned from the rows up to",
+    );
     folder.refuses("predict shop --model saved --out no.csv", 1, "this is a forecaster");
 }
 

@@ -19,6 +19,7 @@ mod predictors;
 mod released;
 mod report;
 mod resume;
+mod rows;
 mod schema;
 mod support;
 mod text;

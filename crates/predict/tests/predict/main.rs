@@ -3,5 +3,6 @@
 mod honesty;
 mod learning;
 mod probe;
+mod rows;
 mod stored;
 mod support;
