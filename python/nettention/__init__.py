@@ -1,4 +1,4 @@
-"""One vector per node of an attributed network.
+"""Forecasts, predictions, recommendations and groups from tables and networks.
 
 >>> import nettention
 >>> nettention.Embedder("smoothed", dim=32).fit_transform("cora").shape

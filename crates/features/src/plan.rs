@@ -5,7 +5,7 @@ use nettention_database::{Clock, DAY, Database, Link, Rows, Values, View};
 use crate::cell::{Cell, Reading};
 use crate::columns::{Detail, cells, common_ids};
 use crate::recipe::{Events, Family, Feature, Owned, Recipe, Statistic, Step, When, Window};
-use crate::words::{Subject, describe};
+use crate::words::{Subject, describe, noun};
 use crate::{Route, Withheld};
 
 /// Families are added, the nearest first, until there are so many features.
@@ -137,12 +137,10 @@ impl<'a> Planner<'a> {
         let mut others = Vec::from_iter((asked.is_dated() && !is_own_cut_off).then_some(Statistic::Age));
         if self.database.clock() == Clock::Dates && (is_own_cut_off || self.purpose.outcome.is_some()) {
             let dated = self.purpose.outcome.as_ref().map_or(asked, |route| self.table(&route.table));
-            let times = dated.times().iter().filter(|time| time.is_finite());
-            let (first, last) = times.fold((f64::MAX, f64::MIN), |(a, b), &time| (a.min(time), b.max(time)));
             if is_own_cut_off || self.purpose.span < 7.0 * DAY {
                 others.extend([Statistic::Hour, Statistic::Weekday]);
             }
-            others.extend((last - first > YEARS_FOR_SEASONS * 365.0 * DAY).then_some(Statistic::Month));
+            others.extend((length(dated) > YEARS_FOR_SEASONS * 365.0 * DAY).then_some(Statistic::Month));
         }
         self.row(Vec::new(), "", own, &others);
     }
@@ -151,7 +149,7 @@ impl<'a> Planner<'a> {
     fn parents(&mut self, asked: &'a Rows) {
         let (withheld, is_label) = (&self.purpose.withheld, self.purpose.label.is_some());
         for (link, parent) in self.links(asked) {
-            let (way, whose) = (vec![Step::Up(link.name.clone())], format!("the {}'s ", link.name));
+            let (way, whose) = (vec![Step::Up(link.name.clone())], format!("the {}'s ", noun(&link.name)));
             let mut own = cells(parent, withheld, OWN_EVENTS);
             if link.table == self.purpose.table {
                 own.extend(self.label_cells());
@@ -160,7 +158,7 @@ impl<'a> Planner<'a> {
             for (further, grandparent) in self.links(parent).filter(|pair| pair.0.table != self.purpose.table)
             {
                 let way = vec![way[0].clone(), Step::Up(further.name.clone())];
-                let whose = format!("{whose}{}'s ", further.name);
+                let whose = format!("{whose}{}'s ", noun(&further.name));
                 let age = &[Statistic::Age][..usize::from(is_label && grandparent.is_dated())];
                 self.row(way.clone(), &whose, cells(grandparent, withheld, FARTHER), age);
                 // A payment's customer lies beyond its order.
@@ -175,7 +173,7 @@ impl<'a> Planner<'a> {
             }
         }
         for (link, _) in self.links(asked) {
-            let (way, whose) = (vec![Step::Up(link.name.clone())], format!("the {}'s ", link.name));
+            let (way, whose) = (vec![Step::Up(link.name.clone())], format!("the {}'s ", noun(&link.name)));
             for route in Route::all_to(self.database, link.table, 1) {
                 let (title, is_asked) = (route.title(self.database), route.table == asked.name());
                 if is_asked && is_label {
@@ -247,7 +245,7 @@ impl<'a> Planner<'a> {
                 continue;
             }
             let way = [Step::Latest(route.clone()), Step::Up(link.name.clone())];
-            let whose = format!("the latest {title}' {}'s ", link.name);
+            let whose = format!("the latest {title}' {}'s ", noun(&link.name));
             for further in Route::all_to(self.database, link.table, 1) {
                 if self.table(&further.table).is_dated() {
                     let title = further.title(self.database);
@@ -304,7 +302,12 @@ impl<'a> Planner<'a> {
             }
         }
         let is_dated = rows.is_dated() && when != When::WithOwner;
-        let statistics = statistics(&own, depth, is_dated.then_some(self.purpose.span));
+        let mut statistics = statistics(&own, depth, is_dated.then_some(self.purpose.span));
+        // A window that is longer than the data would repeat the one over all time.
+        let (all, length) = (statistics.clone(), length(rows));
+        statistics.retain(|&(statistic, window)| {
+            !matches!(window, Window::Span(span) if span > length) || !all.contains(&(statistic, Window::All))
+        });
         let later = Vec::from_iter(
             own.iter().filter(|cell| is_dated && depth == Depth::Near && comes_later(rows, cell)).cloned(),
         );
@@ -328,6 +331,13 @@ impl<'a> Planner<'a> {
             );
         }
     }
+}
+
+/// The time from a table's first row to its last.
+fn length(rows: &Rows) -> f64 {
+    let times = rows.times().iter().filter(|time| time.is_finite());
+    let (first, last) = times.fold((f64::MAX, f64::MIN), |(a, b), &time| (a.min(time), b.max(time)));
+    last - first
 }
 
 fn comes_later(rows: &Rows, cell: &Cell) -> bool {

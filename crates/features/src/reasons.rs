@@ -210,12 +210,13 @@ impl Explainer {
             (Some(value), _) => rounded(value),
         };
         let (own, others) = (shown(value), shown(usual));
+        let no = if name.starts_with("the ") { "none of" } else { "no" };
         match form {
-            Form::Since { .. } if value.is_none() => format!("no {name} yet (usually {others} ago)"),
+            Form::Since { .. } if value.is_none() => format!("{no} {name} yet (usually {others} ago)"),
             Form::Since { .. } if value < usual => {
                 format!("{name} as recently as {own} ago (usually {others})")
             }
-            Form::Since { .. } => format!("no {name} for {own} (usually {others})"),
+            Form::Since { .. } => format!("{no} {name} for {own} (usually {others})"),
             Form::Flag => format!("{name}: {own} (usually {others})"),
             _ => format!("{name} is {own} (usually {others})"),
         }
@@ -248,7 +249,7 @@ impl Explainer {
                 Form::Level(level) => format!("{way} where {name} is {level}"),
                 Form::Flag => format!("{way} with {name}"),
                 Form::Date => format!("{way} where {name} is late"),
-                Form::Since { .. } => format!("{way} the longer there have been no {name}"),
+                Form::Since { .. } => format!("{way} the longer the time since {name}"),
                 _ => format!("{way} where {name} is high"),
             };
             Influence { topic: topic.clone(), direction, effect: size(&mut effects.into_iter()) }

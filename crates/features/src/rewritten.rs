@@ -16,7 +16,9 @@ const FEWEST: usize = 20;
 /// The rank correlation with a total, or with a mean or an extreme, at which a column is taken to be it.
 const IS_TOTAL: f64 = 0.9;
 const IS_MEAN: f64 = 0.98;
-/// The same for a column that is named like a total, or that follows the total more closely than the rate.
+/// How cleanly a yes or no must part a total.
+const IS_THRESHOLD: f64 = 0.995;
+/// The rank correlation that is enough for a column that is named like a total, or that follows the total more closely than the rate.
 const LIKE_TOTAL: f64 = 0.5;
 /// How well a column must tell the last stretch of activity, and how much better than an early one.
 const TELLS_THE_END: (f64, f64) = (0.25, 0.12);
@@ -400,7 +402,7 @@ impl Total {
         let is_total = match self.grows {
             // A yes or no is a threshold on the total, or else a trait that merely allows events, as a question allows answers.
             true if let Some(own) = separation(ranks, &self.ranks) => {
-                own >= IS_MEAN && Some(own) >= separation(ranks, &self.rival)
+                own >= IS_THRESHOLD && Some(own) >= separation(ranks, &self.rival)
             }
             true => {
                 let is_like = is_named(&suspect.column, &TOTALS) && whole > rival - 0.05

@@ -51,6 +51,12 @@ pub(crate) struct Subject<'a> {
     pub outputs: &'a [(usize, String)],
 }
 
+/// What a column of ids stands for: `device` for `device_id`.
+pub(crate) fn noun(column: &str) -> &str {
+    let stem = ["_id", "_ID", " id", " ID", "Id", "ID"].iter().find_map(|ending| column.strip_suffix(ending));
+    stem.filter(|stem| stem.len() > 1).unwrap_or(column)
+}
+
 /// A number to three or four digits.
 pub fn rounded(number: f64) -> String {
     let size = number.abs();
@@ -120,7 +126,8 @@ pub(crate) fn describe(
         let topic = if topic.is_empty() { name.split(',').next().unwrap_or_default().into() } else { topic };
         return Description { topic, name, form };
     };
-    let column = cell.via.as_ref().map_or(cell.column.clone(), |via| format!("{via}'s {}", cell.column));
+    let column =
+        cell.via.as_ref().map_or(cell.column.clone(), |via| format!("{}'s {}", noun(via), cell.column));
     let output = |output: usize| outputs.iter().find(|pair| pair.0 == output).map_or("", |pair| &pair.1);
     let (condition, amount) = match &cell.reading {
         Reading::Level(level) => (Some(format!("{column} {level}")), column.clone()),

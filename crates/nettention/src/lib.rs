@@ -37,7 +37,8 @@ pub use predict::{
     predict_vectors,
 };
 pub use report::{
-    ReportOptions, report, report_clusters, report_forecast, report_links, report_model, report_prediction, report_rows,
+    ReportOptions, report, report_clusters, report_forecast, report_links, report_model, report_prediction,
+    report_rows,
 };
 pub use resources::with_threads;
 pub use similar::{similar, similar_to_all, similar_to_vector};

@@ -20,8 +20,8 @@ Outcomes:
   count(payments.*) filter (where payments.status = 'late') > 0
 
 Examples:
-  nettention forecast shop/ --entity customers --outcome count(orders.*)=0 --within 90d --out leaving.csv
-  nettention forecast shop/ --entity customers --outcome count(orders.*) --within 3mo --save orders.safetensors --out orders.csv
+  nettention forecast shop/ --entity customers --outcome \"count(orders.*)=0\" --within 90d --out leaving.csv
+  nettention forecast shop/ --entity customers --outcome \"count(orders.*)\" --within 3mo --save orders.safetensors --out orders.csv
   nettention forecast tomorrow/ --model orders.safetensors --why --out orders.csv")]
 pub struct Args {
     /// Who gets a forecast: a table, or a column of ids

@@ -87,12 +87,17 @@ fn gain(backtest: &Backtest) -> String {
     }
 }
 
-pub fn reasons(influences: &[Influence]) -> String {
+fn reasons(influences: &[Influence]) -> String {
     let row = |influence: &Influence| {
-        vec![format!("  ±{}", rounded(influence.effect)), influence.direction.clone()]
+        let size = if (0.001..1.0).contains(&influence.effect) {
+            format!("{:.3}", influence.effect)
+        } else {
+            rounded(influence.effect)
+        };
+        vec![format!("  ±{size}"), influence.direction.clone()]
     };
     match Vec::from_iter(influences.iter().take(MOST_REASONS).map(row)) {
         rows if rows.is_empty() => String::new(),
-        rows => format!("What moves the answers most:\n{}", aligned(&rows)),
+        rows => format!("What moves the forecasts most:\n{}", aligned(&rows)),
     }
 }

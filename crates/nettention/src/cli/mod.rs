@@ -37,7 +37,7 @@ use train::TrainArgs;
 
 use crate::Error;
 
-/// Turns a network whose nodes carry attributes into one vector per node.
+/// Forecasts, predictions, recommendations and groups from joined tables, or from a network whose nodes carry attributes.
 #[derive(Parser)]
 #[command(name = "nettention", bin_name = "nettention", version, after_help = EXAMPLES)]
 struct Arguments {
@@ -53,10 +53,11 @@ struct Arguments {
 
 const EXAMPLES: &str = "\
 Examples:
-  nettention embed cora --out vectors.csv
-  nettention inspect edges.csv --nodes people.csv
+  nettention forecast shop/ --entity customers --outcome \"count(orders.*)=0\" --within 90d --out leaving.csv
+  nettention predict shop/ --label payments.fraud --out guesses.csv
+  nettention links purchases.csv --each --top 3 --out next.csv
+  nettention clusters shop/ --entity customers --out segments.csv
   nettention embed edges.csv --nodes people.csv --out vectors.csv
-  nettention evaluate edges.csv --nodes people.csv --label team
 
 Exit status: 0 done, 1 bad input or failure, 2 wrong usage.";
 

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use nettention_database::{Column, Database, NamedTable, Rows, Schema, Table, Time};
+use nettention_events::notes::{Choice, Note};
 use nettention_io::{Labels, ReadOptions};
 use nettention_sources::{DatabaseOptions, open_edge_list, open_edge_tables};
 
@@ -47,7 +48,7 @@ impl LabelledRows {
             RowSource::Paths(paths) => Opened::of_input(paths, options)?,
             RowSource::Edges(_) => None,
         };
-        let Some((opened, is_edge_list)) =
+        let Some((mut opened, is_edge_list)) =
             found.map(|opened| (opened, false)).or_else(|| source.with(label, options))
         else {
             return Ok(None);
@@ -56,6 +57,7 @@ impl LabelledRows {
         if !is_edge_list && is_graph(&opened.database, table) {
             return Ok(None);
         }
+        opened.notes.extend(unseen_history(&opened.database, table));
         let name = opened.database.tables()[table].table().columns()[column].name.clone();
         Self::new(opened, is_edge_list, (table, &name), options).map(Some)
     }
@@ -163,6 +165,26 @@ fn row_ids(rows: &Rows, chosen: &[u32], places: &[u32]) -> Vec<Column> {
     columns.extend(key.select(chosen).into_columns());
     columns[1..].iter_mut().filter(|key| key.name == "row").for_each(|key| key.name = "key".into());
     columns
+}
+
+/// A customer who is dated by the day of joining sees none of their orders, which may not be what is meant.
+fn unseen_history(database: &Database, table: usize) -> Option<Note> {
+    let own = &database.tables()[table];
+    let follows = |rows: &&Rows| {
+        rows.time_column().is_some() && rows.references().iter().any(|link| link.table == table)
+    };
+    let (time, later) = (
+        own.schema().time.as_ref()?,
+        database.tables().iter().filter(follows).find(|rows| rows.name() != own.name())?,
+    );
+    let text =
+        format!("each row of {} is guessed as of its {time}, without its later {}", own.name(), later.name());
+    Some(
+        Note::statement(text).advise(
+            [Choice::Text("time", format!("{}=none", own.name()))],
+            "guesses as of the end of the data",
+        ),
+    )
 }
 
 /// Among rows without times that are linked to each other, a label is best learned as one of nodes.

@@ -11,17 +11,35 @@ fn every_shown_command_runs_on_the_example() {
     let mut ran = Vec::new();
     for page in ["README.md", "docs/guides.md", "docs/databases.md"] {
         let text = std::fs::read_to_string(root.join(page)).unwrap();
-        let in_blocks = text.split("```").skip(1).step_by(2).flat_map(str::lines);
-        for command in in_blocks.filter_map(|line| line.trim_start_matches("$ ").strip_prefix("nettention "))
-        {
-            let command = command.split(" # ").next().unwrap().trim().to_owned();
-            if !ran.contains(&command) {
-                folder.ok(&command);
+        for block in text.split("```").skip(1).step_by(2) {
+            for command in
+                block.lines().filter_map(|line| line.trim_start_matches("$ ").strip_prefix("nettention "))
+            {
+                let command = command.split(" # ").next().unwrap().trim().to_owned();
+                let words = command.split('"').enumerate().flat_map(|(at, part)| match at % 2 {
+                    0 => Vec::from_iter(part.split_whitespace()),
+                    _ => vec![part],
+                });
+                let done = folder.command("").args(words).output().unwrap();
+                let printed = String::from_utf8([done.stderr, done.stdout].concat()).unwrap();
+                assert!(done.status.success(), "{command}\n{printed}");
+                // Digits differ a little between processors.
+                let shape = |text: &str| text.replace(|c: char| c.is_ascii_digit() || c == ' ', "");
+                let shown = block
+                    .lines()
+                    .skip(1)
+                    .filter(|line| block.starts_with("console") && !line.starts_with('$'));
+                for line in shown.filter(|line| line.trim() != "...") {
+                    assert!(
+                        shape(&printed).contains(&shape(line)),
+                        "{page} shows {line:?}, and not\n{printed}"
+                    );
+                }
                 ran.push(command);
             }
         }
     }
-    for wanted in ["predict", "links", "clusters", "report"] {
+    for wanted in ["forecast", "predict", "links", "clusters", "report"] {
         assert!(ran.iter().any(|command| command.starts_with(wanted)), "no page shows {wanted}");
     }
 }

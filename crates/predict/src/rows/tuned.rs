@@ -5,7 +5,7 @@
 pub(super) const MOST_EXAMPLES: [usize; 2] = [120_000, 30_000];
 pub(super) const MOST_TESTED: usize = 200_000;
 /// A score is steady from so many rows on, of which so many are of the rarer class.
-pub(super) const ENOUGH_TESTED: (usize, usize) = (3000, 100);
+pub(super) const ENOUGH_TESTED: (usize, usize) = (2500, 100);
 /// One in so many rows is hidden at a time.
 pub(super) const FOLDS: usize = 5;
 /// The labels that a row sees are at most this share of the history behind it.
