@@ -28,6 +28,13 @@ pub struct Wanted {
 }
 
 impl Wanted {
+    /// The options, and whether they asked for reasons themselves. A page needs them anyway.
+    pub fn options(&self) -> PyResult<(PredictOptions, bool)> {
+        let options: PredictOptions = serde_json::from_str(&self.options).map_err(invalid)?;
+        let why = options.why;
+        Ok((options.why(why || self.report.is_some()), why))
+    }
+
     fn answer<'py, T: Send + 'static>(
         self,
         py: Python<'py>,
@@ -37,10 +44,10 @@ impl Wanted {
         + Send
         + 'static,
     ) -> PyResult<(T, Bound<'py, PyDict>)> {
-        let (options, network) = (serde_json::from_str(&self.options).map_err(invalid)?, network.0.clone());
+        let ((options, why), network) = (self.options()?, network.0.clone());
         let names = self.show.map(|column| network.names(&column)).transpose().map_err(exception)?;
         let file = PageFile::checked(self.report, &network)?;
-        let (made, prediction) = watched(py, self.threads, progress, move |observer| {
+        let (made, mut prediction) = watched(py, self.threads, progress, move |observer| {
             let (made, prediction) = work(&network, &options, observer)?;
             if let Some(file) = file {
                 let mut about = file.options();
@@ -49,6 +56,7 @@ impl Wanted {
             }
             Ok((made, prediction))
         })?;
+        prediction.reasons.retain(|_| why);
         Ok((made, columns(py, prediction)?))
     }
 }

@@ -82,8 +82,8 @@ fn answer<'py>(
     + Send
     + 'static,
 ) -> PyResult<(FittedRowPredictor, Bound<'py, PyDict>)> {
-    let (options, rows) = (serde_json::from_str(&wanted.options).map_err(invalid)?, rows.0.clone());
-    let (predictor, found) = watched(py, wanted.threads, progress, move |observer| {
+    let ((options, why), rows) = (wanted.options()?, rows.0.clone());
+    let (predictor, mut found) = watched(py, wanted.threads, progress, move |observer| {
         let file = PageFile::beside(wanted.report, &rows.opened)?;
         let shown = wanted.show.map(|name| rows.column(&name)).transpose()?;
         let (predictor, found) = work(&rows, &options, observer)?;
@@ -92,6 +92,7 @@ fn answer<'py>(
         }
         Ok((predictor, found))
     })?;
+    found.reasons.retain(|_| why);
     Ok((FittedRowPredictor(predictor), columns(py, found)?))
 }
 

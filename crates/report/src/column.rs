@@ -72,6 +72,10 @@ impl Column {
         Self { name: "group found".into(), kind: Kind::Groups, values: Vec::new(), codes: vec![-1; points] }
     }
 
+    pub fn is_blank(&self) -> bool {
+        self.values.is_empty()
+    }
+
     pub fn is_of_groups(&self) -> bool {
         self.kind == Kind::Groups
     }

@@ -15,7 +15,7 @@ mod words;
 
 pub use chart::{Axis, Chart};
 pub use error::Error;
-pub use findings::Similarity;
+pub use findings::{Similarity, doubted};
 pub use list::{List, MOST_ROWS};
 pub use map::{MOST_NODES, Map};
 pub use nettention_graph as graph;

@@ -10,7 +10,7 @@ pub const MOST_ROWS: usize = 25_000;
 
 /// Rows in the order in which to act on them. The page can search, filter, sort and save them.
 ///
-/// Each column is given as a function of the caller's own row numbers.
+/// Each column is given as a function of the caller's own row numbers. One that is all blank is left out.
 ///
 /// ```
 /// use nettention_report::{List, Report};
@@ -124,6 +124,7 @@ impl List {
         number: impl Fn(usize) -> Option<f64>,
     ) {
         let cells: Vec<S> = self.order.iter().map(|&row| cell(row)).collect();
-        self.columns.push(Column::new(name, kind, &cells, |at| number(self.order[at])));
+        let column = Column::new(name, kind, &cells, |at| number(self.order[at]));
+        self.columns.extend(Some(column).filter(|column| !column.is_blank()));
     }
 }

@@ -123,6 +123,7 @@ impl Map {
         let (nodes, points) =
             (rows.iter().map(|&row| found.nodes[row]).collect(), found.points(vectors, &rows));
         let mut map = Self::of_nodes(graph, nodes, total, points, seed, progress)?;
+        map.ids = map.nodes.iter().map(|&node| shortened(graph.given_id(node), LONGEST_NAME)).collect();
         map.add_groups(found);
         Ok(map)
     }
@@ -283,7 +284,8 @@ impl Map {
         number: impl Fn(u32) -> Option<f64>,
     ) {
         let cells: Vec<S> = self.nodes.iter().map(|&node| cell(node)).collect();
-        self.columns.push(Column::new(name, kind, &cells, |at| number(self.nodes[at])));
+        let column = Column::new(name, kind, &cells, |at| number(self.nodes[at]));
+        self.columns.extend(Some(column).filter(|column| !column.is_blank()));
     }
 }
 

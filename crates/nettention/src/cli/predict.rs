@@ -92,7 +92,7 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     };
     let network = args.graph.load_with(&reading, console)?;
     let shown = args.show.as_deref().map(|column| network.names(column)).transpose()?;
-    let (prediction, predictor) = match saved {
+    let (mut prediction, predictor) = match saved {
         Some(predictor) => (predictor.apply_with(&network, &args.options(), Some(console))?, predictor),
         None => {
             let (predictor, prediction) = Predictor::fit(&network, &args.options(), Some(console))?;
@@ -101,6 +101,7 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     };
     let about = ReportOptions { names: shown.clone(), ..ReportOptions::new(args.graph.name()) };
     let page = args.page.is_wanted().then(|| crate::report_prediction(&network, &prediction, &about));
+    prediction.reasons.retain(|_| args.why);
     console.stage("writing");
     nettention_system::together(|| {
         let (graph, nodes) = (network.graph(), &prediction.nodes);
@@ -127,7 +128,7 @@ impl Args {
         console.note(format_args!("{}: {}", self.graph.name(), rows.opened.diagram.summary()));
         super::data::tell(&rows.opened.notes, console);
         let shown = self.show.as_deref().map(|column| rows.column(column)).transpose()?;
-        let (prediction, predictor) = match saved {
+        let (mut prediction, predictor) = match saved {
             Some(predictor) => (predictor.apply(rows, &self.options(), Some(console))?, predictor),
             None => {
                 crate::predict_rows(rows, &self.options(), Some(console)).map(|found| (found.1, found.0))?
@@ -136,6 +137,7 @@ impl Args {
         let about = ReportOptions::new(self.graph.name());
         let page =
             self.page.is_wanted().then(|| crate::report_rows(rows, &predictor, &prediction, shown, &about));
+        prediction.reasons.retain(|_| self.why);
         console.stage("writing");
         nettention_system::together(|| {
             write(&self.out, &rows.ids(), &prediction, shown, console)?;
@@ -152,6 +154,7 @@ impl Args {
             Kind::Tags => TargetKind::Tags,
         });
         let (&Self { quick, why, allow_drift, .. }, of, trust) = (self, self.of.clone(), self.trust.clone());
+        let why = why || self.page.is_wanted();
         PredictOptions { kind, quick, seed: self.seed.unwrap_or(0), why, of, trust, allow_drift }
     }
 

@@ -3,7 +3,8 @@
 use nettention_models::Observer;
 use nettention_report::{Map, Report};
 
-use super::{add_columns, describe_reading, label, watched};
+use super::{add_columns, describe_reading, identify, watched};
+use crate::target::kind_of;
 use crate::{Clusters, Error, Forecast, Forecaster, Network, Opened, Prediction, ReportOptions, Vectors};
 
 /// A page with the forecasts as a ranked list, the backtest in words and charts, and the tables with what was left
@@ -36,14 +37,14 @@ pub fn report_forecast(
     page.to_html()
 }
 
-/// A page with the guesses as a ranked list, their score, and what they rest on.
+/// A page with the guesses as a ranked list, their score, and what they rest on. The list has reasons if
+/// [`PredictOptions::why`](crate::PredictOptions) asked for them.
 pub fn report_prediction(network: &Network, found: &Prediction, options: &ReportOptions) -> String {
     let mut page = Report::without_map(&options.title, format!("Guesses of {}", found.label));
-    page.describe_reading(&network.loaded);
-    page.describe_label(&found.label, &found.assessment);
-    label::guesses(network, found, options.names_in(network).as_ref())
-        .into_iter()
-        .for_each(|list| page.set_list(list));
+    page.describe_prediction(found, |list| {
+        identify(list, network, found, options.names_in(network).as_ref())
+    });
+    describe_reading(&mut page, network);
     page.to_html()
 }
 
@@ -58,12 +59,13 @@ pub fn report_rows(
     let (Opened { database, notes, files, .. }, ids) = (&rows.opened, rows.ids());
     let mut page =
         Report::without_map(&options.title, format!("Guesses of {} in {}", found.label, rows.rows().name()));
-    page.describe_label(&found.label, &found.assessment);
-    let identify = |list: &mut nettention_report::List| {
+    page.describe_prediction(found, |list| {
         let columns = ids.iter().skip(usize::from(ids.len() > 1)).chain(shown);
         columns.for_each(|column| list.add_names(&column.name, |row| column.cell(row)));
-    };
-    label::guesses_by(found, identify).into_iter().for_each(|list| page.set_list(list));
+        list.add_filters(rows.rows(), (predictor.leaks(), &found.label), |row| {
+            Some(found.nodes[row] as usize)
+        });
+    });
     page.describe_database(database, predictor.leaks(), notes, files);
     page.to_html()
 }
@@ -83,11 +85,11 @@ pub fn report_clusters(
     let (graph, names) = (network.graph(), options.names_in(network));
     let vectors = crate::clusters::of_nodes(network, vectors)?;
     let mut map = watched(observer, |progress| Map::of_clusters(graph, found, vectors.view(), 0, progress))?;
-    network.labels().into_iter().for_each(|labels| label::colour(&mut map, labels));
+    network.labels().into_iter().for_each(|labels| map.add_labels(labels, kind_of(labels)));
     add_columns(&mut map, network, options);
     let mut page = Report::new(&options.title, format!("Groups of {}", found.noun()), map);
-    describe_reading(&mut page, network);
     page.describe_groups(std::slice::from_ref(found));
+    describe_reading(&mut page, network);
     page.list_members(graph, found, names.as_ref().map(|names| &names.0));
     Ok(page.to_html())
 }

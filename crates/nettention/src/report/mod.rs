@@ -1,7 +1,6 @@
 //! One HTML page about a network and its vectors.
 
 mod answers;
-mod label;
 mod links;
 mod suggestions;
 
@@ -10,9 +9,10 @@ use std::sync::OnceLock;
 use nettention_clusters::lasting_kinds;
 use nettention_io::Table;
 use nettention_models::{Event, Observer};
-use nettention_report::{MOST_NODES, Map, Report, Similarity};
+use nettention_report::{List, MOST_NODES, Map, Report, Similarity, doubted};
 
 use crate::links::RankWith;
+use crate::target::kind_of;
 use crate::training::tell;
 use crate::{
     ClusterOptions, Clusters, Embedder, Error, Model, Network, NodeNames, PredictOptions, Prediction,
@@ -159,19 +159,18 @@ fn page(
         _ => unless_interrupted(predict_vectors(
             network,
             vectors.values(),
-            &PredictOptions::default().quick(true).seed(seed),
+            &PredictOptions::default().quick(true).why(true).seed(seed),
             observer,
         )),
     });
     let learned: Option<Result<Prediction, String>> = learned.transpose()?;
-    let doubts = learned.iter().flatten().flat_map(label::doubts).collect::<Vec<_>>();
 
     let typical = groups.iter().flat_map(|found| &found.clusters).flat_map(|cluster| &cluster.typical);
-    let featured = Vec::from_iter(typical.copied().chain(doubts.iter().take(100).map(|doubt| doubt.0)));
+    let featured = Vec::from_iter(typical.copied().chain(learned.iter().flatten().flat_map(doubted)));
     let mut map = watched(observer, |progress| {
         Map::sampled(graph, vectors.values(), &featured, MOST_NODES, seed, progress)
     })?;
-    network.labels().into_iter().for_each(|labels| label::colour(&mut map, labels));
+    network.labels().into_iter().for_each(|labels| map.add_labels(labels, kind_of(labels)));
     groups.iter().filter(|found| found.clusters.len() > 1).for_each(|found| map.add_groups(found));
     map.add_kinds(graph);
     add_columns(&mut map, network, options);
@@ -184,9 +183,8 @@ fn page(
     page.describe_groups(&groups);
     match labels.zip(learned) {
         Some((_, Ok(found))) => {
-            page.describe_label(&found.label, &found.assessment);
-            page.describe_doubts(&found.label, doubts);
-            label::guesses(network, &found, names.as_ref()).into_iter().for_each(|list| page.set_list(list));
+            page.describe_prediction(&found, |list| identify(list, network, &found, names.as_ref()));
+            page.describe_doubts(&found);
         }
         Some((labels, Err(reason))) => page.describe_unscored(&labels.name, &reason),
         None => {}
@@ -202,6 +200,13 @@ fn page(
     }
     page.describe_settings(&training.settings, &training.choices);
     Ok(page)
+}
+
+/// A guess's id and name.
+fn identify(list: &mut List, network: &Network, found: &Prediction, names: Option<&NodeNames>) {
+    list.add_names("id", |row| network.graph().given_id(found.nodes[row]));
+    list.set_nodes(|row| found.nodes[row]);
+    names.into_iter().for_each(|names| list.add_names(names.column(), |row| names.of(found.nodes[row])));
 }
 
 fn lasting(network: &Network) -> Vec<usize> {

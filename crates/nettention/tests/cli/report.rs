@@ -172,3 +172,25 @@ fn the_page_of_a_database_has_its_tables_and_groups_no_events() {
     assert!(nouns[0] == "customers" && nouns.iter().all(|&noun| noun != "orders"), "{nouns:?}");
     assert!(page["map"]["suggested"] == json!([]) && !page.to_string().contains("secret"));
 }
+
+#[test]
+fn every_blank_gets_a_guess_with_reasons_in_the_page_alone() {
+    let folder = Folder::planted();
+    let blanked = |line: &str| match line.split_once("5,team") {
+        Some((id, rest)) => format!("{id}5,{}\n", &rest[1..]),
+        None => format!("{line}\n"),
+    };
+    folder.write("people.csv", String::from_iter(folder.text("people.csv").lines().map(blanked)));
+    for command in
+        ["predict --quick -o out.csv --report page.html", "report --method smoothed --dim 8 -o page.html"]
+    {
+        folder.ok(&format!("{command} {PEOPLE} --label team"));
+        let list = &data(&folder)["list"];
+        assert_eq!(
+            json!(each(&list["columns"], "name")),
+            json!(["id", "team", "chance that it is right", "why"])
+        );
+        assert_eq!(list["total"], 15, "{command}");
+    }
+    assert!(!folder.text("out.csv").contains("why"));
+}

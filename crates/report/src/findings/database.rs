@@ -57,7 +57,7 @@ impl Report {
 impl List {
     /// Adds the first columns of `table` that have few values and are neither `leaks` nor called `but`. `row_of` gives
     /// a listed row's place there.
-    pub(super) fn add_filters(
+    pub fn add_filters(
         &mut self,
         table: &Rows,
         (leaks, but): (&[Leak], &str),

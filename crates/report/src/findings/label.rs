@@ -4,9 +4,7 @@ use nettention_predict::{Assessment, Measure, Score};
 
 use super::TRUST;
 use crate::Report;
-use crate::words::{counted, listed, percent, sentence};
-
-const MOST_DOUBTS: usize = 100;
+use crate::words::{listed, percent, sentence};
 
 impl Report {
     /// Tells how well the column `name` was predicted, by one measure in the summary and on the card of scores; what
@@ -49,20 +47,6 @@ impl Report {
     /// Tells why the column `name` has no score. `reason` is a clause.
     pub fn describe_unscored(&mut self, name: &str, reason: &str) {
         self.add_finding(TRUST, format!("“{name}” gets no score: {reason}."));
-    }
-
-    /// Lists the first 100 of the nodes whose label looks wrong, each with its given and a likelier value.
-    pub fn describe_doubts(&mut self, name: &str, mut nodes: Vec<(u32, String, String)>) {
-        if !nodes.is_empty() {
-            let listed = if nodes.len() > MOST_DOUBTS { "the clearest cases are" } else { "they are" };
-            self.add_check(format!(
-                "“{name}” looks wrong on {}; {listed} listed below.",
-                counted(nodes.len(), "node")
-            ));
-            nodes.truncate(MOST_DOUBTS);
-            let note = "Each value was guessed while it was hidden. A rare case looks wrong too, so check before you change it.";
-            self.set_doubts(name, nodes, note);
-        }
     }
 }
 

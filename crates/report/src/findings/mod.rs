@@ -4,12 +4,14 @@ mod columns;
 mod database;
 mod forecast;
 mod groups;
+mod guesses;
 mod label;
 mod links;
 mod reading;
 mod similarity;
 mod training;
 
+pub use guesses::doubted;
 pub use similarity::Similarity;
 
 /// The summary's headings, before that of the checks.

@@ -20,7 +20,7 @@ function showOnMap(group) {
 }
 
 function markLine([text, share, elsewhere]) {
-  return html("li", {}, isolated(text), " ", soft(`${percent(share)}, elsewhere ${percent(elsewhere)}`));
+  return html("li", {}, isolated(text), ": ", soft(`${percent(share)}, elsewhere ${percent(elsewhere)}`));
 }
 
 function linksSentence({ inside, outside, ties }) {

@@ -26,32 +26,40 @@ const hearts = membersOf.map(heart);
 export function drawNames(pen, view) {
   const isShown = point => point >= 0 && (!shown.lit || shown.lit[point]) && camera.isInView(point, view);
   const [boxes, written] = [[], []];
-  const write = (text, point, shifts, weight) => {
+  const write = (lines, point, shifts, weight) => {
     pen.font = `${weight} ${view.width < 500 ? 11 : 12.5}px ${getComputedStyle(document.body).fontFamily}`;
-    const [[x, y], half] = [camera.position(point, view), pen.measureText(text).width / 2 + 3];
+    const [x, y] = camera.position(point, view);
+    const [half, height] = [Math.max(...lines.map(line => pen.measureText(line).width)) / 2 + 3, LINE * lines.length];
     const middle = Math.min(Math.max(x, half), view.width - half);
-    const overlaps = top => box => Math.abs(box.middle - middle) < box.half + half && Math.abs(box.top - top) < LINE;
-    const top = shifts.map(shift => y + shift).find(top => !boxes.some(overlaps(top)));
-    if (top === undefined) return;
-    boxes.push({ middle, half, top });
-    pen.strokeText(text, middle, top);
-    pen.fillText(text, middle, top);
-    written.push(text);
+    const overlaps = level => box =>
+      Math.abs(box.middle - middle) < box.half + half && Math.abs(box.level - level) < (box.height + height) / 2;
+    const level = shifts.map(shift => y + shift).find(level => !boxes.some(overlaps(level)));
+    if (level === undefined) return;
+    boxes.push({ middle, half, level, height });
+    for (const [at, line] of lines.entries()) {
+      const place = [middle, level + LINE * (at + 0.5) - height / 2];
+      pen.strokeText(line, ...place);
+      pen.fillText(line, ...place);
+    }
+    written.push(lines.join(", "));
   };
   Object.assign(pen, { textAlign: "center", textBaseline: "middle", lineJoin: "round", lineWidth: 4, globalAlpha: 1 });
   Object.assign(pen, { strokeStyle: themed("--card"), fillStyle: themed("--ink") });
   const beside = [view.radius + 12, -view.radius - 12];
   if (state.selected >= 0 && camera.isInView(state.selected, view)) {
-    write(shortened(nameOf(state.selected), 40), state.selected, beside, 700);
+    write([shortened(nameOf(state.selected), 40)], state.selected, beside, 700);
   }
   if (!byId("named").checked) return written;
   const visible = bestLinked.filter(point => point !== state.selected && isShown(point));
   if (visible.length <= MOST_NAMED) {
-    for (const point of visible) write(shortened(nameOf(point), 28), point, beside, 400);
+    for (const point of visible) write([shortened(nameOf(point), 28)], point, beside, 400);
   } else if (state.selected < 0) {
     const length = view.width < 500 ? 20 : 32;
     for (const [group, point] of hearts.entries()) {
-      if (isShown(point)) write(shortened(groupsColumn.values[group], length), point, [0, LINE, -LINE], 600);
+      const name = groupsColumn.values[group];
+      // Segments often differ only in the last part of their names.
+      const lines = (name.length > length ? name.split(", ").slice(0, 3) : [name]).map(line => shortened(line, length));
+      if (isShown(point)) write(lines, point, [0, LINE, -LINE], 600);
     }
   }
   return written;
