@@ -4,40 +4,25 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from os import PathLike
-from typing import Any, Literal, TypedDict, Unpack
+from typing import Any, Unpack
 
 import pandas as pd
 
 from . import _native, _tables
+from ._graphs.databases import ONE_TABLE
 from ._notes import Wording, tell
-from ._options import FilePath, flags
+from ._options import FilePath, TableOptions, flags
 from ._progress import Progress, shown
 
 _FILE_KEYWORDS = "encoding", "separator", "header", "skip_rows", "decimal", "date_order", "sheet"
-_ONE_TABLE = "table"
 _WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,17})(\.0)?")
 
 
-class DatabaseOptions(TypedDict, total=False):
+class DatabaseOptions(TableOptions, total=False):
     """The keywords of every call that takes a database. Each is the command line's flag of that name."""
 
-    key: str | Sequence[str] | Mapping[str, str | Sequence[str] | None]
-    """Keys: `"lines.order_id+line"`, a list of such, or `{"lines": ["order_id", "line"]}`."""
-    refer: str | Sequence[str] | Mapping[str, str | None]
-    """References: `"orders.buyer=customers"`, a list of such, or `{"orders.buyer": "customers"}`."""
-    time: str | Sequence[str] | Mapping[str, str | None]
-    """Times: `"orders.placed"` or `"products=none"`, a list of such, or `{"orders": "placed"}`."""
-    ignore: str | Sequence[str]
-    """Tables and columns to leave out."""
     schema: FilePath
     """A `schema.toml` to read tables in memory by, in place of all guesses."""
-    encoding: str
-    separator: str
-    header: bool
-    skip_rows: int
-    decimal: Literal["point", "comma"]
-    date_order: Literal["dmy", "mdy"]
-    sheet: str
 
 
 def _table(name: Any, frame: Any) -> tuple[str, _native.Table]:
@@ -63,7 +48,7 @@ def native_data(
         return _native.Data(data, None, corrections, reading)
     if not isinstance(data, Mapping) and not _tables.is_frame(data):
         raise TypeError("a database is a path, an address, a table, or a dict of tables by name")
-    frames = data if isinstance(data, Mapping) else {_ONE_TABLE: data}
+    frames = data if isinstance(data, Mapping) else {ONE_TABLE: data}
     tables = [_table(name, frame) for name, frame in frames.items()]
     return _native.Data(options.get("schema"), tables, corrections, reading)
 
@@ -71,7 +56,7 @@ def native_data(
 def restored_ids(ids: Sequence[str], data: Any, columns: Sequence[tuple[str, str]]) -> "pd.Series[Any]":
     """`ids` as the caller's tables hold them in `columns`, so that they join. In files, 7 is a number."""
     frames = (
-        data if isinstance(data, Mapping) else {} if isinstance(data, str | PathLike) else {_ONE_TABLE: data}
+        data if isinstance(data, Mapping) else {} if isinstance(data, str | PathLike) else {ONE_TABLE: data}
     )
     frames, held = {str(name): frame for name, frame in frames.items()}, dict[str, Any]()
     for table, column in columns:

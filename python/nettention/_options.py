@@ -7,7 +7,28 @@ from typing import Any, Literal, TypedDict
 FilePath = str | PathLike[str]
 
 
-class ReadOptions(TypedDict, total=False):
+class TableOptions(TypedDict, total=False):
+    """The keywords that graphs and databases share: how to read files, and corrections of a schema."""
+
+    key: str | Sequence[str] | Mapping[str, str | Sequence[str] | None]
+    """A database's keys: `"lines.order_id+line"`, a list of such, or `{"lines": ["order_id", "line"]}`."""
+    refer: str | Sequence[str] | Mapping[str, str | None]
+    """Its references: `"orders.buyer=customers"`, a list of such, or `{"orders.buyer": "customers"}`."""
+    time: Hashable | Sequence[str] | Mapping[str, str | None]
+    """The column or edge attribute that holds times, or `"none"`. In a database `"orders.placed"` or
+    `"products=none"`, a list of such, or `{"orders": "placed"}`."""
+    ignore: str | Sequence[Hashable]
+    """Columns, or a database's tables, to leave out."""
+    encoding: str
+    separator: str
+    header: bool
+    skip_rows: int
+    decimal: Literal["point", "comma"]
+    date_order: Literal["dmy", "mdy"]
+    sheet: str
+
+
+class ReadOptions(TableOptions, total=False):
     """The keywords of every call that takes a graph. Each is the command line's flag of that name."""
 
     nodes: Any
@@ -17,8 +38,6 @@ class ReadOptions(TypedDict, total=False):
     """The node table's key column, where that is not plain."""
     label: Hashable
     """A column to keep for scoring and out of training."""
-    ignore: Sequence[Hashable]
-    """Columns to leave out."""
     types: Mapping[Any, Literal["numeric", "categorical", "text", "date"]]
     """Types by column, where a guess is wrong."""
     text_model: FilePath
@@ -36,12 +55,6 @@ class ReadOptions(TypedDict, total=False):
     """Whether sources and targets are different things, even where their ids are equal."""
     edge_type: Hashable
     """The column or edge attribute that holds types, or `"none"`."""
-    time: Hashable | Sequence[str] | Mapping[str, str | None]
-    """The column or edge attribute that holds times, or `"none"`. In a database, as for `schema`."""
-    key: str | Sequence[str] | Mapping[str, str | Sequence[str] | None]
-    """The keys of a database's tables, as for `schema`."""
-    refer: str | Sequence[str] | Mapping[str, str | None]
-    """The references of a database's tables, as for `schema`."""
     signed: bool
     """Reads a negative weight as an edge between foes."""
     repeats: Literal["max", "sum", "count"]
@@ -49,13 +62,6 @@ class ReadOptions(TypedDict, total=False):
     layout: Literal["edges", "adjacency-list", "matrix"]
     count_from: Literal[0, 1]
     """The number of a matrix's first row in the node tables."""
-    encoding: str
-    separator: str
-    header: bool
-    skip_rows: int
-    decimal: Literal["point", "comma"]
-    date_order: Literal["dmy", "mdy"]
-    sheet: str
     data_dir: FilePath
 
 
@@ -75,6 +81,8 @@ def plain(options: Mapping[str, Any]) -> dict[str, Any]:
         given[key] = str(given[key])
     for key in given.keys() & {"key", "refer", "time"}:
         given[key] = flags(key, given[key])
+    if len(given.get("time", [])) == 1:
+        [given["time"]] = given["time"]
     given["ignore"] = [str(name) for name in listed(given.get("ignore"))]
     given["types"] = [(str(name), kind) for name, kind in given.get("types", {}).items()]
     return given

@@ -32,7 +32,8 @@ pub fn approximate_nearest(vectors: ArrayView2<f32>, count: usize, seed: u64) ->
 /// Rows at unit length, sorted into cells of like ones.
 ///
 /// ```
-/// use nettention_nearest::{COMPARED, Index, ndarray::array};
+/// use ndarray::array;
+/// use nettention_nearest::{COMPARED, Index};
 ///
 /// let index = Index::new(array![[1.0, 0.0], [1.0, 0.1], [1.0, 1.0]], 0)?;
 /// let lists = index.search(&[0], 2, |_| COMPARED, |_, other| other != 1);

@@ -21,7 +21,8 @@ pub(crate) const NOBODY: Near = Near { node: u32::MAX, similarity: f32::NEG_INFI
 /// Some rows of a matrix, laid out for inner products with many queries.
 ///
 /// ```
-/// use nettention_nearest::{Pool, ndarray::array};
+/// use ndarray::array;
+/// use nettention_nearest::Pool;
 ///
 /// let pool = Pool::new(array![[1.0, 0.0], [0.0, 1.0], [9.0, 9.0]].view(), vec![0, 1]);
 /// let products = pool.products(array![[0.2, 0.7]].view());

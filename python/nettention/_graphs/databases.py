@@ -12,12 +12,9 @@ ONE_TABLE = "table"
 def is_database(graph: Any, options: Mapping[str, Any]) -> bool:
     if not _tables.is_frame(graph):
         return isinstance(graph, Mapping) and all(map(_tables.is_frame, graph.values()))
-    is_about_column = "source" not in options and options.get("entity") in map(str, _columns(graph))
+    columns = getattr(graph, "column_names", getattr(graph, "columns", []))
+    is_about_column = "source" not in options and options.get("entity") in map(str, columns)
     return bool(options.get("key") or options.get("refer") or is_about_column)
-
-
-def _columns(table: Any) -> Any:
-    return table.column_names if hasattr(table, "column_names") else table.columns
 
 
 def from_tables(data: Any) -> GivenGraph:

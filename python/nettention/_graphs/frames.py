@@ -51,7 +51,7 @@ def _with_last_column(frame: pd.DataFrame, options: dict[str, Any]) -> pd.DataFr
         return frame
     wider = frame.copy(deep=False)
     wider[name] = frame.index
-    if frame.index.dtype.kind not in "iuf" or str(name) in [*options.values(), *options.get("time", [])]:
+    if frame.index.dtype.kind not in "iuf" or str(name) in options.values():
         return wider
     ends = _tables.table(wider.head(_SAMPLE)).ends(options)
     return wider if ends is None or frame.shape[1] in ends else frame

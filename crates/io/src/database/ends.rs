@@ -111,16 +111,16 @@ impl<'a> Ends<'a> {
                 Column::text(name(&self.names[end]), (0..base.rows()).map(|row| self.id(end, row)))
             }));
         let mut asked = ReadOptions {
-            source: Some("1".into()),
-            target: Some("2".into()),
+            source: Some(columns[0].name.clone()),
+            target: Some(columns[1].name.clone()),
             time: vec!["none".into()],
             ..options.clone()
         };
         if base.is_dated() {
             let time = |row| base.happened(row).filter(|time| time.is_finite()).unwrap_or(f64::NAN);
             let title = name(base.schema().time.as_deref().unwrap_or("time"));
-            columns.push(Column::numbers(title, (0..base.rows()).map(time).collect()));
-            asked.time = vec!["3".into()];
+            columns.push(Column::numbers(&title, (0..base.rows()).map(time).collect()));
+            asked.time = vec![title];
         }
         let mut passed = vec![self.base];
         let between = self.ways.iter().flat_map(|way| (1..way.len()).map(|steps| &way[..steps]));

@@ -2,13 +2,12 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 
-use anyhow::ensure;
 use nettention_encoding::notes::{Level, Note, Wording};
 use nettention_encoding::{DateOrder, DecimalMark};
 
 use super::Console;
+use super::outputs::Outputs;
 use crate::{DatabaseOptions, Opened, open_database};
 use nettention_sources::without_password;
 
@@ -73,9 +72,8 @@ pub struct DataArgs {
     /// The one sheet of a workbook to read [default: each as a table]
     #[arg(long, value_name = "NAME", help_heading = FILES)]
     sheet: Option<String>,
-    /// Checked again after reading, which finds the files of a folder.
     #[arg(skip)]
-    outputs: OnceLock<Vec<PathBuf>>,
+    outputs: Outputs,
 }
 
 impl DataArgs {
@@ -101,9 +99,7 @@ impl DataArgs {
         console.stage("reading");
         let opened = open_database(&self.data, options)?;
         console.clear();
-        for output in self.outputs.get().into_iter().flatten() {
-            nettention_io::check_output(output, &opened.files)?;
-        }
+        self.outputs.check_read(&opened.files)?;
         console.note(format_args!("{}: {}", self.name(), opened.diagram.summary()));
         tell(&opened.notes, console);
         Ok(opened)
@@ -111,16 +107,7 @@ impl DataArgs {
 
     /// Refuses outputs that cannot be written, or that would replace each other, the tables or `others`.
     pub fn check_outputs(&self, outputs: &[&Path], others: &[&Path]) -> anyhow::Result<()> {
-        let inputs = Vec::from_iter(others.iter().chain([&&*self.data]).map(|path| path.to_path_buf()));
-        let mut places = Vec::new();
-        for output in outputs {
-            nettention_io::check_output(output, &inputs)?;
-            let place = nettention_system::destination(output);
-            ensure!(!places.contains(&place), "{}: two outputs cannot share one file", output.display());
-            places.push(place);
-        }
-        self.outputs.get_or_init(|| outputs.iter().map(|path| path.to_path_buf()).collect());
-        Ok(())
+        self.outputs.check(outputs, others.iter().copied().chain([&*self.data]))
     }
 }
 

@@ -1,12 +1,12 @@
 //! The flags that name a graph and say how to read it.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use anyhow::ensure;
 use nettention_encoding::notes::Wording;
 
 use super::Console;
+use super::outputs::Outputs;
 use crate::{Network, ReadOptions, with_text_model};
 use nettention_sources::without_password;
 
@@ -34,9 +34,8 @@ pub struct GraphArgs {
     /// The first row holds data
     #[arg(long, conflicts_with = "header", help_heading = GUESSES)]
     no_header: bool,
-    /// Checked again after reading, which can find more inputs, such as the files of a folder.
     #[arg(skip)]
-    outputs: OnceLock<Vec<PathBuf>>,
+    outputs: Outputs,
 }
 
 impl GraphArgs {
@@ -99,28 +98,13 @@ impl GraphArgs {
 
     /// Refuses the outputs that would replace one of the `files` that were read.
     pub fn check_read(&self, files: &[PathBuf]) -> anyhow::Result<()> {
-        Ok(self
-            .outputs
-            .get()
-            .into_iter()
-            .flatten()
-            .try_for_each(|output| nettention_io::check_output(output, files))?)
+        self.outputs.check_read(files)
     }
 
     /// Refuses outputs that cannot be written, or that would replace each other, the graph's files or `others`.
     pub fn check_outputs(&self, outputs: &[&Path], others: &[&Path]) -> anyhow::Result<()> {
-        let mut inputs = self.reading.nodes.clone();
-        inputs.extend(others.iter().map(|path| path.to_path_buf()));
         let is_file = |graph: &&PathBuf| self.graphs.len() > 1 || crate::network::data_set(graph).is_none();
-        inputs.extend(self.graphs.iter().filter(is_file).cloned());
-        let mut places = Vec::new();
-        for output in outputs {
-            nettention_io::check_output(output, &inputs)?;
-            let place = nettention_system::destination(output);
-            ensure!(!places.contains(&place), "{}: two outputs cannot share one file", output.display());
-            places.push(place);
-        }
-        self.outputs.get_or_init(|| outputs.iter().map(|path| path.to_path_buf()).collect());
-        Ok(())
+        let own = self.graphs.iter().filter(is_file).chain(&self.reading.nodes).map(PathBuf::as_path);
+        self.outputs.check(outputs, own.chain(others.iter().copied()))
     }
 }

@@ -17,6 +17,7 @@ mod label_columns;
 mod links;
 mod memory;
 mod methods;
+mod outputs;
 mod page;
 mod predict;
 mod predict_summary;
