@@ -90,12 +90,8 @@ class Input:
                 for at in np.flatnonzero(frame.columns.map(str) == self.summary["edge_columns"][end])[:1]:
                     ends |= _by_id(frame.iloc[:, at])
         for table, column in self.native.id_columns():
-            for at in (
-                np.flatnonzero(given.tables[table].columns.map(str) == column)
-                if table in given.tables
-                else []
-            ):
-                ends |= _by_id(given.tables[table].iloc[:, at])
+            for name, cells in given.tables[table].items() if table in given.tables else []:
+                ends |= _by_id(cells) if str(name) == column else {}
         return ends
 
     def frame(self, values: NDArray[np.float32]) -> pd.DataFrame:

@@ -13,7 +13,7 @@ def is_database(graph: Any, options: Mapping[str, Any]) -> bool:
     if not _tables.is_frame(graph):
         return isinstance(graph, Mapping) and all(map(_tables.is_frame, graph.values()))
     columns = getattr(graph, "column_names", getattr(graph, "columns", []))
-    is_about_column = "source" not in options and options.get("entity") in map(str, columns)
+    is_about_column = "source" not in options and options.get("entity") in set(map(str, columns))
     return bool(options.get("key") or options.get("refer") or is_about_column)
 
 
