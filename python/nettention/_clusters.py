@@ -49,7 +49,14 @@ def clusters(
     checked = embedder._checked()
     with shown(embedder.progress) as progress:
         network = Input(
-            graph, options, embedder.threads, progress, fitted, keep_table=True, keep_edges=True, entity=entity
+            graph,
+            options,
+            embedder.threads,
+            progress,
+            fitted,
+            keep_table=True,
+            keep_edges=True,
+            entity=entity,
         )
         given = None if vectors is None else native_vectors(vectors, network.ids_of)
         wanted = {"count": count, "entity": entity, "vectors": given, "model": fitted, "report": report}

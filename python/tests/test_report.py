@@ -12,7 +12,9 @@ QUICK = nettention.Embedder("smoothed", dim=8)
 def test_it_gives_the_commands_page(command, edges, people):
     command("report edges.csv --nodes people.csv --label team --method smoothed --dim 8 --out page.html")
     page = nettention.report("edges.csv", QUICK, nodes="people.csv", label="team", out="own.html")
-    assert page == Path("own.html").read_text(encoding="utf-8") == Path("page.html").read_text(encoding="utf-8")
+    assert (
+        page == Path("own.html").read_text(encoding="utf-8") == Path("page.html").read_text(encoding="utf-8")
+    )
     assert len(repr(page)) < 80 and "<script" not in page._repr_html_()
     with pytest.raises((ValueError, OSError), match=r"people\.csv"):
         nettention.report("edges.csv", QUICK, nodes="people.csv", out="people.csv")
@@ -21,7 +23,8 @@ def test_it_gives_the_commands_page(command, edges, people):
 def test_an_ignored_column_stays_out_unless_shown(edges, people):
     named = people.assign(name=[f"Secret {id_}" for id_ in people["id"]])
     pages = [
-        nettention.report(edges, QUICK, nodes=named, ignore="name", scores=False, show=show) for show in (None, "name")
+        nettention.report(edges, QUICK, nodes=named, ignore="name", scores=False, show=show)
+        for show in (None, "name")
     ]
     assert ["Secret" in page for page in pages] == [False, True]
 

@@ -32,8 +32,8 @@ pub fn habits_in_words(habits: &Habits, sorted: &[Vec<f64>], positions: &[usize]
 /// Gives each cluster a name that no other has.
 pub fn name(clusters: &mut [Cluster], namings: &[Naming]) {
     let candidates = |(cluster, naming): (&Cluster, &Naming)| {
-        let is_told = |mark: &&Mark| naming.habits.is_some() && mark.is_habit;
-        let marked = named_by(cluster.marks.iter().filter(|mark| !is_told(mark)));
+        let named = |is_habit| named_by(cluster.marks.iter().filter(move |mark| mark.is_habit == is_habit));
+        let marked = named(false).or_else(|| named(true).filter(|_| naming.habits.is_none()));
         let parts = [naming.habits.clone(), marked, Some(format!("around {}", naming.hub))];
         let parts = Vec::from_iter(parts.into_iter().flatten());
         Vec::from_iter((1..=parts.len()).map(|count| parts[..count].join(", ")))
