@@ -40,8 +40,8 @@ def clusters(
         seed: In place of the method's own, or of 0.
 
     Returns:
-        One row per grouped node: its `cluster`, its `fit` from 0 to 1, and the `cluster_name`. `attrs["clusters"]`
-        describes each cluster, and `attrs["evidence"]` sets them beside chance.
+        One row per grouped node: its `cluster`, its `fit` from 0 to 1, and the `cluster_name`.
+        `attrs["clusters"]` describes each cluster, and `attrs["evidence"]` sets them beside chance.
     """
     if sum(source is not None for source in (method, model, vectors)) > 1:
         raise TypeError("give only one of method, model and vectors")

@@ -22,7 +22,13 @@ pub fn add(
     if 2 * map.nodes().len() < graph.node_count() || graph.edge_count() == 0 || has_events {
         return Ok(());
     }
-    let sources = map.nodes().iter().filter(|&&node| acting.is_none_or(|kind| graph.kind(node) == kind));
+    // Where edges have a direction, a node that none leaves may be a thing, which acts on nothing.
+    let mut acts = vec![!graph.is_directed() || acting.is_some(); graph.node_count()];
+    graph.rows().for_each(|edge| acts[edge.source as usize] = true);
+    let sources = map
+        .nodes()
+        .iter()
+        .filter(|&&node| acts[node as usize] && acting.is_none_or(|kind| graph.kind(node) == kind));
     let mut request = LinkRequest::asking(sources.map(|&node| Question::new(node)).collect(), SUGGESTIONS);
     request.why = true;
     let name = |node| NodeNames::or_id(names, graph, node).to_string();

@@ -119,13 +119,13 @@ fn a_databases_customers_are_cut_by_their_orders_and_keep_their_ids() {
 #[test]
 fn a_column_of_ids_in_one_table_is_an_entity_and_returns_cancel() {
     let folder = Folder::new();
-    // Odd customers buy dear goods and return them all.
+    // Two customers in three buy dear goods and return them all.
     let sale = |at: usize| {
         let (who, day) = (at % 60, 1 + at / 60);
         let row = |quantity| {
-            format!("{}.0,S{},2024-03-{day:02},{quantity},{}\n", 17_800 + who, at % 13, 5 + who % 2 * 90)
+            format!("{}.0,S{},2024-03-{day:02},{quantity},{}\n", 17_800 + who, at % 13, 5 + who % 3 * 45)
         };
-        row(1) + &row(if who % 2 == 1 { -1 } else { 1 })
+        row(1) + &row(if who % 3 > 0 { -1 } else { 1 })
     };
     folder.write(
         "sales.csv",
@@ -135,5 +135,5 @@ fn a_column_of_ids_in_one_table_is_an_entity_and_returns_cancel() {
     let written = folder.text("c.csv");
     let spends =
         |who: usize| written.lines().find(|line| line.starts_with(&format!("{}.0,", 17_800 + who))).unwrap();
-    assert!((0..60).all(|who| spends(who).contains("spends little") == (who % 2 == 1)), "{written}");
+    assert!((0..60).all(|who| spends(who).contains("spends little") == (who % 3 > 0)), "{written}");
 }
