@@ -12,7 +12,7 @@ use crate::find::Grouping;
 use crate::habits::Habits;
 use crate::marks::{LONGEST_VALUE, marks};
 use crate::members::Members;
-use crate::names::{Naming, habits_in_words, name};
+use crate::names::{Naming, habits_in_words, hub, name};
 use crate::segments::Profiles;
 use crate::space::{Place, mean_fit};
 use crate::words::plural;
@@ -45,7 +45,7 @@ pub struct Clusters {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Cluster {
-    /// A few words that fit most members, or else its best linked member. No two clusters share one.
+    /// A few words that fit most members, or else a member that most are close to. No two clusters share one.
     pub name: String,
     /// The number of its members.
     pub size: usize,
@@ -94,7 +94,7 @@ impl Clusters {
         let marks = marks(members, &positions, habits, request, &node_name);
         let described = positions.par_iter().zip(marks).map(|(own, marks)| {
             let nodes = Vec::from_iter(own.iter().map(|&at| members.nodes[at]));
-            let (edges_inside, edges_outside, ties, hub) = ties(graph, &nodes, &of_nodes, positions.len());
+            let (edges_inside, edges_outside, ties) = ties(graph, &nodes, &of_nodes, positions.len());
             let (fit, typical) =
                 (mean_fit(own.iter().map(|&at| &places[at])), typical(members, own, &places));
             (
@@ -108,15 +108,19 @@ impl Clusters {
                     edges_outside,
                     ties,
                 },
-                hub,
+                hub(graph, &nodes),
             )
         });
-        let (mut clusters, hubs): (Vec<Cluster>, Vec<u32>) = described.unzip();
+        let (mut clusters, hubs): (Vec<Cluster>, Vec<_>) = described.unzip();
         let has_habits = profiles.as_ref().is_some_and(|profiles| profiles.has_habits && habits.are_dated);
         let sorted = has_habits.then(|| Vec::from_iter(habits.each.iter().map(|habit| habit.sorted())));
-        let naming = |(own, hub): (&Vec<usize>, u32)| Naming {
+        let naming = |(own, (hub, reached)): (&Vec<usize>, (u32, usize))| Naming {
             habits: sorted.as_ref().map(|sorted| habits_in_words(habits, sorted, own)),
-            hub: node_name(hub),
+            hub: format!(
+                "{} {}",
+                if 2 * reached >= own.len() { "around" } else { "mixed, including" },
+                node_name(hub)
+            ),
         };
         name(&mut clusters, &Vec::from_iter(positions.iter().zip(hubs).map(naming)));
         if let [only] = &mut clusters[..] {
@@ -197,24 +201,20 @@ fn typical(members: &Members, positions: &[usize], places: &[Place]) -> Vec<u32>
     typical.into_iter().take(TYPICAL).map(|at| members.nodes[at]).collect()
 }
 
-/// The edges inside and outside, the ties, and the node with the most edges inside, or else in all.
+/// The edges inside and outside, and the ties.
 fn ties(
     graph: &Graph,
     nodes: &[u32],
     of_nodes: &[Option<(u32, f32)>],
     count: usize,
-) -> (usize, usize, Vec<Tie>, u32) {
+) -> (usize, usize, Vec<Tie>) {
     let cluster = |node: u32| of_nodes[node as usize].map(|placed| placed.0 as usize);
     let (own, mut ties) =
         (cluster(nodes[0]), Vec::from_iter((0..count as u32).map(|cluster| Tie { cluster, edges: 0 })));
-    let mut hub = (0, 0, Reverse(nodes[0]));
-    for &node in nodes {
-        let others = graph.neighbours(node).iter().map(|&other| cluster(other));
-        others.clone().flatten().for_each(|other| ties[other].edges += 1);
-        hub = hub.max((others.filter(|&other| other == own).count(), graph.degree(node), Reverse(node)));
-    }
+    let others = nodes.iter().flat_map(|&node| graph.neighbours(node));
+    others.filter_map(|&other| cluster(other)).for_each(|other| ties[other].edges += 1);
     let inside = ties.remove(own.expect("it is a member")).edges;
     let outside = nodes.iter().map(|&node| graph.degree(node)).sum::<usize>() - inside;
     ties.sort_by_key(|tie| Reverse(tie.edges));
-    (inside / 2, outside, ties.into_iter().filter(|tie| tie.edges > 0).take(TIES).collect(), hub.2.0)
+    (inside / 2, outside, ties.into_iter().filter(|tie| tie.edges > 0).take(TIES).collect())
 }

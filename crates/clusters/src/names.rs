@@ -1,11 +1,18 @@
 //! A few words for each cluster, which fit most of its members.
 
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use nettention_graph::Graph;
+
 use crate::habits::{Habits, rank};
 use crate::{Cluster, Mark, Relation};
 
 /// A name takes no further mark once it has this many characters.
 const NAME_LENGTH: usize = 24;
 const MOST_PARTS: usize = 3;
+/// The best linked members that are tried as its hub.
+const HUBS: usize = 20;
 /// The ranks from which a group's median counts as middling, high and very high.
 const LEVELS: [f64; 3] = [0.38, 0.62, 0.9];
 
@@ -13,7 +20,7 @@ const LEVELS: [f64; 3] = [0.38, 0.62, 0.9];
 pub struct Naming {
     /// Such as "buys often, spends little, last seen recently", if habits formed it.
     pub habits: Option<String>,
-    /// Its best linked member.
+    /// Such as "around NASA".
     pub hub: String,
 }
 
@@ -29,12 +36,25 @@ pub fn habits_in_words(habits: &Habits, sorted: &[Vec<f64>], positions: &[usize]
     Vec::from_iter(phrases).join(", ")
 }
 
+/// The one of `nodes` that has most of them within two steps, and their number. The best linked may lie in a dense
+/// corner, which says nothing of the rest.
+pub fn hub(graph: &Graph, nodes: &[u32]) -> (u32, usize) {
+    let mut tried = nodes.to_vec();
+    tried.sort_by_key(|&node| Reverse(graph.degree(node)));
+    let near = |node: u32| graph.neighbours(node).iter().copied().chain([node]);
+    let reach = |hub: u32| {
+        let reached = HashSet::<u32>::from_iter(near(hub).flat_map(near));
+        (hub, nodes.iter().filter(|node| reached.contains(node)).count())
+    };
+    tried.into_iter().take(HUBS).map(reach).min_by_key(|hub| Reverse(hub.1)).expect("no cluster is empty")
+}
+
 /// Gives each cluster a name that no other has.
 pub fn name(clusters: &mut [Cluster], namings: &[Naming]) {
     let candidates = |(cluster, naming): (&Cluster, &Naming)| {
         let named = |is_habit| named_by(cluster.marks.iter().filter(move |mark| mark.is_habit == is_habit));
         let marked = named(false).or_else(|| named(true).filter(|_| naming.habits.is_none()));
-        let parts = [naming.habits.clone(), marked, Some(format!("around {}", naming.hub))];
+        let parts = [naming.habits.clone(), marked, Some(naming.hub.clone())];
         let parts = Vec::from_iter(parts.into_iter().flatten());
         Vec::from_iter((1..=parts.len()).map(|count| parts[..count].join(", ")))
     };

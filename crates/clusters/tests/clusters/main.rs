@@ -237,8 +237,20 @@ fn a_name_fits_most_members_and_fillers_are_no_marks() {
     let [shirts, ministers] = [0, 1].map(|class| &found.clusters[of(class) as usize]);
     assert_eq!(Vec::from_iter(shirts.marks.iter().map(|mark| &*mark.value)), ["shirts"]);
     assert_eq!((&*shirts.name, &*ministers.marks[0].value), ("shirts", "skatteminister"));
-    let inside =
-        |node: u32| graph.neighbours(node).iter().filter(|&&other| classes[other as usize] == 1).count();
     let hub: u32 = ministers.name.strip_prefix("around ").unwrap().parse().unwrap();
-    assert_eq!(Some(inside(hub)), (0..300).filter(|&node| classes[node as usize] == 1).map(inside).max());
+    let is_near = |&node: &u32| {
+        graph.has_edge(hub, node) || graph.neighbours(node).iter().any(|&it| graph.has_edge(hub, it))
+    };
+    assert!(
+        2 * (0..300).filter(|&node| classes[node as usize] == 1).filter(is_near).count() >= ministers.size
+    );
+}
+
+#[test]
+fn a_group_is_not_named_around_a_member_that_few_are_near() {
+    let mut builder = GraphBuilder::with_ids(Ids::numbered(200));
+    (0..199).for_each(|node| builder.edge(node, node + 1, 1.0).unwrap());
+    let found =
+        found(&builder.build().0, &corners(&Vec::from_iter((0..200).map(|node| node / 100)), 2), Some(2));
+    assert!(found.clusters.iter().all(|cluster| cluster.name.starts_with("mixed, including ")));
 }
