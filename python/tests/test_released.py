@@ -141,4 +141,5 @@ def test_the_documented_examples_run(files, edges, people):
     assert len(blocks) == 8
     for block in blocks:
         with sklearn.config_context():
-            exec(block, dict(given))
+            # Two steps of training are enough here.
+            exec(re.sub(r"Embedder\(dim=\d+", r"\g<0>, steps=2", block), dict(given))

@@ -78,12 +78,13 @@ fn membership(draft: &Draft, place: Place) -> Option<(Place, Option<&'static str
         .candidates
         .iter()
         .any(|candidate| candidate.column == place.column && candidate.claim >= Claim::First);
-    // `customer_name` beside `customer_id` holds no further ids, and `stock` may be an amount.
+    // `customer_name` beside `customer_id` holds no further ids, `stock` may be an amount, and `member` yes or no.
     let is_entity = name.sense.is_entity() && {
         let is_marked_twin =
             |other: &super::Profile| other.name.mark > name.mark && other.name.is_about(name);
         !plan.columns.iter().any(is_marked_twin)
-            && (name.mark > Mark::None || name.noun.len() == 1 && !name.has(Words("stock order")))
+            && (name.mark > Mark::None
+                || name.noun.len() == 1 && !name.has(Words("stock order")) && ids.distinct() > 3)
     };
     // `user_email` beside `user_id`, but not `user_session`.
     let is_twin = |column: usize| {
@@ -164,7 +165,8 @@ fn are_alike(draft: &Draft, a: Place, b: Place) -> bool {
             && matches!(other.sense, Sense::Person | Sense::Customer)
     };
     let are_kin = is_one_table && (is_kin(first, second) || is_kin(second, first));
-    if !(is_paired || are_namesakes || are_kin) && (draft.ids(a).distinct() < 5 || draft.glance(a, b) == 0.0)
+    if !(is_paired || are_namesakes || are_kin)
+        && (draft.ids(a).distinct() < 5 || draft.is_small(a) || draft.glance(a, b) == 0.0)
     {
         return false;
     }

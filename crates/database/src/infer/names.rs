@@ -8,7 +8,7 @@ pub(super) struct Words(pub &'static str);
 
 impl Words {
     pub fn has(self, word: &str) -> bool {
-        self.0.split(' ').any(|known| known == word)
+        self.0.contains(word) && self.0.split(' ').any(|known| known == word)
     }
 
     /// Whether one of the words has this [`stem`].
@@ -59,6 +59,7 @@ const CATEGORIES: Words = Words(
      country region flag priority stage error response result version house street floor year month week day quarter \
      hour date time period step",
 );
+const GENERIC: Words = Words("name title label description value text comment url slug row serial");
 /// Kinds of thing, each with the words for it.
 const PEOPLE: Words = Words("user member person profile account contact player participant");
 const CUSTOMERS: Words = Words(
@@ -177,6 +178,10 @@ pub(super) struct Name {
     pub is_measure: bool,
     /// Whether it names another row of its own table, as `parent_id` and `ReportsTo` do.
     pub is_relative: bool,
+    /// Whether it may mean another thing in each table, as `id` and `name` do.
+    pub is_generic: bool,
+    /// Whether one of its words names an end. Wide tables would else take long to pair.
+    has_end: bool,
     /// Whether its table has no header, so that it is only a position. It then has no words.
     pub is_nameless: bool,
 }
@@ -189,7 +194,7 @@ impl Name {
             .iter()
             .all(|words| matches!(&words[..], [word, at] if word == "column" && at.parse::<u32>().is_ok()))
         {
-            return vec![Self { is_nameless: true, ..Self::default() }; names.len()];
+            return vec![Self { is_nameless: true, is_generic: true, ..Self::default() }; names.len()];
         }
         if names.len() > 2
             && names.iter().all(|words| {
@@ -266,6 +271,8 @@ impl Name {
                 && (is_plural && mark == Mark::None
                     || about.iter().any(|word| MEASURES.has(word) || WEAK_MARKS.has(word))),
             is_relative: about.iter().any(|word| RELATIVES.has(word)),
+            is_generic: about.iter().all(|word| GENERIC.has(word)),
+            has_end: words.iter().any(|word| is_end(word)),
             is_nameless: false,
             mark,
             words,
@@ -301,6 +308,9 @@ impl Name {
 
     /// Whether the two name the ends of something, such as `from_account` and `to_account`.
     pub fn pairs_with(&self, other: &Self) -> bool {
+        if !(self.has_end && other.has_end) {
+            return false;
+        }
         let differing = Vec::from_iter(self.words.iter().zip(&other.words).filter(|pair| pair.0 != pair.1));
         let [(own, others)] = differing[..] else { return false };
         let is_pair = |(first, second): &(Words, Words)| {

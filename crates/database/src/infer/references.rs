@@ -12,8 +12,6 @@ use crate::Error;
 
 /// The share of a column's ids that a table must hold, where the names leave doubt.
 const NEARLY_ALL: f64 = 0.9;
-/// Two tables' columns may have these names and mean different things.
-const GENERIC: Words = Words("name title label description value text comment url slug row serial");
 
 /// What speaks for a reference besides its values, from the weakest on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -99,7 +97,9 @@ fn matches(draft: &Draft, place: Place) -> Vec<Match> {
             let is_named = || plan.columns[column].name.is_about(&plan.name);
             let is_main = rank == 0 && (claim > Claim::None || is_named()) || claim >= Claim::First;
             let Some(sign) = sign(draft, place, key, is_main).filter(|_| key != place) else { continue };
-            if sign < Sign::Unmarked && draft.glance(place, key) < 0.5 {
+            if sign == Sign::None && draft.is_small(place)
+                || sign < Sign::Unmarked && draft.glance(place, key) < 0.5
+            {
                 continue;
             }
             let candidate = Match { key, claim, sign, overlap: draft.overlap(place, key) };
@@ -120,7 +120,7 @@ fn sign(draft: &Draft, place: Place, key: Place, is_main: bool) -> Option<Sign> 
     let is_own_key = own_claim == Some(Claim::Own) || own_claim == Some(Claim::First) && is_marked;
     let is_same = name.words == key_name.words && !name.words.is_empty()
         || is_marked && name.mark == key_name.mark && name.is_about(key_name);
-    let is_generic = name.noun.is_empty() || name.noun.iter().all(|word| GENERIC.has_stem(word));
+    let is_generic = name.is_generic;
     let is_keylike = is_main || key_name.mark > Mark::None;
     // `city` may hold the names in `cities`, as well as their keys.
     let is_its_name = profile.form == Form::Text && key_name.words.last().is_some_and(|word| word == "name");

@@ -8,7 +8,7 @@ use crate::made::{assert_found, assert_outline, infer};
 #[test]
 fn small_numbers_that_merely_overlap_are_no_reference() {
     assert_found(
-        "customers 100 id=# age=18..90 orders=0..60 num_orders=0..60 status_id=1..4
+        "customers 100 id=# age=18..90 orders=0..60 num_orders=0..60 status_id=1..4 member=0..1
          orders 400 id=# customer_id=1..100 quantity=1..99 seller_id=1..20 sort_order=1..9 target=0..1",
         "customers #id
          orders #id customer_id>customers seller_id>(seller_id)",

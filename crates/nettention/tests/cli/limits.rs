@@ -54,7 +54,7 @@ fn what_is_shown_is_short_and_steers_no_terminal() {
     folder.ok(&format!("embed {PEOPLE} --method smoothed --dim 8 -o v.csv"));
     for command in [
         format!("inspect {PEOPLE} --label team"),
-        format!("clusters {PEOPLE} --vectors v.csv"),
+        format!("clusters {PEOPLE} --vectors v.csv -o groups.csv"),
         "similar v.csv n0 --top 149".into(),
     ] {
         let printed = folder.ok(&command);
@@ -73,7 +73,7 @@ fn an_apostrophe_is_told_of_once() {
     let folder = Folder::new();
     folder.write("edges.csv", "from,to\n@ann,@bo\n@bo,cy\ncy,@ann\n");
     for (out, count) in [("v.csv", 1), ("v.npz", 0)] {
-        let said = folder.ok(&format!("embed edges.csv --method smoothed --dim 2 -o {out}")).err;
+        let said = folder.ok(&format!("embed edges.csv --method deepwalk --dim 2 -o {out}")).err;
         assert_eq!(said.matches("\"@ann\" have an apostrophe").count(), count, "{said}");
     }
 }

@@ -42,12 +42,26 @@ fn documented_files() -> Folder {
         "movies.csv",
         format!("movieId,title\n1,first\n{}", String::from_iter((7..400).step_by(7).map(movie))),
     );
+    folder.write("asked.csv", "n1\nn2\n");
     // A folder wins over a model's name, so nothing is downloaded.
     copy(&crate_folder.join("../text/tests/tiny"), &folder.path("sentence-transformers/all-MiniLM-L6-v2"));
     for name in ["calls.csv", "customers.csv", "products.csv", "purchases.csv"] {
         copy(&crate_folder.join("../../example").join(name), &folder.path(name));
     }
     folder
+}
+
+/// With little training, which would take minutes for all commands together.
+fn shortened(command: &str) -> String {
+    let flags = match command.split(' ').next().unwrap() {
+        "links" | "predict" if command.contains("--model") => "",
+        _ if command.contains("--method") => "",
+        "predict" if !command.contains("--save") => "--quick",
+        "embed" if command.contains("--dim") => "--set steps=2",
+        "embed" | "evaluate" | "links" | "clusters" | "report" => "--set steps=2 --dim 8",
+        _ => "",
+    };
+    format!("{command} {flags}")
 }
 
 #[test]
@@ -59,8 +73,10 @@ fn the_documented_commands_run() {
         }
         // A smaller graph stands for Cora, and words that its nodes have for the phrase.
         let command = command.replace(" cora ", &format!(" {PEOPLE} --label team "));
+        // Two pages mean different files by this name.
+        let command = command.replace("--ask accounts.csv", "--ask asked.csv");
         if !ran.contains(&command) {
-            folder.ok(&command.replace("\"protein folding\"", "word1"));
+            folder.ok(&shortened(&command.replace("\"protein folding\"", "word1")));
             ran.push(command);
         }
     }
