@@ -75,6 +75,15 @@ pub fn open_database(data: impl AsRef<Path>, options: &DatabaseOptions) -> Resul
 
 /// Like [`open_database`], for tables that are in memory. `schema_file` is a `schema.toml` to read them by.
 ///
+/// ```
+/// use nettention_database::{Column, NamedTable, Table};
+///
+/// let sales = Table::new(vec![Column::text("CustomerID", ["17850.0", "17850", "", "13047"])])?;
+/// let opened = nettention_sources::open_tables(vec![NamedTable::new("sales", sales)], None, &Default::default())?;
+/// assert_eq!(opened.database.named("CustomerID").unwrap().rows(), 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// # Errors
 /// If they are past the limits, if an option names nothing, or if the schema is in real doubt.
 pub fn open_tables(

@@ -25,7 +25,7 @@ fn documented_files() -> Folder {
     let (folder, crate_folder) = (Folder::planted(), Path::new(env!("CARGO_MANIFEST_DIR")));
     hide_some_teams(&folder);
     let (edges, people) = (folder.text("edges.csv"), folder.text("people.csv"));
-    for name in ["more-edges", "payments", "tomorrow", "part-0", "part-1", "follows", "buys"] {
+    for name in ["more-edges", "payments", "part-0", "part-1", "follows", "buys"] {
         folder.write(&format!("{name}.csv"), &edges);
     }
     for (name, label) in [("more-people", "team"), ("accounts", "banned"), ("papers", "topic")] {
@@ -73,8 +73,9 @@ fn the_documented_commands_run() {
         }
         // A smaller graph stands for Cora, and words that its nodes have for the phrase.
         let command = command.replace(" cora ", &format!(" {PEOPLE} --label team "));
-        // Two pages mean different files by this name.
-        let command = command.replace("--ask accounts.csv", "--ask asked.csv");
+        // Other pages mean other files by these names.
+        let command =
+            command.replace("--ask accounts", "--ask asked").replace("links tomorrow", "links payments");
         if !ran.contains(&command) {
             folder.ok(&shortened(&command.replace("\"protein folding\"", "word1")));
             ran.push(command);
