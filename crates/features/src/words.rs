@@ -68,11 +68,11 @@ pub fn rounded(number: f64) -> String {
     if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.').into() } else { text }
 }
 
-/// A length of time, such as `90 days`, `3 hours` or a plain number.
+/// A length of time, such as `90 days`, `3 hours`, or `14 steps` where times are plain numbers.
 pub fn duration(length: f64, clock: Clock) -> String {
     let units = [(DAY, "day"), (3600.0, "hour"), (60.0, "minute"), (1.0, "second")];
     if clock == Clock::Numbers {
-        return rounded(length);
+        return format!("{} step{}", rounded(length), if length == 1.0 { "" } else { "s" });
     }
     let (size, unit) = units.into_iter().find(|unit| length.abs() >= unit.0).unwrap_or(units[0]);
     let count = if length.abs() >= 10.0 * size {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use ndarray::{Array2, ArrayView2};
-use nettention_database::{Clock, Database, Schema, Time, canonical_id};
+use nettention_database::{Clock, DAY, Database, Schema, Time, canonical_id};
 use nettention_events::Watch;
 use nettention_events::notes::Note;
 use nettention_features::{Explainer, Guard, Leak, Recipe, Route};
@@ -112,6 +112,14 @@ impl Forecaster {
         self.within.words(self.clock)
     }
 
+    /// How recently someone must have been active to count in the backtest, such as `year`.
+    pub fn activity_window(&self) -> String {
+        match crate::sampling::year(self.clock, self.within) {
+            length if length == 365.0 * DAY => "year".into(),
+            length => nettention_features::duration(length, self.clock),
+        }
+    }
+
     /// How well it did on the latest whole windows before that.
     pub fn backtest(&self) -> &Backtest {
         &self.backtest
@@ -201,9 +209,10 @@ impl Forecaster {
         let (guesses, start) = (self.ensemble.guess(features)?, forecast.values.len());
         for &guess in guesses.column(guesses.ncols() - 1) {
             forecast.values.push(self.value(guess));
-            forecast
-                .intervals
-                .extend(self.unit.map(|unit| self.ensemble.interval(guess).map(|end| unit.number(end))));
+            forecast.intervals.extend(
+                self.unit
+                    .map(|unit| self.ensemble.interval(guess).map(|end| whole_zero(unit.number(end), unit))),
+            );
         }
         if why {
             forecast.reasons.extend(self.explainer.main_reasons(
@@ -224,4 +233,9 @@ impl Forecaster {
         let outputs = vec![usize::from(self.unit.is_none()); features.nrows()];
         Ok(self.ensemble.contributions(features, &outputs, |_, guess| self.value(guess))?)
     }
+}
+
+/// Single precision leaves a trace of the mean in an end that stands for nothing.
+fn whole_zero(end: f64, unit: Unit) -> f64 {
+    if end.abs() < 1e-5 * unit.spread { 0.0 } else { end }
 }

@@ -84,6 +84,12 @@ impl Question {
         let passes = |route: &Route, wanted: &str| {
             steps(route).iter().chain(&route.references).any(|step| step.eq_ignore_ascii_case(wanted))
         };
+        if routes.is_empty() && from == entity {
+            let tables = listed(Route::all_to(database, entity, 1).iter().map(|route| &route.table));
+            return Err(Error::refused(format!(
+                "the outcome is about {end} itself, and must be about the dated rows that refer to it: {tables}"
+            )));
+        }
         if routes.is_empty() {
             let problem =
                 format!("no reference leads from {start} to {end}, so the outcome belongs to nobody");

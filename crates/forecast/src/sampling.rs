@@ -26,6 +26,11 @@ const USUAL_WINDOWS: usize = 3;
 /// The fewest examples that train, and that are scored.
 const FEWEST: usize = 10;
 
+/// How recently someone must have had an event to count as active.
+pub(crate) fn year(clock: Clock, within: Span) -> f64 {
+    if clock == Clock::Dates { within.length().max(365.0 * DAY) } else { WINDOWS_A_YEAR * within.length() }
+}
+
 /// Who counts as active.
 pub(crate) struct Activity<'a> {
     known_from: &'a [Time],
@@ -50,9 +55,11 @@ impl<'a> Activity<'a> {
         if !histories.iter().any(recurs) {
             histories.clear();
         }
-        let year =
-            if database.clock() == Clock::Dates { 365.0 * DAY } else { WINDOWS_A_YEAR * within.length() };
-        Ok(Self { known_from: database.tables()[entity].times(), histories, year: year.max(within.length()) })
+        Ok(Self {
+            known_from: database.tables()[entity].times(),
+            histories,
+            year: year(database.clock(), within),
+        })
     }
 
     /// Whether an entity was active in the year before; `None` if it was not there. A table without times lists those

@@ -22,10 +22,11 @@ pub fn describe(forecaster: &Forecaster, is_later: bool) -> String {
         );
     }
     let heading = format!(
-        "Backtest on the latest {} of {}, {} of those active in the year before:",
+        "Backtest on the latest {} of {}, {} of those active in the {} before:",
         counted(backtest.cut_offs.len(), "window"),
         forecaster.window(),
         counted(backtest.score.examples, "example"),
+        forecaster.activity_window(),
     );
     let parts = [heading, scores(backtest), windows(backtest), gain(backtest), reasons(&backtest.reasons)];
     Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("\n")
