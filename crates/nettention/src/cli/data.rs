@@ -3,75 +3,79 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use clap::{ArgMatches, Args, Command, FromArgMatches};
 use nettention_encoding::notes::{Level, Note, Wording};
-use nettention_encoding::{DateOrder, DecimalMark};
 
 use super::Console;
 use super::outputs::Outputs;
-use crate::{DatabaseOptions, Opened, open_database};
+use crate::{DatabaseOptions, Opened, ReadOptions, open_database};
 use nettention_sources::without_password;
 
-const SCHEMA: &str = "The schema of a database, where a guess is wrong";
-const FILES: &str = "Reading, where a guess is wrong or unsafe";
+/// Those of [`ReadOptions`]' flags that say nothing of graphs.
+const FLAGS: [&str; 11] = [
+    "key",
+    "refer",
+    "time",
+    "ignore",
+    "encoding",
+    "separator",
+    "header",
+    "skip_rows",
+    "decimal",
+    "date_order",
+    "sheet",
+];
+const HEADING: &str = "Reading, where a guess is wrong or unsafe";
 
-/// The corrections that only a database takes. A command that also takes graphs has `--time` and `--ignore` already.
-#[derive(clap::Args)]
-pub struct SchemaArgs {
-    /// A table's key; may repeat
-    #[arg(long, value_name = "TABLE.A[+B]", help_heading = SCHEMA)]
-    key: Vec<String>,
-    /// The table whose ids a column holds, or a new name for ids without a table; may repeat
-    #[arg(long, value_name = "TABLE.A[+B]=TABLE|none", help_heading = SCHEMA)]
-    refer: Vec<String>,
+struct TableFlags(ReadOptions);
+
+fn all_flags() -> Command {
+    ReadOptions::augment_args(Command::new("").no_binary_name(true))
 }
 
-impl SchemaArgs {
-    /// What the flags say, for a command to add to.
-    pub fn options(&self) -> DatabaseOptions {
-        let mut options = DatabaseOptions::default();
-        (options.key, options.refer) = (self.key.clone(), self.refer.clone());
-        options
+impl Args for TableFlags {
+    fn augment_args(command: Command) -> Command {
+        let all = all_flags();
+        let own = all.get_arguments().filter(|flag| FLAGS.contains(&flag.get_id().as_str()));
+        command.args(own.map(|flag| flag.clone().help_heading(HEADING)))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for TableFlags {
+    /// The options can only be parsed with all their flags, so those that were given are spelled out again.
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let mut words = Vec::<OsString>::new();
+        for (id, value) in FLAGS
+            .iter()
+            .flat_map(|&id| matches.get_raw(id).into_iter().flatten().map(move |value| (id, value)))
+        {
+            let mut word = OsString::from(format!("--{}", id.replace('_', "-")));
+            word.extend(["=".as_ref(), value].into_iter().filter(|_| id != "header"));
+            words.push(word);
+        }
+        ReadOptions::from_arg_matches(&all_flags().try_get_matches_from(words)?).map(Self)
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|flags| *self = flags)
     }
 }
 
 /// A database and how to read it, for the commands that take nothing else.
-#[derive(clap::Args)]
+#[derive(Args)]
 pub struct DataArgs {
     /// A folder of tables, one table, a workbook, a SQLite file, a postgres:// address or a schema.toml
     #[arg(value_name = "DATA")]
     data: PathBuf,
     #[command(flatten)]
-    schema: SchemaArgs,
-    /// The column that says from when on a table's rows are known; may repeat
-    #[arg(long, value_name = "TABLE.COLUMN|TABLE=none", help_heading = SCHEMA)]
-    time: Vec<String>,
-    /// A table or column to leave out; may repeat
-    #[arg(long, value_name = "TABLE[.COLUMN]", help_heading = SCHEMA)]
-    ignore: Vec<String>,
-    /// The encoding of text files, such as windows-1252 [default: UTF-8, or the byte-order mark's]
-    #[arg(long, value_name = "NAME", help_heading = FILES)]
-    encoding: Option<String>,
-    /// The character between cells, or tab, space or ::
-    #[arg(long, value_name = "CHARACTER", value_parser = nettention_io::separator, help_heading = FILES)]
-    separator: Option<u8>,
-    /// The first row holds column names
-    #[arg(long, help_heading = FILES)]
-    header: bool,
+    flags: TableFlags,
     /// The first row holds data
-    #[arg(long, conflicts_with = "header", help_heading = FILES)]
+    #[arg(long, conflicts_with = "header", help_heading = HEADING)]
     no_header: bool,
-    /// The number of title rows to skip
-    #[arg(long, value_name = "N", help_heading = FILES)]
-    skip_rows: Option<usize>,
-    /// The decimal mark
-    #[arg(long, value_name = "point|comma", help_heading = FILES)]
-    decimal: Option<DecimalMark>,
-    /// The order in dates such as 03/04/2020
-    #[arg(long, value_name = "dmy|mdy", help_heading = FILES)]
-    date_order: Option<DateOrder>,
-    /// The one sheet of a workbook to read [default: each as a table]
-    #[arg(long, value_name = "NAME", help_heading = FILES)]
-    sheet: Option<String>,
     #[arg(skip)]
     outputs: Outputs,
 }
@@ -84,14 +88,9 @@ impl DataArgs {
 
     /// What the flags say, for a command to add to.
     pub fn options(&self) -> DatabaseOptions {
-        let mut options = self.schema.options();
-        (options.time, options.ignore) = (self.time.clone(), self.ignore.clone());
-        let read = &mut options.read;
-        (read.encoding, read.sheet) = (self.encoding.clone(), self.sheet.clone());
-        (read.separator, read.skip_rows) = (self.separator, self.skip_rows);
-        read.header = (self.header || self.no_header).then_some(self.header);
-        (read.decimal, read.date_order) = (self.decimal, self.date_order);
-        options
+        let mut read = self.flags.0.clone();
+        read.header = read.header.or(self.no_header.then_some(false));
+        DatabaseOptions::from(&read)
     }
 
     /// Opens the database with changed [`Self::options`], and tells the user what was understood.

@@ -30,7 +30,7 @@ impl Report {
                 format!("{:.2}", backtest.score.value),
             );
         }
-        self.describe_backtest(backtest, &forecaster.window());
+        self.describe_backtest(forecaster);
         [by_cut_off(backtest), gain(backtest), calibration(backtest)]
             .into_iter()
             .for_each(|chart| self.add_chart(chart));
@@ -63,7 +63,8 @@ impl Report {
         }
     }
 
-    fn describe_backtest(&mut self, backtest: &Backtest, window: &str) {
+    fn describe_backtest(&mut self, forecaster: &Forecaster) {
+        let (backtest, window) = (forecaster.backtest(), forecaster.window());
         let Score { measure, value, simple, last_window, chance, examples, .. } = backtest.score;
         let tested = format!("On {} that it had not seen", counted(examples, "past case"));
         self.add_finding(TRUST, match backtest.score.mean_error {
@@ -88,9 +89,10 @@ impl Report {
         self.add_chance(measure.to_string(), chance);
         let windows = backtest.cut_offs.len();
         self.add_score_note(format!(
-            "Scored on the latest {} of {window}, among those who were active in the year before, by a model that \
+            "Scored on the latest {} of {window}, among those who were active in the {} before, by a model that \
              learned only from earlier ones.",
-            if windows == 1 { "window".into() } else { counted(windows, "window") }
+            if windows == 1 { "window".into() } else { counted(windows, "window") },
+forecaster.activity_window(),
         ));
         let (lineup, name, best) =
             *rivals.iter().max_by(|a, b| a.2.total_cmp(&b.2)).expect("there is a last window");
