@@ -30,6 +30,9 @@ pub enum Error {
     /// No links could be suggested.
     #[error(transparent)]
     Links(nettention_links::Error),
+    /// Links were asked of a database with several `tables` of nodes, and not between which.
+    #[error("links could join any two of {}", nettention_events::listed(.tables))]
+    NoEnds { tables: Vec<String> },
     /// The nodes could not be clustered.
     #[error(transparent)]
     Clusters(#[from] nettention_clusters::Error),
@@ -105,6 +108,10 @@ impl Error {
                 let kind =
                     Choice::Text(if wording == Wording::CommandLine { "as" } else { "kind" }, "class".into());
                 return Message::new(self).advise([kind], "takes each value as a class").worded(wording);
+            }
+            Self::NoEnds { .. } => {
+                let ends = ["source", "target"].map(Choice::Any);
+                return Message::new(self).advise(ends, "name the two, as TABLE.COLUMN").worded(wording);
             }
             Self::DataSet(Download { .. } | NoFolder) => ("data_dir", "names a folder too"),
             Self::NoKind { known, .. } if known.is_empty() => ("graph", "tells the kinds"),

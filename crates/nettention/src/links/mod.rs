@@ -74,8 +74,8 @@ pub fn links(
 /// to save or reuse.
 ///
 /// # Errors
-/// Also if most nodes have no vector, or if the ranker learned on another kind of graph or with a node table that
-/// this one lacks.
+/// Also if most nodes have no vector, if the ranker learned on another kind of graph or with a node table that this
+/// one lacks, or if a database of more than two kinds of node was read without a source and a target.
 pub fn links_with(
     network: &Network,
     with: RankWith,
@@ -83,6 +83,11 @@ pub fn links_with(
     observer: Option<&dyn Observer>,
 ) -> Result<(Suggestions, Ranker), Error> {
     let (graph, fitting) = (network.graph(), |seed, vectors| RankBy::Fitting { seed, vectors });
+    let tables = graph.kinds().map_or(&[][..], |kinds| kinds.names());
+    // Such a graph's edges are mostly references, like an order's customer, and nobody wants another suggested.
+    if network.database().is_some() && tables.len() > 2 && request.questions.is_none() {
+        return Err(Error::NoEnds { tables: tables.to_vec() });
+    }
     let (by, mut maker) = match with {
         RankWith::Defaults { seed } if GraphShape::of(graph).is_plain() => {
             return links_with(network, RankWith::Method(&Embedder::default().seed(seed)), request, observer);

@@ -349,6 +349,9 @@ fn customers_get_products_through_their_orders_today_and_tomorrow() {
     let found = rows(&folder, "out.csv");
     assert!(found.len() == 121 && found[1..].iter().all(fits), "{found:?}");
     assert!(found[1..].iter().all(|row| row[4] == format!("thing {}", row[1])), "{found:?}");
+    table("stores", "store_id,town", 30, &|id| format!("{id},town {}", id % 2));
+    table("stock", "store_id,product_id", 90, &|at| format!("{},{}", 1 + at % 30, 1 + at * 7 % 43));
+    folder.refuses("links shop --each -o new.csv", 1, "--source and --target name the two");
     shop(61);
     folder.ok("links shop --model ranker.safetensors --of 61 -k 3 -o out.csv");
     let found = rows(&folder, "out.csv");

@@ -88,7 +88,7 @@ impl Report {
         };
         self.describe_measures(
             &hidden,
-            &format!("each one's first {top} suggestions"),
+            &format!("the first {top} suggestions to those who had one"),
             check.used,
             &[precision, recall],
         );
