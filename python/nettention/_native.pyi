@@ -34,7 +34,9 @@ __all__ = [
     "methods",
     "part_files",
     "part_graph",
+    "part_ids",
     "part_key",
+    "part_spans",
     "run_command",
     "table_part",
 ]
@@ -289,6 +291,8 @@ def edges_part(path: FilePath, span: _Span, options: _Options) -> tuple[LoadedGr
 def edges_in_rows(
     path: FilePath, skipped: int, bytes: bytes, options: _Options
 ) -> tuple[LoadedGraph, str]: ...
+def part_spans(path: FilePath, size: int, options: _Options) -> list[tuple[int, int, int]] | None: ...
+def part_ids(cells: list[str], prefix: str, drops_fraction: bool) -> list[str]: ...
 def part_key(
     path: FilePath, rows: Table, ids: list[str], kinds: list[str], options: _Options
 ) -> tuple[str, str, bool]: ...

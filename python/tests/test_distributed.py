@@ -22,6 +22,20 @@ from nettention.distributed.__main__ import _parser
 from nettention.distributed._parked import Parked
 
 CASES = Path(__file__).parents[2] / "crates/nettention/tests/inputs/cases"
+WHOLE_FORMATS = {
+    ".npz",
+    ".mat",
+    ".mtx",
+    ".graphml",
+    ".xml",
+    ".json",
+    ".xlsx",
+    ".cites",
+    ".content",
+    ".npy",
+    ".gml",
+}
+WHOLE_FORMATS |= {".gexf", ".paj", ".jsonl", ".ndjson", ".cyjs", ".net", ".dl", ".gr"}
 
 
 @pytest.fixture(scope="module")
@@ -227,8 +241,10 @@ def test_a_text_model_gives_the_vectors_of_apply(run, vectors_of, text_model):
 def guesses_of(cluster, command):
     """Checks that the job writes what `predict --model` writes, and returns that."""
 
-    def guesses_of(edges, nodes, shards):
-        command(f"predict {edges} --nodes {nodes} --model saved --out one.csv")
+    def guesses_of(edges, nodes, shards, allow_drift=False):
+        command(
+            f"predict {edges} --nodes {nodes} --model saved --out one.csv {allow_drift * '--allow-drift'}"
+        )
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", PredictionWarning)
             embed(
@@ -237,6 +253,7 @@ def guesses_of(cluster, command):
                 model="saved",
                 out="out",
                 shards=shards,
+                allow_drift=allow_drift,
                 address=cluster.client.scheduler.address,
             )
         one, many = pd.read_csv("one.csv", dtype={"id": str}), pd.read_parquet("out")
@@ -277,8 +294,45 @@ def test_a_predictor_of_numbers_serves_one_kind_and_needs_no_labels(guesses_of, 
     )
     bought[:1].assign(movieId=1).to_csv("one-edge.csv", index=False)
     films[:2].drop(columns="age").to_csv("movies.csv", index=False)
-    assert guesses_of("bought.csv", "movies.csv", 2)["guessed"].all()
-    assert guesses_of("one-edge.csv", "movies.csv", 5).index.str.startswith("movie").all()
+    assert guesses_of("bought.csv", "movies.csv", 2, True)["guessed"].all()
+    assert guesses_of("one-edge.csv", "movies.csv", 5, True).index.str.startswith("movie").all()
+
+
+def test_the_columns_of_edges_count_and_are_guarded_on_shards(guesses_of, run, command, edges, people):
+    random, rich = np.random.default_rng(106), people["id"][::2]
+    paid = edges.drop(columns="weight").assign(
+        day=pd.Timestamp("2024-01-01") + pd.to_timedelta(random.integers(0, 200, len(edges)), "D"),
+        fee=random.integers(1, 50, len(edges)) + 40 * edges["source"].isin(rich),
+    )
+    paid.to_csv("paid.csv", index=False)
+    known = people[["id", "age"]].assign(
+        rich=np.where(people.index % 3, np.where(people.index % 2, "poor", "rich"), "")
+    )
+    known.to_csv("known.csv", index=False)
+    command("predict paid.csv --directed --nodes known.csv --label rich --quick --save saved --out one.csv")
+    guessed = guesses_of("paid.csv", "known.csv", 3).query("guessed")
+    assert ((guessed["rich"] == "rich") == guessed.index.isin(rich)).mean() > 0.9
+    paid.assign(fee=100 * paid["fee"]).to_csv("paid.csv", index=False)
+    with pytest.raises(ValueError, match='"fee", which now seems to be in other units'):
+        run("paid.csv", nodes="known.csv", model="saved")
+
+
+def test_key_value_folders_give_edge_types_and_unknown_ones_are_refused(run, edges, vectors_of):
+    for name, rows in [("calls", edges.iloc[::3]), ("mails", edges.drop(edges.index[::3]))]:
+        Path(f"typed/type={name}").mkdir(parents=True)
+        rows.to_parquet(f"typed/type={name}/part-0.parquet", index=False)
+    expected = vectors_of(f"embed typed --nodes people.csv {APART} --model model.safetensors")
+    assert b"mails" in Path("model.safetensors").read_bytes()
+    assert_close(run("typed"), expected)
+    Path("typed/type=mails").rename("typed/type=letters")
+    with pytest.raises(ValueError, match="types that the model has not seen"):
+        run("typed")
+
+
+def test_formats_that_cannot_be_cut_are_refused(run):
+    Path("graph.txt").write_text("*Vertices 2\n*Edges\n1 2\n")
+    with pytest.raises(ValueError, match="only delimited text and Parquet"):
+        run("graph.txt")
 
 
 def untidy_inputs():
@@ -290,8 +344,7 @@ def untidy_inputs():
         given, more = _parser().parse_known_args([*case["args"], *case.get("flags", []), "--out", "out"])
         if (
             not more
-            and not {Path(name).suffix for name in [given.edges, *(given.nodes or [])]}
-            & _parts._WHOLE_FORMATS
+            and not {Path(name).suffix for name in [given.edges, *(given.nodes or [])]} & WHOLE_FORMATS
         ):
             yield pytest.param(
                 path.parent, case["args"] + case.get("flags", []), vars(given), id=path.parent.name

@@ -119,3 +119,26 @@ def test_a_categorical_of_codes_is_learned_as_classes(edges, people):
         edges, nodes=codes.rename("zip").reset_index(), label="zip"
     )
     assert as_y.classes_.tolist() == as_column.classes_.tolist() == sorted(set(codes))
+
+
+def test_reasons_giveaways_and_drift_have_their_keywords(edges, people, tmp_path):
+    table = people[["id", "age"]].dropna()
+    old = pd.Series(np.where(table["age"] > table["age"].median(), "old", "young"), table.index)
+    table = table.assign(y=old.where(table.index % 4 > 0))
+    table["pension"] = (table["y"] == "old").astype(float).where(table["y"].notna())
+    predictor, node = nettention.Predictor(quick=True), table["id"].iloc[0]
+    with pytest.warns(nettention.PredictionWarning) as caught:
+        predictor.fit(edges, nodes=table, label="y", why=True, of=node, report=tmp_path / "page.html")
+    assert any('trust="pension" keeps it' in str(warning.message) for warning in caught)
+    found, account = predictor.prediction_, predictor.prediction_.attrs["account"]
+    assert (
+        found["why"][table["id"]].str.startswith("age is").mean() > 0.9 and (tmp_path / "page.html").exists()
+    )
+    assert account["usual"] + sum(reason["effect"] for reason in account["reasons"]) == pytest.approx(
+        account["answer"]
+    )
+    months = table.assign(age=12 * table["age"])
+    with pytest.raises(ValueError, match="allow_drift=True"):
+        predictor.predict(edges, nodes=months)
+    with pytest.warns(nettention.PredictionWarning):
+        assert predictor.predict_table(edges, nodes=months, allow_drift=True).attrs["score"] is None

@@ -99,6 +99,14 @@ pub fn read<'a>(
     })
 }
 
+/// The format of a file that holds a table and nothing else. Its first bytes are enough.
+///
+/// # Errors
+/// If it is a known format that has no reader.
+pub fn table_format(start: &Input) -> Result<Option<tables::Format>> {
+    Ok(if let Format::Table(format) = Format::of(start)? { Some(format) } else { None })
+}
+
 /// The attributes of nodes: a table, or a matrix.
 ///
 /// # Errors

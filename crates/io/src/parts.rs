@@ -1,7 +1,7 @@
 //! Large text files, read a part at a time.
 
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -17,6 +17,8 @@ use crate::named_table::NamedTable;
 use crate::read::Reader;
 use crate::roles::{Circumstances, TextLayout, text_layout};
 use crate::{Error, Loaded, ReadOptions, Result, assemble, files};
+
+const LONGEST_CELL: u64 = 1 << 20;
 
 type PartFile = (PathBuf, Option<String>, Vec<(String, String)>);
 
@@ -49,6 +51,56 @@ impl Part {
             (file.path, edge_type, file.partition)
         };
         Ok(files.into_iter().enumerate().map(described).collect())
+    }
+
+    /// The bytes and the first line of each part of about `size` bytes. Small files, packed ones and UTF-16 stay whole,
+    /// and have none. It is `None` for Parquet, which is cut by its row groups.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or is neither delimited text nor Parquet.
+    pub fn spans(path: &Path, size: u64, options: &ReadOptions) -> Result<Option<Vec<(u64, u64, usize)>>> {
+        let (name, system) = (path.display().to_string(), |reason| Error::system(path, reason));
+        let (mut file, mut block) = (BufReader::new(File::open(path).map_err(system)?), Vec::new());
+        file.by_ref().take(SAMPLE_BYTES as u64).read_to_end(&mut block).map_err(system)?;
+        let is_packed = block.starts_with(b"\x1f\x8b");
+        let start = Input::new(&name, if is_packed { &[][..] } else { &block }.into())?;
+        match nettention_graph_formats::table_format(&start).map_err(|error| error.within(&name))? {
+            Some(nettention_table_formats::Format::Text) => {}
+            Some(_) if block.starts_with(b"PAR1") || start.extension == "parquet" => return Ok(None),
+            _ => return Err(Error::new("only delimited text and Parquet can be read in parts").within(&name)),
+        }
+        let is_wide = matches!(block[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..])
+            || options.encoding.iter().any(|name| name.contains("16"));
+        let (mut spans, mut start, mut line) = (Vec::new(), 0, 1);
+        let length =
+            file.seek(SeekFrom::End(0)).and_then(|length| file.rewind().map(|()| length)).map_err(system)?;
+        while start < length && length > size && !is_packed && !is_wide {
+            block.clear();
+            file.by_ref().take(size).read_to_end(&mut block).map_err(system)?;
+            // After an odd number of quotes, a line end lies inside a cell. A quote that stays open for longer than any
+            // cell is a stray one, as in 5" disk.
+            let (mut counted, mut quotes) = (0, 0);
+            while file.read_until(b'\n', &mut block).map_err(system)? > 0 {
+                (counted, quotes) =
+                    (block.len(), quotes + memchr::memchr_iter(b'"', &block[counted..]).count());
+                if quotes.is_multiple_of(2) || counted as u64 > size + LONGEST_CELL {
+                    break;
+                }
+            }
+            spans.push((start, start + block.len() as u64, line));
+            (start, line) =
+                (start + block.len().max(1) as u64, line + memchr::memchr_iter(b'\n', &block).count());
+        }
+        Ok(Some(spans))
+    }
+
+    /// The node that a cell of the [`Self::key`] stands for; none for a blank one.
+    pub fn id(cell: &str, prefix: &str, drops_fraction: bool) -> String {
+        match cell {
+            "" => String::new(),
+            _ if drops_fraction => format!("{prefix}{}", nettention_table_formats::whole_number(cell)),
+            _ => format!("{prefix}{cell}"),
+        }
     }
 
     /// The rows as a graph without node tables, with its notes. `None` if they name no node.

@@ -144,7 +144,14 @@ pub(crate) fn strong(
             &fold,
             watch,
         )?;
-        let value = fold.test.score(forest.guess(known.kind, test.view()).view());
+        let guesses = forest.guess(known.kind, test.view());
+        let value = fold.test.score(guesses.view());
+        // A rare class can have a fine AUC while most of the top guesses are wrong.
+        if score.of_rare_class().is_some()
+            && fold.test.ranking(guesses.view()).is_none_or(|found| found.ap < SUSPECT)
+        {
+            continue;
+        }
         let column = match origin {
             Origin::Own(column) => &*recipe.columns[column].name,
             Origin::Edges(Some(column)) => column,

@@ -38,6 +38,15 @@ pub struct ProbeScore {
 
 /// Logistic regression for each class or tag apart, with C = 10 on rows that it brings to unit length. Its
 /// probabilities are calibrated on the folds that score it.
+///
+/// ```
+/// use nettention_predict::{Probe, Target};
+///
+/// let vectors = ndarray::array![[1.0, 0.1], [0.1, 1.0], [0.9, 0.0]];
+/// let target = Target::classes(vec!["red".into(), "blue".into()], [Some(0), Some(1), None])?;
+/// assert!(Probe::fit(vectors.view(), &target, 0)?.probabilities(vectors.view())?[[2, 0]] > 0.5);
+/// # Ok::<(), nettention_predict::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Probe {
     kind: TargetKind,
@@ -48,6 +57,9 @@ pub struct Probe {
 
 impl Probe {
     /// Refuses a column that [`Self::fit`] would refuse whatever the vectors.
+    ///
+    /// # Errors
+    /// If it holds numbers, fewer than two labels, or only one value.
     pub fn check(target: &Target) -> Result<(), Error> {
         if target.kind() == TargetKind::Number {
             return Err(Error::NumberForProbe);
@@ -56,6 +68,9 @@ impl Probe {
     }
 
     /// Learns the classes or tags of `target`. `seed` draws the folds.
+    ///
+    /// # Errors
+    /// Those of [`Self::check`], and if the vectors are not finite or not one for each label.
     pub fn fit(vectors: ArrayView2<f32>, target: &Target, seed: u64) -> Result<Self, Error> {
         Error::unless_one_a_node("vectors", vectors.nrows(), target.rows())?;
         Self::check(target)?;
@@ -90,6 +105,9 @@ impl Probe {
     }
 
     /// `[rows, classes or tags]`.
+    ///
+    /// # Errors
+    /// If the vectors are not finite, or of another width than it learned from.
     pub fn probabilities(&self, vectors: ArrayView2<f32>) -> Result<Array2<f32>, Error> {
         let (width, outputs) = self.linear.weights.dim();
         if vectors.ncols() != width {

@@ -67,7 +67,9 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(parts::edges_part, module)?)?;
     module.add_function(wrap_pyfunction!(parts::part_files, module)?)?;
     module.add_function(wrap_pyfunction!(parts::part_graph, module)?)?;
+    module.add_function(wrap_pyfunction!(parts::part_ids, module)?)?;
     module.add_function(wrap_pyfunction!(parts::part_key, module)?)?;
+    module.add_function(wrap_pyfunction!(parts::part_spans, module)?)?;
     module.add_function(wrap_pyfunction!(parts::table_part, module)?)?;
     module.add_function(wrap_pyfunction!(report::report, module)?)?;
     module.add_function(wrap_pyfunction!(run_command, module)?)?;

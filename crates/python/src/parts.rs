@@ -47,6 +47,23 @@ pub fn part_files(path: PathBuf, options: &Bound<PyDict>) -> PyResult<Files> {
     Part::files(&path, &read_options(options)?).map_err(exception)
 }
 
+/// Where a text file can be cut: nowhere if it stays whole. `None` for Parquet.
+#[pyfunction]
+pub fn part_spans(
+    path: PathBuf,
+    size: u64,
+    options: &Bound<PyDict>,
+) -> PyResult<Option<Vec<(u64, u64, usize)>>> {
+    let (py, options) = (options.py(), read_options(options)?);
+    unwatched(py, Some(1), || Ok(Part::spans(&path, size, &options)?))
+}
+
+/// The nodes that the cells of a key stand for.
+#[pyfunction]
+pub fn part_ids(cells: Vec<PyBackedStr>, prefix: &str, drops_fraction: bool) -> Vec<String> {
+    cells.iter().map(|cell| Part::id(cell, prefix, drops_fraction)).collect()
+}
+
 /// Some rows of an edge list, or `None` if they name no node.
 #[pyfunction]
 pub fn edges_part(path: PathBuf, span: Span, options: &Bound<PyDict>) -> PyResult<Option<Edges>> {

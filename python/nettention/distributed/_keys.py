@@ -30,9 +30,8 @@ class _Key:
     """`KIND:`, if the cells lack it."""
 
     def ids(self, rows: pd.DataFrame) -> pd.Series:
-        ids = pd.Series(_tables.texts(rows[self.column]), index=rows.index, dtype="string[pyarrow]")
-        ids = ids.str.replace(r"^(-?\d+)\.0+$", r"\1", regex=True) if self.drops_fraction else ids
-        return (self.prefix + ids).where(ids != "", "")
+        ids = _native.part_ids(_tables.texts(rows[self.column]), self.prefix, self.drops_fraction)
+        return pd.Series(ids, index=rows.index, dtype="string[pyarrow]")
 
 
 def stage(

@@ -29,7 +29,7 @@ def of_parts(staged: Staged, parts: list[Part], guesses: list[Note]) -> list[Not
         notes.append(
             note if is_everywhere else note._replace(text=f"{note.text} (in the part from {part.start})")
         )
-    if any("=" in name for part in parts for name in part.file.path.relative_to(staged.source).parts[:-1]):
+    if any(value != part.file.edge_type for part in parts for _, value in part.file.folders):
         notes.append(Note(True, f"{staged.source}: the columns that its key=value folders hold are not read"))
     return _first(notes)
 

@@ -1,6 +1,5 @@
 """Files and folders, cut into parts that a worker can read alone."""
 
-import codecs
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,9 +18,6 @@ CoreNotes = list[tuple[bool, str, str]]
 INDEX = "__index_level_0__"
 """A frame's index without a name. The core takes it for the key only if no column fits."""
 PART_BYTES = 16 << 20
-_WHOLE_FORMATS = {".npz", ".mat", ".mtx", ".graphml", ".xml", ".json", ".xlsx", ".cites", ".content"}
-_WHOLE_FORMATS |= {".npy", ".gml", ".gexf", ".paj", ".jsonl", ".ndjson", ".cyjs"}
-_GZIP = b"\x1f\x8b"
 
 
 @dataclass(frozen=True)
@@ -99,38 +95,15 @@ def files(path: Path, options: dict[str, Any]) -> list[File]:
     """A file, or the files of a folder that the command line would read."""
     if not path.exists():
         raise FileNotFoundError(f"{path}: No such file or directory")
-    found = [
-        File(Path(file), edge_type, folders) for file, edge_type, folders in _native.part_files(path, options)
-    ]
-    for file in found:
-        if file.path.suffix.lower() in _WHOLE_FORMATS:
-            raise ValueError(f"{file.path}: only delimited text and Parquet can be read in parts")
-    return found
+    return [File(Path(file), kind, folders) for file, kind, folders in _native.part_files(path, options)]
 
 
 def cut(source: File, size: int, encoding: str | None) -> list[Part]:
-    """Parts of about `size` bytes. Packed files and UTF-16 cannot be entered midway, and stay whole."""
-    path = source.path
-    with path.open("rb") as file:
-        start = file.read(4)
-    if start == b"PAR1" or path.suffix.lower() == ".parquet":
+    """Parts of about `size` bytes."""
+    spans = _native.part_spans(source.path, size, {} if encoding is None else {"encoding": encoding})
+    if spans is None:
         return list(_row_groups(source, size))
-    is_whole = start.startswith((_GZIP, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or "16" in (encoding or "")
-    is_whole |= 0 < path.stat().st_size <= size
-    return [TextPart(source, None)] if is_whole else list(_lines(source, size))
-
-
-def _lines(source: File, size: int) -> Iterator[TextPart]:
-    start, line = 0, 1
-    with source.path.open("rb") as file:
-        while block := file.read(size) + file.readline():
-            end, lines, quotes = start + len(block), block.count(b"\n"), block.count(b'"')
-            # After an odd number of quotes, a line end lies inside a cell. A quote that stays open for
-            # longer than any cell is a stray one, as in 5" disk.
-            while quotes % 2 and end - start < len(block) + (1 << 20) and (more := file.readline()):
-                end, lines, quotes = end + len(more), lines + 1, quotes + more.count(b'"')
-            yield TextPart(source, (start, end, line))
-            start, line = end, line + lines
+    return [TextPart(source, span) for span in spans] or [TextPart(source, None)]
 
 
 def _row_groups(source: File, size: int) -> Iterator[ParquetPart]:

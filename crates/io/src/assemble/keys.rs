@@ -110,10 +110,7 @@ pub(crate) fn key_and_prefix(
     let (prefix, nodes) =
         (first.map(|kind| prefixes[kind].clone()).unwrap_or_default(), NodeFinder::new(ids));
     let drops_fraction = are_floats(cells) && NodeFinder::new(&given_ids(ids, &kinds)).whole.is_none();
-    let spelled = |row| {
-        let cell = cells.cell(row);
-        format!("{prefix}{}", if drops_fraction { whole_number(&cell) } else { (&*cell).into() })
-    };
+    let spelled = |row| crate::Part::id(&cells.cell(row), &prefix, drops_fraction);
     let mut found = nodes
         .of_rows(&key)
         .into_iter()

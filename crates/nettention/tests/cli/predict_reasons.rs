@@ -90,7 +90,7 @@ fn each_row_names_the_planted_cause_and_an_account_adds_up() {
     let (folder, accounts) = payments("", |account| label(account, account.age > 60));
     folder.ok(&format!("{FIT} --why --save saved --report page.html"));
     assert!(folder.text("page.html").contains("p(yes) higher where age is high"));
-    let rows = parsed(&folder.text("out.csv").replace("its neighbours, ", ""));
+    let rows = parsed(&folder.text("out.csv"));
     for row in &rows {
         let age = accounts[row["id"][1..].parse::<usize>().unwrap()].age;
         let (fact, effect) = row["why"].split(';').next().unwrap().rsplit_once(": ").unwrap();
@@ -176,4 +176,35 @@ fn a_plain_predictor_refuses_edge_types() {
     change(&folder, "payments.csv", 3, |fee| ["card", "cash"][fee.len() % 2].into());
     folder.ok(&format!("{FIT} --save saved"));
     folder.refuses(&format!("{APPLY} --edge-type fee"), 1, "without types");
+}
+
+#[test]
+fn the_table_answers_where_the_edges_only_add_noise() {
+    let (folder, _) = payments("income,", |account| {
+        let income = 20 + account.amount * 7 % 61;
+        format!("{income},{}", label(account, account.age + income + account.last_day * 13 % 40 > 135))
+    });
+    let found = folder.json(&format!("{FIT} --json --why"));
+    assert!(
+        found["answering"] == "table" && found["score"]["value"] == found["score"]["table_alone"],
+        "{found}"
+    );
+    assert!(!folder.text("out.csv").contains("neighbours") && !folder.text("out.csv").contains("edges"));
+}
+
+#[test]
+fn a_rare_class_is_judged_by_the_top_of_the_list() {
+    let (folder, _) =
+        payments("", |account| label(account, account.age > 72 && account.amount.is_multiple_of(2)));
+    let printed = folder.ok(FIT);
+    let lines = Vec::from_iter(printed.out.lines().skip(1).map(str::trim));
+    assert!(
+        lines[0].starts_with("average precision for yes") && lines[1].starts_with("precision of the top"),
+        "{lines:?}"
+    );
+    assert!(
+        !printed.out.contains("accuracy") && !printed.err.contains("gives the answer away"),
+        "{}",
+        printed.err
+    );
 }

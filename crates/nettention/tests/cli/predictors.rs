@@ -5,6 +5,17 @@ use crate::support::{Folder, PEOPLE, fixture};
 
 const SIGNED: &str = "--directed --signed --weight weight --edge-type type";
 
+/// Whether two rows have the same first reason, up to the last digit of its effect.
+fn agree(expected: &str, found: &str) -> bool {
+    let first = |why: &str| {
+        let (fact, effect) = why.split(';').next()?.rsplit_once(": ")?;
+        Some((fact.split(" is ").next()?.to_owned(), effect.parse::<f64>().ok()?))
+    };
+    first(expected)
+        .zip(first(found))
+        .is_some_and(|(a, b)| a.0 == b.0 && (a.1 - b.1).abs() <= 0.02 * a.1.abs())
+}
+
 /// The predictor `name` in a folder of fixtures gives the table beside it, on that folder's graph.
 fn assert_as_stored(place: &str, name: &str, [edges, people]: [&str; 2], flags: &str) {
     let (folder, saved) = (Folder::new(), format!("{name}.safetensors"));
@@ -19,7 +30,9 @@ fn assert_as_stored(place: &str, name: &str, [edges, people]: [&str; 2], flags: 
         for (column, cell) in expected {
             let is_near = |value: f64| (value - number(found, column)).abs() < 2e-3 * value.abs().max(1.0);
             assert!(
-                *cell == found[column] || cell.parse().is_ok_and(is_near),
+                *cell == found[column]
+                    || cell.parse().is_ok_and(is_near)
+                    || column == "why" && agree(cell, &found[column]),
                 "{name}: {expected:?} {found:?}"
             );
         }
@@ -35,6 +48,7 @@ fn stored_predictors_give_the_guesses_that_they_gave() {
     {
         assert_as_stored("predictors", name, ["edges.csv.gz", "people.csv.gz"], flags);
     }
+    assert_as_stored("predictors", "pay-2", ["edges.csv.gz", "people.csv.gz"], "--why");
 }
 
 fn apply() -> String {

@@ -231,11 +231,12 @@ impl Explanation {
         for (row, mut parts) in all.rows_mut().into_iter().enumerate() {
             let (usual, near) = (self.usual[outputs[row]], repeated[[row, outputs[row]]]);
             settle(kind, parts.view_mut(), usual.into(), near.into());
-            let end = if (near - usual).abs() > 1e-6 { near } else { usual + 1e-4 };
+            let (answer, last) = (scene.run.outputs[[nodes[row] as usize, outputs[row]]], parts.len() - 1);
+            let end = if (answer - usual).abs() > 1e-6 { answer } else { usual + 1e-4 };
             parts *= (scale(end) - scale(usual)) / (f64::from(end) - f64::from(usual));
-            answers.push(scale(scene.run.outputs[[nodes[row] as usize, outputs[row]]]));
-            let (last, explained) = (parts.len() - 1, parts.sum());
-            parts[last] += answers[row] - scale(usual) - explained;
+            let explained = parts.sum();
+            parts[last] += scale(answer) - scale(usual) - explained;
+            answers.push(scale(answer));
         }
         (all, answers)
     }

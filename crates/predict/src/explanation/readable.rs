@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::Scene;
 use crate::features::{Cell, Recipe, Statistic, Totals, attribute_columns, joined};
 use crate::tuned::{LOOKALIKES, NAMED_VALUES, TOLD_CLASSES, TOLD_RELATIONS};
-use crate::{Data, Predictor, TargetKind};
+use crate::{Answering, Data, Predictor, TargetKind};
 
 /// Where one value of each node comes from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -105,14 +105,31 @@ fn whom(relation: Option<&Relation>) -> String {
 }
 
 impl Draft {
-    /// The categories and words that go most with the answers of the `sample` are the ones that can be named.
+    /// The categories and words that go most with the answers of the `sample` are the ones that can be named. Where the
+    /// table alone answers, nothing else is.
     pub fn of(scene: &Scene, predictor: &Predictor, label: &str, sample: &[u32]) -> Self {
         let (recipe, mut draft) = (&predictor.recipe, Self::default());
         let relations = Vec::from_iter(recipe.ties.relations());
         let told = Vec::from_iter(
             (0..recipe.ties.distinct().min(TOLD_RELATIONS)).map(|at| (at, whom(relations.get(at)))),
         );
-        draft.table(scene, sample, &told);
+        let (label, is_table) = (
+            if label.is_empty() { "label" } else { label },
+            predictor.assessment.answering == Answering::Table,
+        );
+        let told = if is_table { &[][..] } else { &told };
+        draft.table(scene, sample, told);
+        if !is_table {
+            draft.edges(recipe, told);
+        }
+        if !scene.run.known.is_empty() {
+            draft.labels(scene, predictor, label, told);
+        }
+        draft.add(Item::Rest, super::REST, String::new(), Form::Number);
+        draft
+    }
+
+    fn edges(&mut self, recipe: &Recipe, told: &[(usize, String)]) {
         for &(tally, statistic, _) in &recipe.edges.features {
             let (cell, source) = (&recipe.edges.tallies[tally].cell, Source::Edges(tally, statistic));
             let behind = (statistic != Statistic::Count).then(|| Behind {
@@ -124,7 +141,7 @@ impl Draft {
                 is_amount: matches!(cell, Cell::Number(_)),
             });
             let all = [(recipe.ties.all(), whom(None))];
-            draft.own(
+            self.own(
                 source,
                 recipe.edges.describe(tally, statistic),
                 behind,
@@ -133,33 +150,28 @@ impl Draft {
         }
         let (all, degree) = (recipe.ties.all(), "the number of neighbours");
         for (at, whom) in told.iter().filter(|pair| pair.0 != all).chain([&(all, whom(None))]) {
-            draft.add(Item::Count(*at), degree, format!("the number of {whom}"), Form::Number);
+            self.add(Item::Count(*at), degree, format!("the number of {whom}"), Form::Number);
         }
         if recipe.weighted {
-            draft.add(
+            self.add(
                 Item::Count(all + 1),
                 "the weight of the edges",
                 "the total weight of its edges".into(),
                 Form::Number,
             );
         }
-        draft.add(
+        self.add(
             Item::Count(all + 2),
             "the links among the neighbours",
             "the share of its neighbours' pairs that are linked".into(),
             Form::Share,
         );
-        draft.add(
+        self.add(
             Item::MeanCount(all),
             "the neighbours' number of neighbours",
             "its neighbours' mean number of neighbours".into(),
             Form::Number,
         );
-        if !scene.run.known.is_empty() {
-            draft.labels(scene, predictor, if label.is_empty() { "label" } else { label }, &told);
-        }
-        draft.add(Item::Rest, super::REST, String::new(), Form::Number);
-        draft
     }
 
     fn add(&mut self, item: Item, topic: &str, name: String, form: Form) {
@@ -188,12 +200,12 @@ impl Draft {
             let (name, form) = match &form {
                 Form::Level(level) => (format!("the share of {whom} with {name} {level}"), Form::Share),
                 Form::Flag => (format!("the share of {whom} with {name}"), Form::Share),
-                _ if name.starts_with("the ") => (format!("among {whom}, {name}"), form.clone()),
+                _ if name.starts_with("the ") => (format!("{name} among {whom}"), form.clone()),
                 _ => (format!("the mean {name} of {whom}"), form.clone()),
             };
             self.add(Item::Mean(at, *relation), &around, name, form);
         }
-        if is_column {
+        if is_column && !told.is_empty() {
             self.add(
                 Item::Highest(at),
                 &around,
@@ -273,7 +285,7 @@ impl Draft {
         let (pools, all, fields) =
             (recipe.pooling().count(), recipe.ties.all(), scene.data.graph.attributes().fields());
         let mut paths = Vec::from_iter(told.iter().map(|(at, whom)| (pools + 2 * at, whom.clone())));
-        paths.push((pools + 2 * all + 1, "its neighbours' neighbours".into()));
+        paths.extend(told.first().map(|_| (pools + 2 * all + 1, "its neighbours' neighbours".into())));
         let (nearby, alike) =
             (format!("the known {label} nearby"), format!("the {label} of the nodes most like it"));
         for output in scene.commonest(predictor, 3 * TOLD_CLASSES) {
@@ -282,7 +294,7 @@ impl Draft {
             else {
                 continue;
             };
-            let among = |whom: &str| match predictor.names.get(recipe.boosted[at]) {
+            let among = |whom: &str| match predictor.names.get(output) {
                 Some(name) => (format!("the share with {label} {name} among {whom}"), Form::Share),
                 None => (format!("the mean {label} of {whom}"), Form::Number),
             };
@@ -307,7 +319,9 @@ impl Draft {
             }
             let (name, form) =
                 among(&format!("the {} labelled nodes most like it in links and columns", LOOKALIKES.0));
-            self.add(Item::Lookalikes(recipe.boosted[at]), &alike, name, form);
+            if !told.is_empty() {
+                self.add(Item::Lookalikes(recipe.boosted[at]), &alike, name, form);
+            }
         }
     }
 }
@@ -356,8 +370,12 @@ impl Readable {
         let (recipe, prior, counts) = (&predictor.recipe, scene.run.known.prior(), &scene.run.counts);
         let (all, run, width) = (recipe.ties.all(), recipe.boosted.len() + 1, own.ncols());
         let pooled = recipe.pooling().count() * run;
-        let label = |output: f32| {
-            if predictor.kind == TargetKind::Number { predictor.unit.number(output) as f32 } else { output }
+        // Of two classes only the second is passed on, and the rarer is told of.
+        let is_first = scene.run.known.is_binary() && scene.commonest(predictor, 1) == [0];
+        let label = |output: f32| match predictor.kind {
+            TargetKind::Number => predictor.unit.number(output) as f32,
+            _ if is_first => 1.0 - output,
+            _ => output,
         };
         Zip::indexed(rows.axis_iter_mut(Axis(0))).par_for_each(|row, items| {
             let node = nodes[row];
