@@ -181,7 +181,7 @@ fn a_plain_predictor_refuses_edge_types() {
 #[test]
 fn the_table_answers_where_the_edges_only_add_noise() {
     let (folder, _) = payments("income,", |account| {
-        let income = 20 + account.amount * 7 % 61;
+        let income = 20 + account.last_day * 23 % 61;
         format!("{income},{}", label(account, account.age + income + account.last_day * 13 % 40 > 135))
     });
     let found = folder.json(&format!("{FIT} --json --why"));
@@ -195,7 +195,7 @@ fn the_table_answers_where_the_edges_only_add_noise() {
 #[test]
 fn a_rare_class_is_judged_by_the_top_of_the_list() {
     let (folder, _) =
-        payments("", |account| label(account, account.age > 72 && account.amount.is_multiple_of(2)));
+        payments("", |account| label(account, account.age > 72 && account.last_day.is_multiple_of(2)));
     let printed = folder.ok(FIT);
     let lines = Vec::from_iter(printed.out.lines().skip(1).map(str::trim));
     assert!(

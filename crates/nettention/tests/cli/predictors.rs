@@ -48,7 +48,9 @@ fn stored_predictors_give_the_guesses_that_they_gave() {
     {
         assert_as_stored("predictors", name, ["edges.csv.gz", "people.csv.gz"], flags);
     }
-    assert_as_stored("predictors", "pay-2", ["edges.csv.gz", "people.csv.gz"], "--why");
+    for name in ["pay-2", "team-2"] {
+        assert_as_stored("predictors", name, ["edges.csv.gz", "people.csv.gz"], "--why");
+    }
 }
 
 fn apply() -> String {
