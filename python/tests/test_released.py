@@ -115,7 +115,6 @@ def test_a_program_written_against_the_first_release_runs(files, edges, people):
     assert np.allclose(pd.read_parquet(folder).set_index("id").loc[vectors.index], vectors, atol=1e-4)
 
 
-
 ROOT = Path(__file__).parents[2]
 DOCUMENTED = (ROOT / "crates/nettention/tests/released/0.2.0.md").read_text()
 
