@@ -149,7 +149,7 @@ def methods() -> pd.DataFrame:
 def embedder_and_model(
     method: Method | None, model: Embedder | FilePath | None, seed: int | None
 ) -> tuple[Embedder, _native.FittedModel | None]:
-    """What to train, or else the model to apply. The embedder's seed, threads and progress count either way."""
+    """What to train, or else the model to apply. The embedder's seed, threads and progress always count."""
     embedder = embedder_of("nettention" if method is None else method, seed)
     if isinstance(model, Embedder):
         embedder.set_params(threads=model.threads, progress=model.progress)

@@ -60,8 +60,9 @@ pub struct Summary<'a> {
     learned_to: String,
     is_later: bool,
     forecasts: usize,
+    /// It says nothing of later rows.
     #[serde(flatten)]
-    backtest: &'a Backtest,
+    backtest: Option<&'a Backtest>,
     leaks: &'a [Leak],
     #[serde(skip_serializing_if = "Option::is_none")]
     account: Option<&'a Account>,
@@ -91,7 +92,7 @@ impl<'a> Summary<'a> {
             learned_to: forecaster.learned_to(),
             is_later: forecast.is_later,
             forecasts: forecast.ids.len(),
-            backtest,
+            backtest: Some(backtest).filter(|_| !forecast.is_later),
             leaks,
             account: forecast.account.as_ref(),
         }
