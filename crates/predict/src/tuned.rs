@@ -127,6 +127,8 @@ pub(crate) const EXPLAINING_TREES: (f32, usize, usize) = (0.25, 4, 160);
 pub(crate) const NAMED_VALUES: (usize, usize) = (64, 24);
 /// A node is likened to so many labelled nodes, out of at most so many.
 pub(crate) const LOOKALIKES: (usize, usize) = (10, 3000);
+/// Lookalikes are a reason only where all else misses this share of the answers' variance.
+pub(crate) const MOST_MISSED: f64 = 0.2;
 /// The commonest classes, and relations, that reasons tell apart.
 pub(crate) const TOLD_CLASSES: usize = 8;
 pub(crate) const TOLD_RELATIONS: usize = 4;

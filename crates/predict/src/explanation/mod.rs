@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 use crate::features::{Neighbours, Totals};
 use crate::giveaways::blank;
 use crate::run::Run;
-use crate::tuned::{EXPLAINED, EXPLAINING_TREES, LOOKALIKES, MATTERS, TOLD_CLASSES};
+use crate::tuned::{EXPLAINED, EXPLAINING_TREES, LOOKALIKES, MATTERS, MOST_MISSED, TOLD_CLASSES};
 use crate::{Data, Error, Guesses, Influence, Options, Predictor, Target, TargetKind};
 
 const REST: &str = "all else together";
@@ -154,9 +154,19 @@ impl Explanation {
         let rounds = Some((trees / boosted.len().max(1)).clamp(10, trees / 4));
         let growth = Growth { deepest, rounds, column_share: 1.0, smallest_leaf: 3.0, ..Growth::default() };
         let boosting = Boosting { rate, most_trees: usize::MAX, seed: options.seed, growth };
-        let columns = Vec::from_iter((0..readable.width()).map(|column| (column, 1.0)));
-        let forest =
-            boosting.fit_rows(rows.view(), &columns, boosted, &answers, &answers.select(&[]), watch)?;
+        let fit = |with_lookalikes: bool| {
+            let read = (0..readable.width()).filter(|&item| with_lookalikes || !readable.is_lookalikes(item));
+            let columns = Vec::from_iter(read.map(|column| (column, 1.0)));
+            boosting.fit_rows(rows.view(), &columns, boosted, &answers, &answers.select(&[]), watch)
+        };
+        // Lookalikes mix all columns, and would take the credit of the one that makes them alike.
+        let mut forest = fit(false)?;
+        let squares = |gaps: Array2<f32>| gaps.iter().map(|&gap| f64::from(gap).powi(2)).sum::<f64>();
+        let missed = squares(&answers.truth - &forest.guess(kind, rows.view()));
+        let has_lookalikes = (0..readable.width()).any(|item| readable.is_lookalikes(item));
+        if has_lookalikes && missed > MOST_MISSED * squares(&answers.truth - &mean) {
+            forest = fit(true)?;
+        }
 
         let (topics, usual_rows) = (
             Vec::from_iter(descriptions.iter().map(|item| item.topic.clone())),

@@ -331,6 +331,10 @@ impl Readable {
         self.items.len()
     }
 
+    pub fn is_lookalikes(&self, item: usize) -> bool {
+        matches!(self.items[item], Item::Lookalikes(_))
+    }
+
     /// Whether a stored one can read a scene.
     pub fn fits(&self, scene: &Scene) -> bool {
         let (sources, counts) = (self.sources.len(), scene.run.counts.ncols());
