@@ -332,7 +332,7 @@ def test_key_value_folders_give_edge_types_and_unknown_ones_are_refused(run, edg
 def test_formats_that_cannot_be_cut_are_refused(run):
     Path("graph.txt").write_text("*Vertices 2\n*Edges\n1 2\n")
     with pytest.raises(ValueError, match="only delimited text and Parquet"):
-        run("graph.txt")
+        run("graph.txt", model=None)
 
 
 def untidy_inputs():
