@@ -3,7 +3,7 @@
 import json
 from collections.abc import Hashable, Iterable, Mapping
 from os import PathLike
-from typing import Any, Unpack
+from typing import Any, TypeAlias, Unpack
 
 import pandas as pd
 
@@ -15,7 +15,7 @@ from ._options import FilePath, ReadOptions
 from ._progress import shown
 from ._vectors import native_vectors
 
-Ids = pd.DataFrame | FilePath | Iterable[Any]
+Ids: TypeAlias = pd.DataFrame | FilePath | Iterable[Any]
 
 
 def links(

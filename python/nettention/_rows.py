@@ -33,7 +33,7 @@ class RowInput:
         nodes = nodes if isinstance(nodes, list | tuple) else [] if nodes is None else [nodes]
         in_memory = [each for each in nodes if not isinstance(each, str | PathLike)]
         is_of_nodes = any(
-            options.get("label") in map(str, getattr(each, "columns", ())) for each in in_memory
+            options.get("label") in [*map(str, getattr(each, "columns", ()))] for each in in_memory
         )
         has_rows = isinstance(data, str | PathLike | Mapping | list) or _tables.is_frame(data)
         if not has_rows or (saved is None and (is_of_nodes or "label" not in options)):

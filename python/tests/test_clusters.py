@@ -57,6 +57,6 @@ def test_a_dict_of_tables_gives_segments_under_the_callers_ids():
     )
     orders["product_id"] = [f"p{at % 11}" for at in orders.index]
     shop = {"customers": pd.DataFrame({"customer_id": range(100, 160)}), "orders": orders}
-    found = nettention.clusters(shop, QUICK, entity="customers", count=2)
+    found = nettention.clusters(shop, nettention.Embedder(dim=16, steps=0), entity="customers", count=2)
     assert list(found.index) == list(range(100, 160))
     assert list(found["cluster_name"].str.startswith("buys rarely")) == [who % 2 == 0 for who in range(60)]

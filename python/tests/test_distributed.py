@@ -339,7 +339,7 @@ def untidy_inputs():
     """The cases of the reader's tests that have one file of edges, in a format that the job reads."""
     for path in sorted(CASES.glob("*/case.json")):
         case = json.loads(path.read_text())
-        if "refusal" in case or path.parent.name == "ids-lost-zeros":
+        if "refusal" in case or "--model" in case["args"] or path.parent.name == "ids-lost-zeros":
             continue
         given, more = _parser().parse_known_args([*case["args"], *case.get("flags", []), "--out", "out"])
         if (

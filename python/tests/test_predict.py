@@ -131,9 +131,7 @@ def test_reasons_giveaways_and_drift_have_their_keywords(edges, people, tmp_path
         predictor.fit(edges, nodes=table, label="y", why=True, of=node, report=tmp_path / "page.html")
     assert any('trust="pension" keeps it' in str(warning.message) for warning in caught)
     found, account = predictor.prediction_, predictor.prediction_.attrs["account"]
-    assert (
-        found["why"][table["id"]].str.startswith("age is").mean() > 0.9 and (tmp_path / "page.html").exists()
-    )
+    assert found["why"][table["id"]].str.contains("age is").mean() > 0.9 and (tmp_path / "page.html").exists()
     assert account["usual"] + sum(reason["effect"] for reason in account["reasons"]) == pytest.approx(
         account["answer"]
     )

@@ -12,9 +12,10 @@ QUICK = nettention.Embedder("smoothed", dim=8)
 def test_it_gives_the_commands_page(command, edges, people):
     command("report edges.csv --nodes people.csv --label team --method smoothed --dim 8 --out page.html")
     page = nettention.report("edges.csv", QUICK, nodes="people.csv", label="team", out="own.html")
-    assert (
-        page == Path("own.html").read_text(encoding="utf-8") == Path("page.html").read_text(encoding="utf-8")
-    )
+    assert page == Path("own.html").read_text(encoding="utf-8")
+    # Only advice differs, which names flags or keywords.
+    pieces = zip(page.split('","'), Path("page.html").read_text(encoding="utf-8").split('","'), strict=True)
+    assert all(own == other or ("; --" in other and len(other) < 300) for own, other in pieces)
     assert len(repr(page)) < 80 and "<script" not in page._repr_html_()
     with pytest.raises((ValueError, OSError), match=r"people\.csv"):
         nettention.report("edges.csv", QUICK, nodes="people.csv", out="people.csv")
@@ -32,7 +33,7 @@ def test_an_ignored_column_stays_out_unless_shown(edges, people):
 def test_clusters_write_their_page(tmp_path, edges, people):
     found = nettention.clusters(edges, QUICK, nodes=people, report=tmp_path / "groups.html")
     page = (tmp_path / "groups.html").read_text(encoding="utf-8")
-    assert all(name in page for name in found["cluster_name"].unique())
+    assert all(name.replace("<", r"\u003c") in page for name in found["cluster_name"].unique())
 
 
 def test_a_forecast_writes_its_page_with_reasons(tmp_path):

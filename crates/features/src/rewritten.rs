@@ -7,7 +7,7 @@ use crate::cell::{Cell, Reading};
 use crate::columns::{Detail, cells};
 use crate::plan::{Depth, Planner, Purpose};
 use crate::ranks::{pearson, ranks, separation};
-use crate::recipe::{Owned, Statistic, When, Window, time_unit};
+use crate::recipe::{Feature, Owned, Statistic, When, Window, time_unit};
 use crate::{Error, History, Leak, Route, Withheld};
 
 /// The rows of a table that are examined, and the fewest on which anything is concluded.
@@ -103,7 +103,9 @@ fn examine(database: &Database, table: usize, withheld: &Withheld) -> Result<Vec
         leaks.push(leak);
     }
     if !others.is_empty() && !sample.lives.is_empty() {
-        let (mut totals, stretches) = (sample.totals(table)?, sample.stretches());
+        let totals =
+            sample.lives.iter().map(|life| sample.totals(table, life)).collect::<Result<Vec<_>, _>>()?;
+        let (mut totals, stretches) = (Vec::from_iter(totals.into_iter().flatten()), sample.stretches());
         // A total of a column that is the same in all of a row's events, such as its price, only repeats that column.
         let is_suspect = |(table, column): &(String, String)| {
             others.iter().any(|suspect| suspect.table == table && suspect.column == *column)
@@ -267,74 +269,60 @@ impl<'a> Sample<'a> {
         Some(Leak { is_left_out: moves_on, ..Leak::left_out(date.table, &date.column, sign.into()) })
     }
 
-    /// What an export might keep of each row's events.
-    fn totals(&self, table: usize) -> Result<Vec<Total>, Error> {
-        let (start, end) = self.period;
-        let span = if self.database.clock() == Clock::Dates { 90.0 * DAY } else { (end - start) / 16.0 };
+    /// What an export might keep of each row's events along one route.
+    fn totals(&self, table: usize, (route, history): &(Route, History)) -> Result<Vec<Total>, Error> {
+        let (database, (start, end)) = (self.database, self.period);
+        let span = if database.clock() == Clock::Dates { 90.0 * DAY } else { (end - start) / 16.0 };
         let purpose = Purpose { table, span, ..Purpose::default() };
-        let mut planner = Planner { database: self.database, purpose: &purpose, families: Vec::new() };
-        for (route, _) in &self.lives {
-            planner.history(
-                &[],
-                Owned::Route(route.clone()),
-                When::Happened,
-                "",
-                &route.title(self.database),
-                Depth::Totals,
-            );
-        }
+        let mut planner = Planner { database, purpose: &purpose, families: Vec::new() };
+        planner.history(
+            &[],
+            Owned::Route(route.clone()),
+            When::Happened,
+            "",
+            &route.title(database),
+            Depth::Totals,
+        );
         let recipe = planner.finish(false);
-        let (maker, unit) = (recipe.maker(self.database, None)?, time_unit(self.database.clock()));
-        let at_export =
-            maker.features(&self.rows.iter().map(|&row| (row, end + unit)).collect::<Examples>(), None, 0);
-        let first = |&row: &u32| {
-            let firsts = self.lives.iter().filter_map(|life| life.1.before(row, f64::INFINITY).first());
-            (row, firsts.fold(end, |first, event| first.min(event.0)).next_up())
+        let maker = recipe.maker(database, None)?;
+        let as_of = |time: &dyn Fn(u32) -> Time| {
+            maker
+                .features(&self.rows.iter().map(|&row| (row, time(row))).collect::<Examples>(), None, 0)
+                .mapv(f64::from)
         };
-        let at_first = maker.features(&self.rows.iter().map(first).collect(), None, 0);
-        let ages = Vec::from_iter(self.born.iter().map(|born| end - born + (end - start) / 8.0));
-        let total =
-            |(column, (family, feature)): (usize, (&crate::recipe::Family, &crate::recipe::Feature))| {
-                let [all, early] = [&at_export, &at_first]
-                    .map(|made| Vec::from_iter(made.column(column).iter().map(|&value| f64::from(value))));
-                let grows =
-                    matches!(feature.statistic, Statistic::Count | Statistic::Days | Statistic::Sum(_));
-                let rival = match feature.statistic {
-                    Statistic::SinceFirst | Statistic::Overdue => return None,
-                    Statistic::SinceLast => self.born.clone(),
-                    _ if grows && feature.window == Window::All => {
-                        all.iter().zip(&ages).map(|(total, age)| total / age).collect()
-                    }
-                    _ => early.clone(),
-                };
-                let cell = feature.statistic.cell().map(|cell| &family.cells[cell]);
-                let factor =
-                    cell.and_then(
-                        |cell| if let Reading::Times(other) = &cell.reading { Some(other) } else { None },
-                    );
-                let columns = cell.map(|cell| &cell.column).into_iter().chain(factor);
-                let route = family.events.as_ref().and_then(|events| {
-                    if let Owned::Route(route) = &events.owned { Some(route) } else { None }
-                })?;
-                let (name, grows) =
-                    (feature.description.name.clone(), grows && feature.window == Window::All);
-                let name = if feature.statistic == Statistic::SinceLast {
-                    feature.description.topic.clone()
-                } else {
-                    name
-                };
-                Some(Total {
-                    name,
-                    made_from: columns.map(|column| (route.table.clone(), column.clone())).collect(),
-                    first: cell
-                        .filter(|cell| grows && cell.reading != Reading::Novelty)
-                        .map(|_| ranks(&early)),
-                    grows,
-                    ranks: ranks(&all),
-                    rival: ranks(&rival),
-                })
+        let at_export = as_of(&|_| end + time_unit(database.clock()));
+        let at_first =
+            as_of(&|row| history.before(row, f64::INFINITY).first().map_or(end, |event| event.0).next_up());
+        let early = |statistic: Statistic| {
+            let column = recipe.features().position(|(_, feature)| feature.statistic == statistic)?;
+            Some(ranks(&at_first.column(column).to_vec()))
+        };
+        let mut totals = Vec::new();
+        for (column, (family, Feature { statistic, window, description })) in recipe.features().enumerate() {
+            let all = at_export.column(column).to_vec();
+            let grows = matches!(statistic, Statistic::Count | Statistic::Days | Statistic::Sum(_))
+                && *window == Window::All;
+            let rate = |(total, born): (&f64, &Time)| total / (end - born + (end - start) / 8.0);
+            let (name, rival) = match statistic {
+                Statistic::SinceFirst | Statistic::Overdue => continue,
+                Statistic::SinceLast => (&description.topic, self.born.clone()),
+                _ if grows => (&description.name, all.iter().zip(&self.born).map(rate).collect()),
+                _ => (&description.name, at_first.column(column).to_vec()),
             };
-        Ok(recipe.features().enumerate().filter_map(total).collect())
+            let cell = statistic.cell().map(|cell| &family.cells[cell]);
+            let factor =
+                if let Some(Cell { reading: Reading::Times(other), .. }) = cell { Some(other) } else { None };
+            let columns = cell.map(|cell| &cell.column).into_iter().chain(factor);
+            totals.push(Total {
+                name: name.clone(),
+                made_from: columns.map(|column| (route.table.clone(), column.clone())).collect(),
+                first: statistic.cell().filter(|_| grows).and_then(|cell| early(Statistic::Mean(cell))),
+                grows,
+                ranks: ranks(&all),
+                rival: ranks(&rival),
+            });
+        }
+        Ok(totals)
     }
 
     /// For each direct route and a few lengths, the last stretch of the data beside an early one.
@@ -389,7 +377,7 @@ struct Total {
     ranks: Vec<f64>,
     /// What a lasting trait would follow as well: the rate of a total, or else the same at the row's first event.
     rival: Vec<f64>,
-    /// For the sum of a column, that at the row's first event.
+    /// For the sum of a column, its value in the row's first event, which a trait that sets it would follow too.
     first: Option<Vec<f64>>,
 }
 

@@ -69,13 +69,14 @@ def _parser() -> argparse.ArgumentParser:
     add("--ignore", metavar="COLUMN", action="append")
     for key, kind in ReadOptions.__annotations__.items():
         flag = "--" + key.replace("_", "-")
+        origin: object = get_origin(kind)
         if kind is bool:
             add(flag, action="store_const", const=True)
         elif key not in _WITHOUT_FLAG:
             add(
                 flag,
                 type=int if kind is int else str,
-                choices=get_args(kind) if get_origin(kind) is Literal else None,
+                choices=get_args(kind) if origin is Literal else None,
             )
     for flag, key in [("--undirected", "directed"), ("--one-mode", "two_mode"), ("--no-header", "header")]:
         add(flag, dest=key, action="store_const", const=False)

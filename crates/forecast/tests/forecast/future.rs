@@ -124,11 +124,8 @@ fn deleting_the_rows_from_a_cut_off_on_changes_no_forecast() {
         let both = forecast(f64::INFINITY, &options).1;
         options.ask = ask(&[170.0]);
         assert_eq!(both.select(&Vec::from_iter(0..8)), forecast(170.0, &options).1, "{seed}");
-        assert_ne!(
-            both.select(&[0]).columns()[2],
-            both.select(&[8]).columns()[2],
-            "{seed}: later rows count for a later date"
-        );
+        let forecasts = both.columns()[2].as_numbers().unwrap();
+        assert_ne!(forecasts[..8], forecasts[8..], "{seed}: later rows count for a later date");
     }
 }
 

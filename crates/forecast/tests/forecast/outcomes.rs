@@ -74,7 +74,7 @@ fn a_wrong_outcome_is_told_where_and_what_there_is() {
         ("sum(orders.amount * customers.plan)", "holds text such as"),
         ("count(orders.*) filter (where customers.plan = 'Gold')", "never holds \"Gold\""),
         ("count(orders.*) >= 0", "the outcome is true for everyone"),
-        ("count(customers.*)", "no reference leads from customers to customers"),
+        ("count(customers.*)", "about customers itself"),
     ] {
         let message = refusal(run(&shop.sheets, outcome, "60d", &quick()));
         assert!(message.contains(words), "{outcome}: {message}");

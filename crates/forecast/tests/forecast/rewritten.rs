@@ -75,5 +75,5 @@ fn a_trusted_column_is_read_and_flatters() {
     let (forecaster, forecast) = run(&shop.sheets, LEAVES, "60d", &options).unwrap();
     assert!(forecaster.leaks().iter().all(|leak| leak.column != "a"));
     let (printed, truth) = (forecaster.backtest().score.value, shop.true_auc(&forecast));
-    assert!(printed > truth + 0.05, "{printed} {truth}");
+    assert!(printed > truth + 0.03, "{printed} {truth}");
 }

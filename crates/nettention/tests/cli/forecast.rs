@@ -60,10 +60,8 @@ fn everyone_gets_a_forecast_and_rewritten_columns_are_named() {
     assert!(folder.text("out.csv").starts_with("id,at,forecast,why\n"));
     let rows = parsed(&folder.text("out.csv"));
     assert_eq!(rows.len(), 300);
-    assert!(
-        rows.iter()
-            .all(|row| (0.0..=1.0).contains(&number(row, "forecast")) && row["why"].contains("usually"))
-    );
+    assert!(rows.iter().all(|row| (0.0..=1.0).contains(&number(row, "forecast"))));
+    assert!(folder.text("out.csv").lines().skip(1).all(|line| line.contains("(usually ")));
 
     let account = &folder.json(&format!("{LEAVING} --json --of {}", rows[7]["id"]))["account"];
     let effects =
@@ -105,7 +103,7 @@ fn asked_rows_come_back_in_their_order() {
 fn a_bad_question_is_refused_with_what_there_is() {
     let folder = shop();
     for (from, to, cause) in [
-        ("orders.*", "order.*", "customers, orders, payments"),
+        ("orders.*", "order.*", r#""customers", "orders", "payments""#),
         ("count(orders.*)=0", "sum(payments.amont)", "amount"),
         ("entity customers", "entity clients", "customers"),
         ("60d", "60", "such as 30min"),

@@ -78,7 +78,7 @@ fn the_check_sees_labels_as_stale_as_the_blanks_do() {
 
     let (printed, stale, found) = payments.scores(|row| row >= 8000);
     assert!(matches!(found.assessment.check, Some(Check::Latest { .. })));
-    assert!(stale < 0.72 && (printed - stale).abs() < 0.05, "{printed} {stale}");
+    assert!(stale < 0.72 && (0.53..stale + 0.03).contains(&printed), "{printed} {stale}");
 }
 
 #[test]

@@ -123,7 +123,7 @@ fn faults_are_named_with_their_lines() {
         ("dl n=2\nformat=blockmatrix\ndata:\n", &["UCINET", "\"blockmatrix\""]),
         ("graph [\nnode [ id 1 ]\nnode [ id 1 ]\n]", &["g:3:", "two nodes"]),
         ("graph [ node [ id 1 ] edge [ source 1 target 2 ] ]", &["\"2\", which no node has"]),
-        ("{\"nodes\": [{\"id\": 1}], \"links\": [{\"a\": 1}]}", &["link 1 has no source"]),
+        ("{\"nodes\": [{\"id\": 1}], \"links\": [{\"a\": 1}]}", &["link 1 lacks a source"]),
         ("[{\"id\": \"a\", \"age\": 3}]", &["no edges", "--nodes"]),
         ("{\"0\": [5, 7], \"1\": [9, 8]}", &["no edges", "--nodes"]),
     ] {
