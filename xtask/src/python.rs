@@ -22,6 +22,7 @@ pub const XGBOOST: Environment = Environment { name: "xgboost", modules: &["xgbo
 pub const SCIPY: Environment = Environment { name: "scipy", modules: &["scipy", "sklearn", "pandas"] };
 pub const TASK_PEERS: Environment =
     Environment { modules: &["torch", "lightgbm", "sklearn", "pandas"], ..PYTORCH };
+pub const LIGHTGBM: Environment = Environment { modules: &["lightgbm", "sklearn", "pandas"], ..PYTORCH };
 pub const CLEORA: Environment = Environment { name: "cleora", modules: &["pycleora", "scipy", "sklearn"] };
 pub const ONNX: Environment =
     Environment { name: "onnx", modules: &["onnxruntime", "tokenizers", "huggingface_hub"] };

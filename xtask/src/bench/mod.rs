@@ -1,5 +1,6 @@
 //! The `bench` command: our whole process against a peer's fit alone, in turns on the same threads.
 
+mod forecast;
 mod generated;
 mod hubs;
 mod jobs;
@@ -49,6 +50,10 @@ enum Other {
     Reading(reading::Args),
     /// `schema` on a shop of ten million orders and on a tenth of it, against pandas' reading
     Schema(schema::Args),
+    /// `forecast` and `predict` on the real databases, against the Python peers
+    Forecast(forecast::Args),
+    /// `forecast` on a shop of ten million orders and on a tenth of it
+    ForecastScale(forecast::ScaleArgs),
     /// `predict` on the real tasks, against `embed` and the Python peers
     Predict(tasks::Args),
     /// `links` on the real tasks, against the Python peers
@@ -101,6 +106,8 @@ pub fn run(args: &Args) -> Result<()> {
         Other::Text(args) => text::run(args),
         Other::Reading(args) => reading::run(args),
         Other::Schema(args) => schema::run(args),
+        Other::Forecast(args) => forecast::run(args),
+        Other::ForecastScale(args) => forecast::scale(args),
         Other::Predict(args) => tasks::predict(args),
         Other::Links(args) => tasks::links(args),
         Other::PredictScale(args) => million::predict(args),
