@@ -96,6 +96,12 @@ impl Blend {
         Self { learners, weights, last }
     }
 
+    /// The same, but no guess is stretched away from the prior.
+    pub fn unstretched(mut self) -> Self {
+        self.learners.iter_mut().chain([&mut self.last]).for_each(|each| each.slope = each.slope.min(1.0));
+        self
+    }
+
     /// One guess from each learner's.
     pub fn apply(&self, kind: TargetKind, guesses: Vec<Array2<f32>>) -> Array2<f32> {
         let calibrated =

@@ -197,7 +197,10 @@ impl<'a> Fitter<'a> {
             .iter()
             .fold(0.5, |least: f32, &share| least.min(share.abs().max(1e-3)));
         let most = if unseen.is_binary() { MOST_EVIDENCE * 0.5 / f64::from(rare) } else { MOST_EVIDENCE };
-        Blend::weighing(guesses, unseen, &seen.prior(), independent.min(most))
+        let blend = Blend::weighing(guesses, unseen, &seen.prior(), independent.min(most));
+        // Guesses that fell short show that the amounts grew. The learners are then fitted to those very examples, so
+        // a stretch would count that growth twice.
+        if self.amounts.is_some() { blend.unstretched() } else { blend }
     }
 
     pub fn ensemble(&self, members: Vec<Member>, blend: Option<Blend>, intervals: Intervals) -> Ensemble {
