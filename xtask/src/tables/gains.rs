@@ -35,7 +35,13 @@ pub fn table(tasks: &[Task], seeds: u64) -> Result<Table> {
             let mean = Sample::from_iter(scores.iter().map(|(seed, row)| (*seed, row[at])))
                 .mean()
                 .unwrap_or(f64::NAN);
-            if at < GAINS { format!("{mean:.3}") } else { format!("{mean:+.3}") }
+            if mean.is_nan() {
+                String::new()
+            } else if at < GAINS {
+                format!("{mean:.3}")
+            } else {
+                format!("{mean:+.3}")
+            }
         };
         table.push([task.name.clone()].into_iter().chain((0..COLUMNS.len()).map(cell)));
     }

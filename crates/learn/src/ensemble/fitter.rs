@@ -34,6 +34,8 @@ pub(super) enum Learner {
 pub(super) struct Fitter<'a> {
     pub problem: Problem<'a>,
     pub amounts: Option<Amounts>,
+    /// Whether a few amounts would decide a squared error, so that only the trees can learn them.
+    is_long_tailed: bool,
     /// The outputs that trees learn.
     boosted: Vec<usize>,
     pub watch: &'a Watch<'a>,
@@ -56,7 +58,10 @@ fn amounts(problem: &Problem, known: &Known) -> Option<Amounts> {
 
 impl<'a> Fitter<'a> {
     pub fn new(problem: Problem<'a>, seen: &Known, watch: &'a Watch<'a>) -> Self {
-        Self { problem, amounts: amounts(&problem, seen), boosted: seen.boosted_outputs(), watch }
+        let (amounts, cubes) =
+            (amounts(&problem, seen), seen.truth.iter().map(|&truth| f64::from(truth).powi(3)));
+        let is_long_tailed = amounts.is_some() && cubes.sum::<f64>() > LONG_TAILED * seen.len() as f64;
+        Self { problem, amounts, is_long_tailed, boosted: seen.boosted_outputs(), watch }
     }
 
     /// The trees come first, since the columns that they find useful are those of the other learners.
@@ -74,7 +79,10 @@ impl<'a> Fitter<'a> {
             plans.push(plan("simple linear", true, Learner::Linear, simple));
             plans.push(plan("simple trees", true, Learner::Trees(None), simple));
         }
-        self.watch.stage("trying the learners", plans.len() + 2 - usize::from(quick))?;
+        self.watch.stage(
+            "trying the learners",
+            plans.len() + if self.is_long_tailed { 0 } else { 2 - usize::from(quick) },
+        )?;
         let fit = |plans: &[Plan]| {
             plans.par_iter().map(|plan| self.member(plan, train, validation)).collect::<Result<Vec<_>, _>>()
         };
@@ -91,6 +99,9 @@ impl<'a> Fitter<'a> {
                 useful.sort_by(|&a, &b| uses[b].total_cmp(&uses[a]));
                 plan.columns = useful[..useful.len().min(TREE_COLUMNS)].into();
             }
+        }
+        if self.is_long_tailed {
+            return Ok((plans, members));
         }
         useful.truncate(DENSE_COLUMNS);
         let mut dense = vec![plan("linear", false, Learner::Linear, &useful)];
@@ -198,9 +209,9 @@ impl<'a> Fitter<'a> {
             .fold(0.5, |least: f32, &share| least.min(share.abs().max(1e-3)));
         let most = if unseen.is_binary() { MOST_EVIDENCE * 0.5 / f64::from(rare) } else { MOST_EVIDENCE };
         let blend = Blend::weighing(guesses, unseen, &seen.prior(), independent.min(most));
-        // Guesses that fell short show that the amounts grew. The learners are then fitted to those very examples, so
-        // a stretch would count that growth twice.
-        if self.amounts.is_some() { blend.unstretched() } else { blend }
+        // Guesses that fell short show that a few large amounts grew. The learners are then fitted to those very
+        // examples, so a stretch would count that growth twice.
+        if self.is_long_tailed { blend.unstretched() } else { blend }
     }
 
     pub fn ensemble(&self, members: Vec<Member>, blend: Option<Blend>, intervals: Intervals) -> Ensemble {

@@ -25,6 +25,8 @@ pub(super) const MOST_EVIDENCE: f64 = 3000.0;
 /// Amounts are learned on the scale of a logarithm if this share of them is zero, or if they are this skewed.
 pub(super) const MANY_ZEROS: f64 = 0.1;
 pub(super) const SKEWED: f64 = 2.0;
+/// The skewness from which the linear model and the network fall short of the largest amounts.
+pub(super) const LONG_TAILED: f64 = 6.0;
 /// What is added to a row's own past level, in mean amounts, before the trees multiply it.
 pub(super) const LEAST_LEVEL: f32 = 0.3;
 /// The rows from which each tree learns what its branches usually answer.
