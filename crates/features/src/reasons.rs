@@ -154,23 +154,29 @@ impl Explainer {
         let mut effects = Vec::from_iter(self.topics.iter().map(|members| (effect(members), members)));
         effects.retain(|pair| pair.0 != 0.0);
         effects.sort_by(|a, b| b.0.abs().total_cmp(&a.0.abs()));
-        let reason = |&(effect, members): &(f64, &Vec<usize>)| {
+        let mut told = Vec::<(usize, Reason)>::new();
+        for (effect, members) in effects {
             // The feature that stands for the topic must show a value that differs from the usual one.
             let tells = |at: usize| !features[at].is_nan() && Some(features[at]) != self.usual[at];
             let weight = |&at: &usize| parts[at] * effect.signum() * if tells(at) { 1.0 } else { 0.01 };
             let lead =
                 *members.iter().max_by(|a, b| weight(a).total_cmp(&weight(b))).expect("a topic has features");
-            Reason {
-                topic: self.descriptions[lead].topic.clone(),
-                fact: self.fact(lead, members, features),
-                effect,
+            // The same silence in orders, their lines and their payments is one reason.
+            let since =
+                |at: usize| matches!(self.descriptions[at].form, Form::Since { .. }).then(|| features[at]);
+            if let Some(same) =
+                told.iter_mut().find(|other| since(lead).is_some() && since(other.0) == since(lead))
+            {
+                same.1.effect += effect;
+            } else if told.len() < most {
+                let (topic, fact) =
+                    (self.descriptions[lead].topic.clone(), self.fact(lead, members, features));
+                told.push((lead, Reason { topic, fact, effect }));
             }
-        };
-        Account {
-            usual: answer - parts.sum(),
-            answer,
-            reasons: effects.iter().take(most).map(reason).collect(),
         }
+        let mut reasons = Vec::from_iter(told.into_iter().map(|pair| pair.1));
+        reasons.sort_by(|a, b| b.effect.abs().total_cmp(&a.effect.abs()));
+        Account { usual: answer - parts.sum(), answer, reasons }
     }
 
     fn fact(&self, feature: usize, members: &[usize], features: ArrayView1<f32>) -> String {

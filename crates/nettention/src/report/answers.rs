@@ -59,7 +59,10 @@ pub fn report_rows(
     let (Opened { database, notes, files, .. }, ids) = (&rows.opened, rows.ids());
     let mut page =
         Report::without_map(&options.title, format!("Guesses of {} in {}", found.label, rows.rows().name()));
-    page.describe_prediction(found, |list| {
+    // The database's part of the page tells of those columns.
+    let mut found = found.clone();
+    found.assessment.warnings.retain(|warning| warning.left_out().is_none());
+    page.describe_prediction(&found, |list| {
         let columns = ids.iter().skip(usize::from(ids.len() > 1)).chain(shown);
         columns.for_each(|column| list.add_names(&column.name, |row| column.cell(row)));
         list.add_filters(rows.rows(), (predictor.leaks(), &found.label), |row| {

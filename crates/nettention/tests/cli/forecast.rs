@@ -63,6 +63,10 @@ fn everyone_gets_a_forecast_and_rewritten_columns_are_named() {
     assert!(rows.iter().all(|row| (0.0..=1.0).contains(&number(row, "forecast"))));
     assert!(folder.text("out.csv").lines().skip(1).all(|line| line.contains("(usually ")));
 
+    let is_repeated =
+        |line: &str| line.contains("no orders for") && line.contains("no payments of orders for");
+    assert!(!folder.text("out.csv").lines().any(is_repeated));
+
     let account = &folder.json(&format!("{LEAVING} --json --of {}", rows[7]["id"]))["account"];
     let effects =
         account["reasons"].as_array().unwrap().iter().map(|reason| reason["effect"].as_f64().unwrap());
