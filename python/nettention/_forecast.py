@@ -1,7 +1,6 @@
 """Forecasts from dated tables, and a forecaster in the manner of scikit-learn."""
 
 import json
-import operator
 from collections.abc import Sequence
 from os import PathLike
 from typing import Any, Self, Unpack
@@ -97,8 +96,7 @@ class Forecaster(Estimator):
             why: Adds each row's three main reasons.
             report: Where to write a page with the forecasts, their reasons and the backtest.
         """
-        if not 0 <= operator.index(self.seed) < 2**64:
-            raise ValueError(f"seed = {self.seed} must be from 0 to 2**64 - 1")
+        self._check_seed()
         question = {name: getattr(self, name) for name in _QUESTION} | {"within": _span(self.within)}
         data, asked = native_data(tables, options), self._asked(at, ask, why=why, report=report)
         with shown(self.progress) as progress:

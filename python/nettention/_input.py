@@ -40,8 +40,7 @@ class Input:
         given = _converted(graph, options, model)
         if given.label is not None:
             options["label"] = given.label
-        nodes = keywords.get("nodes")
-        nodes = nodes if isinstance(nodes, list | tuple) else [] if nodes is None else [nodes]
+        nodes = _options.node_tables(keywords)
         if given.tables and nodes:
             raise ValueError("a database holds its own node tables, so it takes no nodes=")
         options["nodes"] = [path for path in nodes if isinstance(path, str | PathLike)]

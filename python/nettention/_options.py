@@ -99,6 +99,12 @@ def flags(name: str, given: Any) -> list[str]:
     ]
 
 
+def node_tables(keywords: Mapping[str, Any]) -> list[Any]:
+    """`nodes=` as a list. Unlike `listed`, it keeps a table or a matrix whole."""
+    nodes = keywords.get("nodes")
+    return list(nodes) if isinstance(nodes, list | tuple) else [] if nodes is None else [nodes]
+
+
 def listed(names: Any) -> list[Any]:
     """Several names, one or none as a list."""
     if names is None:

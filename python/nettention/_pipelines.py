@@ -1,6 +1,7 @@
 """What scikit-learn asks of a step in a pipeline. The package works without scikit-learn."""
 
 import inspect
+import operator
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -24,6 +25,12 @@ def check_fitted(estimator: Any) -> None:
 
 class Estimator:
     """Parameters that are those of `__init__`, and a fitted core in `_fitted`."""
+
+    seed: int
+
+    def _check_seed(self) -> None:
+        if not 0 <= operator.index(self.seed) < 2**64:
+            raise ValueError(f"seed = {self.seed} must be from 0 to 2**64 - 1")
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The arguments that would make it again."""

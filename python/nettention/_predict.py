@@ -1,7 +1,6 @@
 """Any column filled in, and a predictor in the manner of scikit-learn."""
 
 import json
-import operator
 import warnings
 from collections.abc import Hashable, Iterable, Mapping
 from os import PathLike
@@ -102,8 +101,7 @@ class Predictor(Estimator):
         """
         if self.kind not in (None, "class", "number", "tags"):
             raise ValueError(f"kind = {self.kind!r}: the kinds are class, number and tags")
-        if not 0 <= operator.index(self.seed) < 2**64:
-            raise ValueError(f"seed = {self.seed} must be from 0 to 2**64 - 1")
+        self._check_seed()
         graph, keywords = self._with_labels(graph, y, options)
         trusted = [trust] if isinstance(trust, str) else list(trust)
         asked = {"kind": self.kind, "quick": bool(self.quick), "seed": int(self.seed), "trust": trusted}
@@ -226,9 +224,8 @@ class Predictor(Estimator):
             if len(y) != len(order):
                 raise ValueError(f"{len(y)} labels do not match {len(order)} nodes")
             y = pd.Series(y if isinstance(y, pd.Categorical) else list(y), order)
-        y, nodes = pd.Series(y), options.get("nodes")
+        y, tables = pd.Series(y), _options.node_tables(options)
         table = pd.DataFrame({options.get("id") or "id": y.index.to_flat_index(), _Y: y.array})
-        tables = list(nodes) if isinstance(nodes, list | tuple) else [] if nodes is None else [nodes]
         name = None if y.name is None else str(y.name)
         return graph, {**options, "nodes": [*tables, table], "label": _Y, "label_name": name}
 

@@ -29,8 +29,7 @@ class RowInput:
         progress: Progress | None,
     ) -> Self | None:
         """`None` where the label is one of nodes."""
-        options, nodes = _options.plain(keywords), keywords.get("nodes")
-        nodes = nodes if isinstance(nodes, list | tuple) else [] if nodes is None else [nodes]
+        options, nodes = _options.plain(keywords), _options.node_tables(keywords)
         in_memory = [each for each in nodes if not isinstance(each, str | PathLike)]
         is_of_nodes = any(
             options.get("label") in [*map(str, getattr(each, "columns", ()))] for each in in_memory

@@ -3,7 +3,7 @@
 use nettention_events::counted;
 use nettention_features::rounded;
 
-use super::table::aligned;
+use super::table::{aligned, effect};
 use crate::Forecaster;
 use crate::forecast::{Backtest, Influence, Lineup};
 
@@ -89,14 +89,8 @@ fn gain(backtest: &Backtest) -> String {
 }
 
 fn reasons(influences: &[Influence]) -> String {
-    let row = |influence: &Influence| {
-        let size = if (0.001..1.0).contains(&influence.effect) {
-            format!("{:.3}", influence.effect)
-        } else {
-            rounded(influence.effect)
-        };
-        vec![format!("  ±{size}"), influence.direction.clone()]
-    };
+    let row =
+        |influence: &Influence| vec![format!("  ±{}", effect(influence.effect)), influence.direction.clone()];
     match Vec::from_iter(influences.iter().take(MOST_REASONS).map(row)) {
         rows if rows.is_empty() => String::new(),
         rows => format!("What moves the forecasts most:\n{}", aligned(&rows)),

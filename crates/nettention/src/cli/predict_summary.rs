@@ -1,9 +1,8 @@
 //! What `predict` prints for a person.
 
-use nettention_features::rounded;
 use nettention_predict::{Answering, Score};
 
-use super::table::aligned;
+use super::table::{aligned, effect};
 use crate::{Prediction, TargetKind};
 
 pub fn describe(prediction: &Prediction) -> String {
@@ -26,14 +25,10 @@ pub fn describe(prediction: &Prediction) -> String {
         }
         _ => None,
     });
-    let reasons = Vec::from_iter(prediction.assessment.main_reasons().map(|reason| {
-        let effect = if (0.001..1.0).contains(&reason.effect) {
-            format!("{:.3}", reason.effect)
-        } else {
-            rounded(reason.effect)
-        };
-        vec![format!("  {}", reason.topic), effect, reason.direction.clone()]
-    }));
+    let reasons =
+        Vec::from_iter(prediction.assessment.main_reasons().map(|reason| {
+            vec![format!("  {}", reason.topic), effect(reason.effect), reason.direction.clone()]
+        }));
     parts.extend(
         (!reasons.is_empty())
             .then(|| format!("What matters, by its mean effect on a guess:\n{}", aligned(&reasons))),

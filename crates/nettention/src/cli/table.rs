@@ -23,6 +23,11 @@ pub fn aligned(rows: &[Vec<String>]) -> String {
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
+/// The size of a reason's effect. Those on a chance get equally many decimals, so that they line up.
+pub fn effect(size: f64) -> String {
+    if (0.001..1.0).contains(&size) { format!("{size:.3}") } else { nettention_features::rounded(size) }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
