@@ -7,6 +7,11 @@ use rayon::prelude::*;
 /// Keys in one thread's job.
 const BLOCK: usize = 256;
 
+/// At most `most` of `nodes`, evenly spaced.
+pub fn evenly(nodes: &[u32], most: usize) -> impl ExactSizeIterator<Item = u32> {
+    nodes.iter().copied().step_by(nodes.len().div_ceil(most).max(1))
+}
+
 /// A list for each key, in one allocation.
 pub struct Lists<T> {
     starts: Vec<usize>,

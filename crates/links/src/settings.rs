@@ -155,6 +155,8 @@ pub struct Settings {
     /// Walks that estimate a node's closure, and neighbours that estimate how like them it is.
     pub wedges: Share,
     pub sampled_neighbours: Share,
+    /// The neighbours of one end whose attributes the other is compared with, and their values together.
+    pub compared_neighbours: (Share, usize),
 
     /// The next five limits hold from this many nodes on. Below, they grow with the cube root, up to the second times.
     pub large: (f64, f64),
@@ -222,6 +224,7 @@ impl Settings {
         third_edges: Share(100_000_000, 100, 100_000_000),
         wedges: Share(2_000_000, 8, 32),
         sampled_neighbours: Share(1_000_000, 4, 16),
+        compared_neighbours: (Share(1_000_000, 2, 8), 256),
         large: (1e6, 6.0),
         steps: 24.0,
         item_neighbours: 24.0,

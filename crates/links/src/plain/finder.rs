@@ -56,7 +56,7 @@ impl PairFinder {
         let nodes = all.par_iter().map(signals_of).collect();
         Ok(Self {
             bounds: Bounds::new(&graph, &settings),
-            attributes: Cosines::new(&graph),
+            attributes: Cosines::new(&graph, &settings),
             graph,
             settings,
             index,
@@ -99,11 +99,17 @@ impl PairFinder {
                 }
             },
         );
-        let of_attributes = self.attributes.of(self.graph.attributes().matrix(), source, targets, dense);
+        let of_attributes = self.attributes.around(&self.graph, source, targets, dense);
 
-        for (&target, cosines) in targets.iter().zip(cosines.into_iter().zip(of_attributes)) {
+        for (&target, (cosine, of_attributes)) in targets.iter().zip(cosines.into_iter().zip(of_attributes)) {
             let ends = [source, target].map(|node| self.nodes[node as usize]);
-            found.signals.extend(signals::of_pair(cosines.into(), counter.to(target), ends[0], ends[1]));
+            found.signals.extend(signals::of_pair(
+                cosine,
+                of_attributes,
+                counter.to(target),
+                ends[0],
+                ends[1],
+            ));
             found.targets.push((target, Reached::plain(self.graph.has_edge(source, target))));
         }
     }

@@ -8,10 +8,11 @@ use nettention_tensor::kernel::{dot, vectorised};
 use rand::seq::SliceRandom;
 
 use super::paths::Paths;
+use crate::lists::evenly;
 use crate::settings::Settings;
 use nettention_nearest::Index;
 
-pub const COUNT: usize = 20;
+pub const COUNT: usize = 23;
 /// The column of the vectors' cosine.
 pub const COSINE: usize = 0;
 /// A column that rises with Adamic-Adar alone.
@@ -19,7 +20,7 @@ pub const ADAMIC_ADAR: usize = 1;
 /// The column of the logarithm of the three-edge paths plus `NO_THREE_EDGES`.
 pub const THREE_EDGES: usize = 8;
 pub const NO_THREE_EDGES: f32 = 1e-4;
-/// The column of the attributes' cosine, which a ranker of format 1 lacks.
+/// The column of the attributes' cosine. A ranker of format 1 lacks it and all after it.
 pub const ATTRIBUTES: usize = 19;
 /// The columns of the cosine less each end's mean cosine with its neighbours.
 pub const OVER_NEIGHBOURS: [usize; 2] = [14, 15];
@@ -46,11 +47,11 @@ impl NodeSignals {
         let mut step = |from| graph.neighbours(from).choose(&mut rng).copied();
         let ends = (0..wedges).filter_map(|_| step(node).and_then(&mut step));
         let closure = ends.filter(|&end| graph.has_edge(node, end)).count() as f32 / wedges as f32;
-        let some = neighbours.iter().step_by(neighbours.len().div_ceil(sampled).max(1));
+        let some = evenly(neighbours, sampled);
         let count = some.len() as f32;
         let total = vectorised(
             #[inline(always)]
-            || some.fold(0.0, |total, &other| total + dot(index.row(node), index.row(other))),
+            || some.fold(0.0, |total, other| total + dot(index.row(node), index.row(other))),
         );
         let degree = neighbours.len() as f32;
         let likeness = if neighbours.is_empty() { density } else { total / count };
@@ -58,9 +59,11 @@ impl NodeSignals {
     }
 }
 
+/// The array is as [`Cosines::around`](crate::attributes::Cosines::around) gives it.
 #[inline(always)]
 pub fn of_pair(
-    [cosine, of_attributes]: [f32; 2],
+    cosine: f32,
+    [of_attributes, one_way, other_way]: [f32; 3],
     paths: Paths,
     source: NodeSignals,
     target: NodeSignals,
@@ -90,5 +93,8 @@ pub fn of_pair(
         cosine - large.density,
         (cosine - small.density.max(large.density)).max(0.0),
         of_attributes,
+        (1.01 - of_attributes).ln(),
+        one_way.max(other_way),
+        one_way.min(other_way),
     ]
 }
