@@ -100,17 +100,6 @@ fn resume(name: &str, flags: &str) -> ((Option<Vectors>, String), Option<Vec<u8>
 }
 
 #[test]
-fn a_checkpoint_of_unchanged_training_resumes_to_the_old_vectors() {
-    let flags = "--set preset=paper --set steps=40 --set walk_length=5 --set learning_rate=0.1";
-    let flags = format!("{TWELVE_PEOPLE} --dim 4 {flags}");
-    let ((_, said), left) = resume("paper-1.checkpoint", &flags);
-    assert!(said.contains("trained nettention otherwise") && left.is_some(), "{said}");
-    let (outcome, _) = resume("paper-1.checkpoint", &format!("{flags} --set table_start=random"));
-    assert!(outcome.1.contains("resuming"), "{}", outcome.1);
-    assert_gives(outcome, "paper-1.csv");
-}
-
-#[test]
 fn each_kind_of_state_resumes_to_the_old_vectors() {
     for (name, flags) in [
         ("validated", "--set walk_encoder=mlp --set learning_rate=0.0002"),
@@ -126,11 +115,21 @@ fn each_kind_of_state_resumes_to_the_old_vectors() {
 
 #[test]
 fn a_checkpoint_of_changed_training_is_refused_and_kept() {
-    let flags = "--set steps=1000 --set walk_encoder=mlp --set attention=false --set adversarial_weight=0";
-    let ((vectors, said), left) = resume("tuned-1.checkpoint", &format!("{TWELVE_PEOPLE} --dim 4 {flags}"));
-    assert!(
-        vectors.is_none() && said.contains("release 0.1.0, which trained nettention otherwise"),
-        "{said}"
-    );
-    assert!(left == std::fs::read(stored("tuned-1.checkpoint")).ok());
+    for (name, flags) in [
+        (
+            "tuned-1.checkpoint",
+            "--set steps=1000 --set walk_encoder=mlp --set attention=false --set adversarial_weight=0",
+        ),
+        (
+            "paper-1.checkpoint",
+            "--set preset=paper --set steps=40 --set walk_length=5 --set learning_rate=0.1 --set table_start=random",
+        ),
+    ] {
+        let ((vectors, said), left) = resume(name, &format!("{TWELVE_PEOPLE} --dim 4 {flags}"));
+        assert!(
+            vectors.is_none() && said.contains("release 0.1.0, which trained nettention otherwise"),
+            "{said}"
+        );
+        assert!(left == std::fs::read(stored(name)).ok());
+    }
 }

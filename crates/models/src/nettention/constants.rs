@@ -23,19 +23,28 @@ pub mod network {
 pub mod paper {
     /// The paper names SGD for its LSTMs alone, so its other weights take Adam at these rates.
     pub const ATTRIBUTE_RATE: f32 = 1e-3;
-    pub const TABLE_RATE: f32 = 0.02;
+    pub const TABLE_RATE: f32 = 0.015;
     /// The nodes outside a batch in the sampled softmax of Eq. 5.
-    pub const SAMPLED_NODES: usize = 512;
+    pub const SAMPLED_NODES: usize = 128;
     /// Only the direction of a row of the table counts. A long row turns slowly, and so keeps its attributes.
     pub const START_LENGTH: f32 = 100.0;
-    /// The walks whose mean code is a node's vector: as many as the paper draws.
-    pub const WALKS_PER_NODE: usize = 20;
+    /// The untrained encoder's memory, and the weight of an input in its candidate. Training lengthens the memory.
+    pub const DECAY: f32 = 0.6;
+    pub const START_GAIN: f32 = 0.15;
+    /// The same of the untrained decoder, and the factor of its output layer.
+    pub const DECODER_DECAY: f32 = 0.5;
+    pub const DECODER_GAIN: f32 = 0.3;
+    pub const DECODER_SCALE: f32 = 5.0;
+    /// The weight with which a walk stays, beside 1 for a mean edge: only a node without edges notices it.
+    pub const STAY: f32 = 1e-12;
 }
 
 /// The tuned preset's network, and when its training stops.
 pub mod tuned {
     /// The network is as wide as the vectors, within these bounds.
     pub const WIDTHS: std::ops::RangeInclusive<usize> = 64..=512;
+    /// The weight of an input in the untrained LSTM's candidate.
+    pub const START_GAIN: f32 = 0.3;
     /// Of the contrastive locality loss.
     pub const TEMPERATURE: f32 = 0.2;
     /// The weight of the attribute encoder's output, beside 1 for the projected attributes.
@@ -109,6 +118,9 @@ pub mod surroundings {
     /// The role's and the neighbours' weight as a share of the other parts' length, at some affinities of linked
     /// nodes' own codes. It is linear between them.
     pub const BY_AFFINITY: [(f32, f32); 3] = [(0.03, 0.7), (0.06, 0.15), (0.25, 0.0)];
+    /// A bound on that share, by the affinity under the metric. Where only a few directions of the attributes follow
+    /// the edges, large parts would still cost link AUC.
+    pub const BY_LINEAR_AFFINITY: [(f32, f32); 2] = [(0.03, 0.7), (0.045, 0.25)];
     pub const WITHOUT_ATTRIBUTES: f32 = 0.5;
     pub const AMONG_RANDOM_EDGES: f32 = 0.25;
 }

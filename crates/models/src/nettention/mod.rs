@@ -15,7 +15,6 @@ mod tuned;
 pub(crate) use assembly::Assembly;
 use nettention_graph::Graph;
 pub(crate) use settings::Nettention;
-use settings::TableStart;
 
 use crate::{Error, Fitted, Method, Preset, Run, Settings};
 use nettention_method::{Configure, finite};
@@ -41,10 +40,6 @@ impl Method for Nettention {
     }
 
     fn revision(&self) -> u32 {
-        match self.preset {
-            Preset::Tuned => 3,
-            Preset::Paper if self.table_start == Some(TableStart::Random) => 1,
-            Preset::Paper => 2,
-        }
+        3
     }
 }

@@ -36,7 +36,7 @@ pub(crate) enum PlacementMap {
 #[serde(rename_all = "lowercase")]
 pub(crate) enum TableStart {
     Random,
-    /// Each node's attributes, projected onto their leading singular vectors.
+    /// Each node's own code: its projected attributes, and those of the nodes most like it.
     Attributes,
 }
 
@@ -82,13 +82,14 @@ settings! {
             Preset::Tuned => Self::default(),
             Preset::Paper => Self {
                 preset,
-                steps: Some(300),
+                steps: Some(100),
                 attention: true,
                 locality_weight: 1.0,
                 adversarial_weight: 1.0,
-                batch: 64,
+                critic_steps: 2,
+                batch: 32,
                 walk_length: 30,
-                learning_rate: 1.0,
+                learning_rate: 0.004,
                 table_start: Some(TableStart::Attributes),
                 ..Self::default()
             },

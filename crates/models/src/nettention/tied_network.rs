@@ -3,7 +3,6 @@
 
 use ndarray::Array2;
 use nettention_graph::{Attributes, Graph};
-use nettention_nn::Mlp;
 use nettention_projection::dense::{nodes, pick};
 use nettention_random::{Stream, stream};
 use nettention_tensor::{Params, Tape, Var};
@@ -12,7 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use super::network::autoencoders::{Autoencoders, halves};
 use super::network::critic::Critic;
-use super::network::encoders::{Encoders, WalkReader};
+use super::network::encoders::Encoders;
+use super::network::start::{start_silent, start_walk_encoder};
 use super::network::trainer::{Trainer, losses};
 use super::network::walks::Sampler;
 use super::parts::metric::measure;
@@ -153,25 +153,6 @@ pub(super) fn contrastive_loss(tape: &mut Tape, codes: Var) -> Var {
 
 /// Makes the walk encoder a moving average of its inputs, and the attribute encoder's output constant.
 pub(super) fn start_as_smoothing(encoders: &Encoders, params: &mut Params) {
-    let silence = |mlp: &Mlp, params: &mut Params| {
-        for last in mlp.layers().last().into_iter().flat_map(|layer| [layer.weight, layer.bias]) {
-            params.get_mut(last).fill(0.0);
-        }
-    };
-    silence(&encoders.attribute_mlp, params);
-    match &encoders.reader {
-        WalkReader::Mlp(mlp) => silence(mlp, params),
-        WalkReader::Lstm(lstm) => {
-            let (width, decay) = (encoders.shape.width, encoders.shape.decay);
-            for param in [lstm.input.weight, lstm.input.bias, lstm.recurrent] {
-                params.get_mut(param).fill(0.0);
-            }
-            // A small input gate and candidate keep the cell where tanh is nearly linear.
-            for unit in 0..width {
-                params.get_mut(lstm.input.bias)[[0, unit]] = -1.0;
-                params.get_mut(lstm.input.bias)[[0, width + unit]] = (decay / (1.0 - decay)).ln();
-                params.get_mut(lstm.input.weight)[[unit, 2 * width + unit]] = 0.3;
-            }
-        }
-    }
+    start_silent(&encoders.attribute_mlp, params);
+    start_walk_encoder(encoders, params, START_GAIN);
 }

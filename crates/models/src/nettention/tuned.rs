@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ndarray::Array2;
-use nettention_graph::{Attributes, Graph};
+use nettention_graph::Graph;
 
 use super::assembly::{Assembly, Weighted};
 use super::constants::tuned::WIDTHS;
@@ -106,9 +106,7 @@ impl Builder<'_> {
         }
         let structure = fill_attributes.then(|| assembly.code_of("structure", own, state));
         drop(rows);
-        let attributes = self.graph.attributes();
-        let weighted =
-            Attributes::new(self.coder.projection.weighting.apply(attributes), attributes.fields().to_vec())?;
+        let weighted = self.coder.weighted(self.graph.attributes())?;
         if let Some(placement) = train_placement(self.settings, &self.view, &weighted, &vectors, run)? {
             placement.place(&self.view, &weighted, &mut vectors);
             assembly.push(placement);

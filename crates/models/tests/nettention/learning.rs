@@ -9,7 +9,7 @@ use nettention_models::{Event, Run};
 use nettention_tensor::linalg::eigen;
 use serde_json::json;
 
-use crate::{DIM, accuracy, fit, planted, try_fit};
+use crate::{DIM, accuracy, fit, largest_gap, planted, try_fit};
 
 #[test]
 fn every_variant_recovers_planted_communities() {
@@ -30,15 +30,36 @@ fn every_variant_recovers_planted_communities() {
 }
 
 #[test]
-fn the_paper_preset_beats_its_start() {
+fn the_papers_network_learns_a_random_table_and_does_not_spoil_a_good_one() {
     let (graph, communities) = planted();
-    for table_start in ["random", "attributes"] {
-        let [start, end] = [0, 150].map(|steps| {
+    let [from_random, from_attributes] = ["random", "attributes"].map(|table_start| {
+        [0, 150].map(|steps| {
             let settings =
                 json!({"preset": "paper", "table_start": table_start, "steps": steps, "walk_length": 10});
             accuracy(&fit(settings, &graph).vectors, &communities, 100)
-        });
-        assert!(end > 0.85 && 1.0 - end < (1.0 - start) / 2.0, "{table_start}: from {start} to {end}");
+        })
+    });
+    assert!(from_random[1] > 0.85 && 1.0 - from_random[1] < (1.0 - from_random[0]) / 2.0, "{from_random:?}");
+    assert!(from_attributes[1] > 0.95 && from_attributes[1] >= from_attributes[0], "{from_attributes:?}");
+}
+
+#[test]
+fn each_part_of_the_papers_network_changes_the_vectors() {
+    let graph = planted().0;
+    let with = |key: &str, value| {
+        let mut settings = json!({"preset": "paper", "steps": 20, "walk_length": 6});
+        settings[key] = value;
+        fit(settings, &graph).vectors
+    };
+    let whole = with("attention", json!(true));
+    for (key, value) in [
+        ("attention", json!(false)),
+        ("adversarial_weight", json!(0)),
+        ("locality_weight", json!(0)),
+        ("walk_encoder", json!("mlp")),
+        ("steps", json!(0)),
+    ] {
+        assert!(largest_gap(&whole, &with(key, value)) > 1e-4, "{key}");
     }
 }
 
@@ -48,7 +69,7 @@ fn losses_fall_and_codes_do_not_collapse() {
     let mut many = Planted::default();
     many.communities = DIM;
     let graph = many.generate(0).0;
-    for (preset, rate) in [("tuned", 0.001), ("paper", 1.0)] {
+    for (preset, rate) in [("tuned", 0.001), ("paper", 0.004)] {
         let history = Mutex::new(Vec::new());
         let observer = |event: Event| {
             if let Event::Step { losses: losses @ [_, ..], .. } = event {

@@ -10,8 +10,9 @@ use nettention_train::{Descent, Learner, Losses, Optimiser};
 
 use super::autoencoders::{Autoencoders, locality_loss};
 use super::critic::Critic;
-use super::encoders::Encoders;
-use super::paper::mean_walk_codes;
+use super::encoders::{Encoders, Shape};
+use super::paper::vectors;
+use super::start::start_walk_encoder;
 use super::trainer::{Trainer, losses};
 use super::walks::{Sampler, Walks};
 use crate::nettention::constants::paper::*;
@@ -20,8 +21,8 @@ use crate::{Error, Run, Stored};
 
 /// The autoencoders with the paper's input: a lookup table X of one free row for each node.
 pub(super) struct PaperNetwork<'a> {
-    autoencoders: Autoencoders<'a>,
-    table: Param,
+    pub autoencoders: Autoencoders<'a>,
+    pub table: Param,
     pub nodes: usize,
     pub sampler: Sampler<'a>,
 }
@@ -92,7 +93,7 @@ impl Learner for Algorithm<'_> {
     }
 
     fn snapshot(&self, _done: usize) -> Result<Option<Array2<f32>>, Error> {
-        mean_walk_codes(self, &Run::new(self.dim, self.seed)).map(Some)
+        vectors(self, &Run::new(self.dim, self.seed)).map(Some)
     }
 }
 
@@ -106,7 +107,8 @@ impl<'a> Algorithm<'a> {
         run: &Run,
     ) -> Self {
         let (nodes, seed) = (graph.node_count(), run.seed);
-        let (encoders, mut params) = Encoders::new(settings.shape(attributes, run.dim), seed);
+        let shape = Shape { decay: DECAY, ..settings.shape(attributes, run.dim) };
+        let (encoders, mut params) = Encoders::new(shape, seed);
         let (table_group, rng) = (params.group(), &mut stream(seed, "lookup table", 0));
         let table = Init::new(&mut params, table_group, rng).uniform("table", (nodes, run.dim), 0.1);
         if let Some(start) = start {
@@ -119,6 +121,8 @@ impl<'a> Algorithm<'a> {
         ];
         let rng = &mut stream(seed, "decoders", 0);
         let autoencoders = Autoencoders::new(encoders, &mut params, attributes, rng);
+        start_walk_encoder(&autoencoders.encoders, &mut params, START_GAIN);
+        autoencoders.start_decoder(&mut params);
         let critic = Critic::new(&mut params, run.dim, settings.critic_steps, rng);
         let sampler = Sampler::new(graph, settings.walk_length, false);
         let network = PaperNetwork { autoencoders, table, nodes, sampler };

@@ -8,7 +8,9 @@ use nettention_random::Stream;
 use nettention_tensor::{Params, States, Tape, Var};
 
 use super::encoders::{Encoders, WalkEncoder};
+use super::start::{start_as_average, start_as_scaling};
 use super::walks::Walks;
+use crate::nettention::constants::paper::{DECODER_DECAY, DECODER_GAIN, DECODER_SCALE};
 
 pub(crate) struct Autoencoders<'a> {
     pub encoders: Encoders,
@@ -38,6 +40,17 @@ impl<'a> Autoencoders<'a> {
         let widths = [width, width, width, attributes.matrix().cols()];
         let attribute_decoder = Mlp::new(init, "attribute_decoder", &widths, Activation::LeakyRelu);
         Self { encoders, attributes, walk_decoder, walk_output, attribute_decoder }
+    }
+
+    /// Makes the walk decoder expect the nodes whose rows are like the code, as skip-gram does. A random one would
+    /// pass only noise to the encoder.
+    pub fn start_decoder(&self, params: &mut Params) {
+        if let Some(lstm) = &self.walk_decoder {
+            start_as_average(lstm, params, DECODER_GAIN, DECODER_DECAY);
+        }
+        // The LSTM's gates shrink the code, and without them the layer must.
+        let passed = if self.walk_decoder.is_some() { 1.0 } else { DECODER_GAIN / 4.0 };
+        start_as_scaling(&self.walk_output, params, passed * DECODER_SCALE);
     }
 
     /// Unit rows become rows whose values are about 1, as layers expect.

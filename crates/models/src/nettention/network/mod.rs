@@ -7,12 +7,15 @@
 //! | Eq. 8 to 11: the Wasserstein critic | `critic.rs` |
 //! | Eq. 13 to 15: attention between fields; the encoders f_θ and f_φ | `encoders.rs` |
 //! | Eq. 16 to 20: the gradients and updates | `trainer.rs` |
-//! | A node's vector | `paper.rs` |
+//! | Left open: how the weights start | `start.rs` |
+//! | Left open: how walks become a node's vector | `expected.rs`, `paper.rs` |
 
 mod algorithm;
 pub(super) mod autoencoders;
 pub(super) mod critic;
 pub(super) mod encoders;
+pub(super) mod expected;
 pub(super) mod paper;
+pub(super) mod start;
 pub(super) mod trainer;
 pub(super) mod walks;

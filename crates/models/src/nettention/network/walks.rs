@@ -21,10 +21,10 @@ impl Walks {
 }
 
 pub(crate) struct Sampler<'a> {
-    graph: &'a Graph,
+    pub graph: &'a Graph,
     /// The running sum of the nodes' strengths.
     running: Vec<f64>,
-    length: usize,
+    pub length: usize,
     /// The weight with which a walk stays where it is.
     stay: f64,
 }

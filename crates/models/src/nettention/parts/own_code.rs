@@ -4,12 +4,13 @@ use ndarray::{Array2, ArrayView2, ArrayViewMut2};
 use nettention_graph::{Attributes, Sparse};
 use nettention_nearest::Pool;
 use nettention_projection::Projection;
-use nettention_projection::dense::sample;
+use nettention_projection::dense::{nodes, sample};
 use nettention_tensor::kernel::{add_scaled, for_each_row, normalise};
 use serde::{Deserialize, Serialize};
 
 use super::part::{Frame, Nodes, Part, Restore, Widths};
 use crate::inputs::project;
+use crate::model::rounds::map_rows;
 use crate::nettention::constants::own_code::*;
 use crate::{Error, Stored};
 
@@ -70,6 +71,18 @@ impl AttributeCoder {
             },
         );
         codes
+    }
+
+    /// [`Self::apply`] to any number of weighted rows.
+    pub fn apply_to_all(&self, weighted: &Attributes) -> Array2<f32> {
+        map_rows((weighted.matrix().rows(), self.rank()), |rows, mut codes| {
+            codes.assign(&self.apply(weighted.select(&nodes(rows)).matrix()));
+        })
+    }
+
+    /// The rows that it reads.
+    pub fn weighted(&self, attributes: &Attributes) -> Result<Attributes, Error> {
+        Ok(Attributes::new(self.projection.weighting.apply(attributes), attributes.fields().to_vec())?)
     }
 
     pub fn store(&self, stored: &mut Stored) {

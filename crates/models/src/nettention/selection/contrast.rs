@@ -20,8 +20,11 @@ pub(super) enum Likeness {
     NoAttributes,
     /// Neither the attributes nor the other edges predict an edge.
     RandomEdges,
-    /// The affinity of their own codes.
-    Measured(f32),
+    /// The affinity of their own codes, as they are and under the metric.
+    Measured {
+        plain: f32,
+        linear: f32,
+    },
 }
 
 impl Contrast {
@@ -31,7 +34,12 @@ impl Contrast {
             Likeness::Unknown => (0.0, 0.0),
             Likeness::NoAttributes => (WITHOUT_ATTRIBUTES, 0.0),
             Likeness::RandomEdges => (AMONG_RANDOM_EDGES, AMONG_RANDOM_EDGES),
-            Likeness::Measured(affinity) => (share(affinity), share(affinity)),
+            Likeness::Measured { plain, linear } => {
+                // A linear map also tells edges between opposites, and those need both parts.
+                let linear = if plain > 0.0 { linear } else { 0.0 };
+                let share = share(&BY_AFFINITY, plain).min(share(&BY_LINEAR_AFFINITY, linear));
+                (share, share)
+            }
         };
         let Weights { walk, attribute, structure, degree } = weights;
         let others =
@@ -46,10 +54,29 @@ impl Contrast {
     }
 }
 
-fn share(affinity: f32) -> f32 {
+/// Linear between the `knots`, and level beyond them.
+fn share(knots: &[(f32, f32)], affinity: f32) -> f32 {
     let step = |pair: &[(f32, f32)]| {
         let [(low, before), (high, after)] = [pair[0], pair[1]];
         (before - after) * ((high - affinity) / (high - low)).clamp(0.0, 1.0)
     };
-    BY_AFFINITY.windows(2).map(step).sum()
+    knots.windows(2).map(step).sum::<f32>() + knots[knots.len() - 1].1
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn roles_give_way_where_a_linear_map_makes_linked_nodes_alike() {
+        let weights = Weights { walk: 1.0, attribute: 0.0, structure: 0.0, degree: 0.0 };
+        let role = |plain, linear| {
+            Contrast::choose(&Nettention::default(), Likeness::Measured { plain, linear }, weights).role
+        };
+        assert_eq!(
+            [role(0.02, 0.02), role(0.02, 0.06), role(0.06, 0.1), role(0.3, 0.3)],
+            [0.7, 0.25, 0.15, 0.0]
+        );
+        assert_eq!(role(-0.04, 0.06), 0.7);
+    }
 }

@@ -86,8 +86,10 @@ impl Plan {
         }
         let survey = Survey::of(graph, coder, width, run)?;
         let affinities = survey.affinities(run.seed);
-        let likeness =
-            affinities.map_or(Likeness::Unknown, |affinities| Likeness::Measured(affinities.plain.value));
+        let likeness = affinities.map_or(Likeness::Unknown, |found| Likeness::Measured {
+            plain: found.plain.value,
+            linear: found.linear.value,
+        });
         let network = Encoders::new(settings.shape(&survey.weighted, width), run.seed);
         let pretrained = pretrain_if_needed(settings, &survey, affinities, &network, run)?;
         match affinities

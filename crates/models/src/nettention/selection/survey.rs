@@ -2,11 +2,10 @@
 
 use ndarray::Array2;
 use nettention_graph::{Attributes, Graph};
-use nettention_projection::dense::{nodes, pick};
+use nettention_projection::dense::pick;
 
 use super::holdout::{Affinity, Holdout};
 use crate::inputs::some_edges;
-use crate::model::rounds::map_rows;
 use crate::nettention::constants::structure::USUAL_COORDINATES;
 use crate::nettention::constants::validation::*;
 use crate::nettention::parts::metric::{fit_metric, measure};
@@ -49,12 +48,8 @@ pub(super) struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     pub fn of(graph: &'a Graph, coder: &AttributeCoder, width: usize, run: &Run) -> Result<Self, Error> {
-        let attributes = graph.attributes();
-        let weighted =
-            Attributes::new(coder.projection.weighting.apply(attributes), attributes.fields().to_vec())?;
-        let own_codes = map_rows((graph.node_count(), coder.rank()), |rows, mut codes| {
-            codes.assign(&coder.apply(weighted.select(&nodes(rows)).matrix()));
-        });
+        let weighted = coder.weighted(graph.attributes())?;
+        let own_codes = coder.apply_to_all(&weighted);
         let holdout = Holdout::new(graph, run.seed);
         let train = holdout.as_ref().map_or(graph, |holdout| &holdout.train);
         let structure = coordinates(train, USUAL_COORDINATES, run)?;
