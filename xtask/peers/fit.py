@@ -35,6 +35,13 @@ def nettention(data: protocol.Dataset, args: argparse.Namespace) -> Fit:
     return partial(nettention_torch.embed, data.edges, data.attributes, args.seed, DIM, args.steps)
 
 
+def paper(data: protocol.Dataset, args: argparse.Namespace) -> Fit:
+    import paper_torch
+
+    prepare_torch(args)
+    return partial(paper_torch.embed, data.edges, data.attributes, args.seed, DIM, args.steps)
+
+
 def smoothed(data: protocol.Dataset, args: argparse.Namespace) -> Fit:
     def fit() -> np.ndarray:
         n = len(data.ids)
@@ -109,7 +116,7 @@ def vgae(data: protocol.Dataset, args: argparse.Namespace) -> Fit:
     return fit
 
 
-PEERS = {peer.__name__: peer for peer in (nettention, smoothed, deepwalk, node2vec, vgae)}
+PEERS = {peer.__name__: peer for peer in (nettention, paper, smoothed, deepwalk, node2vec, vgae)}
 
 
 def main() -> None:
@@ -119,7 +126,7 @@ def main() -> None:
     parser.add_argument("--out", required=True, help="an .npz file for the ids and vectors")
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--steps", type=int, default=100, help="for nettention")
+    parser.add_argument("--steps", type=int, default=100, help="for nettention and paper")
     parser.add_argument("--p", type=float, default=1.0, help="for node2vec")
     parser.add_argument("--q", type=float, default=1.0, help="for node2vec")
     args = parser.parse_args()

@@ -1,4 +1,4 @@
-"""NETTENTION in PyTorch, with a fixed step count: the baseline for speed and quality."""
+"""Our network in PyTorch, with attention, the critic and a fixed step count: the baseline for speed and quality."""
 
 from itertools import pairwise
 
@@ -21,25 +21,36 @@ def mlp(*widths: int) -> nn.Sequential:
     return nn.Sequential(*layers[:-1])
 
 
-class AttributeAutoencoder(nn.Module):
-    def __init__(self, attributes: sp.csr_matrix, dim: int, seed: int) -> None:
+class FieldEncoder(nn.Module):
+    """Attention between fields, and then three layers."""
+
+    def __init__(self, attributes: sp.csr_matrix, dim: int) -> None:
         super().__init__()
-        rows = torch.tensor(protocol.weighted(attributes).toarray())
-        width = -(-rows.shape[1] // FIELDS)
-        self.fields = F.pad(rows, (0, width * FIELDS - rows.shape[1])).view(-1, FIELDS, width)
-        self.target = F.normalize(rows, p=1)
-        self.projection = torch.tensor(protocol.projected(attributes, dim, seed))
+        self.rows = torch.tensor(protocol.weighted(attributes).toarray())
+        width = -(-self.rows.shape[1] // FIELDS)
+        self.fields = F.pad(self.rows, (0, width * FIELDS - self.rows.shape[1])).view(-1, FIELDS, width)
         self.phi = nn.Parameter(torch.randn(FIELDS, width, FIELD_DIM))
         self.qkv = nn.Linear(FIELD_DIM, 3 * HEADS * FIELD_DIM, bias=False)
-        self.encoder = mlp((HEADS + 1) * FIELDS * FIELD_DIM, dim, dim, dim)
-        self.decoder = mlp(dim, dim, dim, rows.shape[1])
-        nn.init.zeros_(self.encoder[-1].weight)
+        self.layers = mlp((HEADS + 1) * FIELDS * FIELD_DIM, dim, dim, dim)
 
-    def encode(self, nodes: torch.Tensor) -> torch.Tensor:
+    def forward(self, nodes: torch.Tensor) -> torch.Tensor:
         z0 = torch.einsum("bpw,pwk->bpk", self.fields[nodes], self.phi)
         q, k, v = self.qkv(z0).relu().view(-1, FIELDS, 3, HEADS, FIELD_DIM).permute(2, 0, 3, 1, 4)
         crossed = F.scaled_dot_product_attention(q, k, v)
-        learned = self.encoder(torch.cat([crossed.flatten(1), z0.flatten(1)], dim=1))
+        return self.layers(torch.cat([crossed.flatten(1), z0.flatten(1)], dim=1))
+
+
+class AttributeAutoencoder(nn.Module):
+    def __init__(self, attributes: sp.csr_matrix, dim: int, seed: int) -> None:
+        super().__init__()
+        self.encoder = FieldEncoder(attributes, dim)
+        self.target = F.normalize(self.encoder.rows, p=1)
+        self.projection = torch.tensor(protocol.projected(attributes, dim, seed))
+        self.decoder = mlp(dim, dim, dim, attributes.shape[1])
+        nn.init.zeros_(self.encoder.layers[-1].weight)
+
+    def encode(self, nodes: torch.Tensor) -> torch.Tensor:
+        learned = self.encoder(nodes)
         return F.normalize(self.projection[nodes] + 0.03 * (learned - learned.mean(0)))
 
 
@@ -64,13 +75,13 @@ def descend(loss: torch.Tensor, *optimisers: torch.optim.Optimizer) -> None:
         optimiser.step()
 
 
-def expected_walk_codes(lstm: nn.LSTM, inputs: torch.Tensor, graph: sp.csr_matrix) -> torch.Tensor:
+def expected_walk_codes(lstm: nn.LSTM, inputs: torch.Tensor, graph: sp.csr_matrix, length: int) -> torch.Tensor:
     """Runs the LSTM on all nodes at once, each continuing from its neighbours' mean state."""
     isolated = sp.diags((np.diff(graph.indptr) == 0).astype(np.float32))
     step = normalize(graph + isolated, norm="l1")
     driven = F.linear(inputs, lstm.weight_ih_l0, lstm.bias_ih_l0 + lstm.bias_hh_l0)
     hidden = cell = torch.zeros_like(inputs)
-    for _ in range(WALK_LENGTH):
+    for _ in range(length):
         hidden, cell = (torch.from_numpy(step @ state.numpy()) for state in (hidden, cell))
         i, f, g, o = torch.addmm(driven, hidden, lstm.weight_hh_l0.T).chunk(4, dim=1)
         cell = f.sigmoid() * cell + i.sigmoid() * g.tanh()
@@ -126,5 +137,5 @@ def embed(
 
     with torch.no_grad():
         table = attribute.encode(torch.arange(n))
-        codes = expected_walk_codes(encoder, table * scale, graph)
+        codes = expected_walk_codes(encoder, table * scale, graph, WALK_LENGTH)
     return normalize(protocol.centred(codes.numpy()) + OWN_WEIGHT * table.numpy())

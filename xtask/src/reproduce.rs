@@ -17,13 +17,13 @@ use crate::settings::combinations;
 #[derive(clap::Args)]
 pub struct Args {
     part: Part,
-    /// The rows to run [default: nettention, untrained and smoothed on one graph, otherwise all]
+    /// The rows to run [default: our method and the paper's on one graph, otherwise all]
     #[arg(long, value_delimiter = ',', value_name = "NAME,...", value_parser = method_names())]
     methods: Vec<String>,
     /// Run the chosen rows even where their cells are finished. One graph alone always does
     #[arg(long)]
     rerun: bool,
-    /// Add NETTENTION's `paper` preset
+    /// Add the paper's network and its untrained start, as the paper's graphs do without --methods
     #[arg(long)]
     paper: bool,
     /// The number of seeds [default: 1 on one graph, otherwise 5 for main results and 1 for the rest]
@@ -183,12 +183,13 @@ impl Args {
     fn selection(&self) -> Selection {
         let one_graph = self.part.is_one_graph();
         let named = |name: &str| self.methods.iter().any(|method| method == name);
+        let with_paper = self.paper || self.methods.is_empty() && self.part != Part::Graph;
         let is_chosen = |name: &&str| {
             (self.methods.is_empty() && (!one_graph || page::QUICK.contains(name)))
                 || named("all")
                 || named(name)
                 || (named("baselines") && page::baseline_names().any(|baseline| baseline == *name))
-                || (self.paper && *name == "nettention-paper")
+                || (with_paper && page::PAPERS.contains(name))
         };
         Selection {
             methods: page::names().into_iter().filter(is_chosen).collect(),

@@ -20,7 +20,7 @@ use crate::python::{Environment, PECANPY, PYTORCH, Python, SCIPY};
 const EQUAL_QUALITY: f64 = 0.005;
 /// How far a score of ours may lie from scikit-learn's on the same vectors and splits.
 const AGREEMENT: f64 = 0.003;
-/// The steps and sizes of the PyTorch NETTENTION.
+/// The steps and sizes of our network in PyTorch.
 const STEPS: usize = 100;
 const SIZES: &str = "--dim 300 --set batch=128 --set walk_length=10 --set critic_steps=5 --set attention=true \
                      --set adversarial_weight=1";
@@ -51,8 +51,8 @@ struct Job {
 #[derive(Clone, Copy)]
 enum Work {
     Embed(Embed),
-    /// NETTENTION at a fixed step count, also timed at zero steps to give the cost of one.
-    Steps(&'static str),
+    /// A network at a fixed step count, also timed at zero steps to give the cost of one.
+    Steps(Embed),
     Classify,
     ReadCsv,
 }
@@ -61,6 +61,8 @@ enum Work {
 struct Embed {
     data: &'static str,
     method: &'static str,
+    /// What the peers' script calls it.
+    peer: &'static str,
     /// The further arguments of each side.
     ours: &'static str,
     theirs: &'static str,
@@ -68,11 +70,12 @@ struct Embed {
 }
 
 const fn embed(data: &'static str, method: &'static str, ours: &'static str) -> Embed {
-    Embed { data, method, ours, theirs: "", environment: PYTORCH }
+    Embed { data, method, peer: method, ours, theirs: "", environment: PYTORCH }
 }
 
 const VGAE: &str = "--dim 16";
 const WIDE: &str = "--dim 300";
+const PAPER: Embed = Embed { peer: "paper", ..embed("cora", "nettention", "--dim 300 --set preset=paper") };
 const NODE2VEC: Embed = Embed {
     theirs: "--p 0.5 --q 2",
     environment: PECANPY,
@@ -80,10 +83,11 @@ const NODE2VEC: Embed = Embed {
 };
 
 #[rustfmt::skip]
-const JOBS: [Job; 10] = [
-    Job { name: "nettention-cora", peer: "PyTorch", target: 2.0, work: Work::Steps("cora") },
+const JOBS: [Job; 11] = [
+    Job { name: "nettention-cora", peer: "PyTorch", target: 2.0, work: Work::Steps(embed("cora", "nettention", SIZES)) },
+    Job { name: "paper-cora", peer: "PyTorch", target: 3.0, work: Work::Steps(PAPER) },
     Job { name: "default-cora", peer: "PyTorch", target: 1.0, work: Work::Embed(embed("cora", "nettention", WIDE)) },
-    Job { name: "nettention-pubmed", peer: "PyTorch", target: 2.0, work: Work::Steps("pubmed") },
+    Job { name: "nettention-pubmed", peer: "PyTorch", target: 2.0, work: Work::Steps(embed("pubmed", "nettention", SIZES)) },
     Job { name: "vgae-cora", peer: "PyTorch Geometric", target: 10.0, work: Work::Embed(embed("cora", "vgae", VGAE)) },
     Job { name: "vgae-pubmed", peer: "PyTorch Geometric", target: 10.0, work: Work::Embed(embed("pubmed", "vgae", VGAE)) },
     Job { name: "deepwalk", peer: "gensim", target: 1.5, work: Work::Embed(embed("cora", "deepwalk", WIDE)) },
@@ -150,7 +154,7 @@ impl Bench<'_> {
     fn rows(&self, job: &Job) -> Result<Vec<[String; 9]>> {
         let turns = match job.work {
             Work::Embed(embed) => self.repeat(job, |seed| self.embed(embed, None, seed))?,
-            Work::Steps(data) => return self.steps(job, embed(data, "nettention", SIZES)),
+            Work::Steps(embed) => return self.steps(job, embed),
             Work::Classify => self.repeat(job, |seed| self.classify(seed))?,
             Work::ReadCsv => self.repeat(job, |_| self.read_csv())?,
         };
@@ -182,7 +186,7 @@ impl Bench<'_> {
 
     fn embed(&self, embed: Embed, steps: Option<usize>, seed: u64) -> Result<Turn> {
         let peer_steps = steps.unwrap_or(STEPS).to_string();
-        let peer_file = format!("{}-{}-{peer_steps}-{seed}.npz", embed.method, embed.data);
+        let peer_file = format!("{}-{}-{peer_steps}-{seed}.npz", embed.peer, embed.data);
         let files = ["ours.npz", &peer_file].map(|name| self.scratch.join(name));
         let mut ours = self.program.command("embed");
         ours.args([embed.data, "--method", embed.method, "--seed", &seed.to_string()])
@@ -192,7 +196,7 @@ impl Bench<'_> {
         }
         ours.args(steps.map(|steps| format!("--set=steps={steps}"))).arg("--out").arg(&files[0]);
         let mut theirs = self.peer(embed.environment, "fit.py", seed)?;
-        theirs.args([embed.method, embed.data, "--steps", &peer_steps]);
+        theirs.args([embed.peer, embed.data, "--steps", &peer_steps]);
         theirs.args(embed.theirs.split_whitespace()).arg("--out").arg(&files[1]);
         let (mut turn, _) = self.take_turns(&ours, &theirs)?;
         if steps != Some(0) {

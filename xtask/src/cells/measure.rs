@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::sync::Mutex;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use ndarray::{ArrayView2, Axis, s};
@@ -23,6 +23,7 @@ use super::supervised;
 use crate::python::Python;
 
 const EPOCHS_BETWEEN_SNAPSHOTS: usize = 5;
+const LINE_EVERY: Duration = Duration::from_secs(5);
 
 /// Measures cells that differ at most in the star of their method's name, the plain method first.
 pub struct Measurer<'a> {
@@ -181,7 +182,9 @@ impl<'a> Measurer<'a> {
         watch: Option<(usize, Score)>,
     ) -> Result<(Fitted, Outcome)> {
         let curve = Mutex::new(Vec::new());
+        let said = Mutex::new((Instant::now(), String::new(), 0));
         let observer = |event: Event| {
+            show_progress(event, &mut said.lock().expect("no holder panics"));
             if let (Event::Snapshot { done, vectors }, Some((_, score))) = (event, watch) {
                 curve.lock().expect("no holder panics").push(score(vectors).map(|score| (done, score)));
             }
@@ -206,6 +209,19 @@ impl<'a> Measurer<'a> {
         let curve = curve.into_inner()?.into_iter().collect::<Result<_, _>>()?;
         let choices = fitted.choices.clone();
         Ok((fitted, Outcome { curve, seconds: Some(seconds), choices, ..Outcome::default() }))
+    }
+}
+
+/// A line now and then. It keeps the time of the last one, and the stage with its steps.
+fn show_progress(event: Event, (last, stage, all): &mut (Instant, String, usize)) {
+    match event {
+        Event::Stage { name, steps } => (*stage, *all) = (name.into(), steps),
+        Event::Step { done, losses } if last.elapsed() >= LINE_EVERY => {
+            let losses = String::from_iter(losses.iter().map(|(name, loss)| format!(", {name} {loss:.3}")));
+            eprintln!("  {stage}: {done}/{all}{losses}");
+            *last = Instant::now();
+        }
+        _ => {}
     }
 }
 

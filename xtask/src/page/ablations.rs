@@ -1,4 +1,4 @@
-//! The gain from each part of the network.
+//! The gain from each part of the default.
 
 use anyhow::Result;
 
@@ -9,7 +9,7 @@ use super::table::{Entry, Table};
 use crate::cells::{CROSSED_DIM, DIM, Data, F1_SCORES, Missing, ONE_VIEW_DIM, Task};
 
 pub fn write(page: &mut Page) -> Result<()> {
-    page.say("## Ablations");
+    page.say("## What each part of ours gains");
     page.say(
         "Each part's gain: the score with it less the score without it, seed by seed. A part marked + is not in the \
          default. The last column names the differences of more than three standard errors over five seeds. On the \
@@ -27,16 +27,15 @@ pub fn write(page: &mut Page) -> Result<()> {
     ];
     let mut table =
         Table::new(["Part", "Seeds"].into_iter().chain(measures.map(|measure| measure.0)).chain(["Verdict"]));
-    let full = measures.map(|(_, data, dim, task, score)| {
-        page.measure(&Row::nettention().dim(dim), data, task).score(score)
-    });
+    let full = measures
+        .map(|(_, data, dim, task, score)| page.measure(&Row::ours().dim(dim), data, task).score(score));
     let fewest = |samples: &[Sample]| samples.iter().map(Sample::seeds).min().unwrap_or(0).to_string();
     let start: [Entry; 2] = ["The default's score".into(), fewest(&full).into()];
     table.push(
         start.into_iter().chain(full.iter().map(|sample| sample.text(false).into())).chain(["".into()]),
     );
-    let added = |row: Row| (format!("+ {}", row.label), [row, Row::nettention()]);
-    let removed = |row: Row| (row.label.clone(), [Row::nettention(), row]);
+    let added = |row: Row| (format!("+ {}", row.label), [row, Row::ours()]);
+    let removed = |row: Row| (row.label.clone(), [Row::ours(), row]);
     for (label, rows) in [
         added(Row::variant("Attention").set("attention", true)),
         added(Row::variant("Critic").set("adversarial_weight", 1.0)),
@@ -48,17 +47,7 @@ pub fn write(page: &mut Page) -> Result<()> {
         let gains = measures.map(|(_, data, dim, task, score)| {
             page.lead(rows.clone().map(|row| row.dim(dim)).each_ref(), data, task, score)
         });
-        let clear = gains.iter().zip(measures).filter(|(gain, _)| gain.is_clear());
-        let found: Vec<String> = clear
-            .map(|(gain, (name, ..))| {
-                format!("{} {name}", if gain.mean() > Some(0.0) { "helps" } else { "hurts" })
-            })
-            .collect();
-        let verdict = match found.is_empty() {
-            false => found.join("; "),
-            true if gains.iter().any(|gain| gain.seeds() < SEEDS as usize) => "too few seeds".into(),
-            true => "no gain shown".into(),
-        };
+        let verdict = Sample::verdict(gains.iter().zip(measures.map(|measure| measure.0)), SEEDS);
         table.push(
             [label, fewest(&gains)]
                 .into_iter()

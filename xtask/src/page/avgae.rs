@@ -60,7 +60,7 @@ fn against_vgae(page: &mut Page, rows: &[Row]) {
     for rival in rows.iter().filter(|row| row.name.starts_with("vgae")) {
         let verdict = |(name, title): (&str, &str)| {
             let lead = page.lead([avgae, rival], &Data::named(name), Task::AvgaeLinks, "AUC");
-            let word = match (lead.is_clear(), lead.mean()? > 0.0) {
+            let word = match (lead.is_clear(rows::SEEDS), lead.mean()? > 0.0) {
                 (false, _) => "within the noise",
                 (true, true) => "a win",
                 (true, false) => "a loss",

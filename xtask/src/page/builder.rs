@@ -159,22 +159,16 @@ impl<'a> Page<'a> {
         Ok(())
     }
 
-    /// The text, closed by what a reader must know about its cells.
+    /// The text, closed by a warning if it is not of the defaults.
     pub fn markdown(&self) -> String {
-        let mut methods: BTreeMap<&str, BTreeSet<String>> = BTreeMap::new();
-        for record in self.used.iter().filter(|record| record.experiment.task != Task::Count) {
-            methods.entry(&record.commit).or_default().insert(format!("`{}`", record.experiment.method));
-        }
-        let line = |(commit, methods): (&str, BTreeSet<String>)| {
-            format!("- Commit `{commit}` measured cells of {}.\n", Vec::from_iter(methods).join(", "))
-        };
-        let mut notes: String = methods.into_iter().map(line).collect();
-        if !self.overrides.is_empty() {
-            notes +=
-                &format!("- These are not the defaults: the run set `{}`.\n", listed(self.overrides).trim());
-        }
         let text = self.text.trim_end();
-        if notes.is_empty() { format!("{text}\n") } else { format!("{text}\n\n## Notes\n\n{notes}") }
+        match self.overrides.is_empty() {
+            true => format!("{text}\n"),
+            false => format!(
+                "{text}\n\nThese are not the defaults: the run set `{}`.\n",
+                listed(self.overrides).trim()
+            ),
+        }
     }
 
     pub fn save_files(&self, folder: &Path) -> Result<()> {
@@ -194,7 +188,7 @@ mod tests {
     #[test]
     fn a_gain_is_never_taken_across_two_versions_and_an_older_one_says_so() {
         let (folder, overrides) = (tempfile::tempdir().unwrap(), Settings::new());
-        let (full, without) = (Row::nettention().dim(3), Row::untrained().dim(3));
+        let (full, without) = (Row::ours().dim(3), Row::untrained().dim(3));
         for (row, auc, commit) in [(&full, 0.7, "old"), (&without, 0.6, "old"), (&full, 0.9, "new")] {
             let cell = Cell { experiment: row.experiment(&Data::Crossed, Task::LINKS, &overrides), seed: 0 };
             let outcome = Outcome { scores: [("AUC".into(), auc)].into(), ..Outcome::default() };

@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::builder::Page;
+use super::network;
 use super::paper::{self, DATA_SETS};
 use super::rows::{self, Row};
 use super::sample::{NOT_RUN, Sample};
@@ -40,20 +41,22 @@ impl Targets {
 
 pub fn targets(page: &mut Page) -> Result<()> {
     page.say("## Targets");
-    page.say("What the methods must reach, each with one set of defaults. A check is of NETTENTION unless it names another. Margins pair the runs of each seed.");
+    page.say("What the methods must reach, each with one set of defaults. A check is of ours, the default, unless it names another. Margins pair the runs of each seed.");
     let mut targets = Targets(Table::new(["Check", "Target", "Measured", "Met"]));
     against_the_paper(page, &mut targets);
+    against_smoothed(page, &mut targets);
 
-    let blogcatalog = Data::File("blogcatalog".into());
-    let [ours, smoothed] =
-        [Row::nettention(), Row::smoothed()].map(|row| scores(page, &row.one_seed(), &blogcatalog));
-    for (at, column, floor) in [(0, MICRO_10, 0.925), (F1_SCORES.len(), "AUC", 0.79)] {
-        targets.at_least(
-            &format!("BlogCatalog: {column}"),
-            &ours[at],
-            floor,
-            &[("smoothed", smoothed[at].clone())],
-        );
+    for (title, floors) in [("BlogCatalog", [0.925, 0.79]), ("Flickr", [0.87, 0.93])] {
+        let data = Data::File(title.to_lowercase());
+        let [ours, smoothed] = [Row::ours(), Row::smoothed()].map(|row| scores(page, &row.one_seed(), &data));
+        for ((at, column), floor) in [(0, MICRO_10), (F1_SCORES.len(), "AUC")].into_iter().zip(floors) {
+            targets.at_least(
+                &format!("{title}: {column}"),
+                &ours[at],
+                floor,
+                &[("smoothed", smoothed[at].clone())],
+            );
+        }
     }
 
     let unlinked =
@@ -67,7 +70,7 @@ pub fn targets(page: &mut Page) -> Result<()> {
 
     let new_nodes =
         |row: Row| page.measure(&row.one_seed(), &Data::named("citeseer"), Task::NewNodes).score("Accuracy");
-    let [ours, smoothed] = [Row::nettention(), Row::smoothed()].map(new_nodes);
+    let [ours, smoothed] = [Row::ours(), Row::smoothed()].map(new_nodes);
     targets.at_least(
         "Citeseer: accuracy on the last 20% of nodes, unseen in training",
         &ours,
@@ -80,39 +83,46 @@ pub fn targets(page: &mut Page) -> Result<()> {
 }
 
 fn against_the_paper(page: &mut Page, targets: &mut Targets) {
-    // For each cell: its column, its name, the lead over the paper and the lead over `smoothed`.
+    let mut count = |row: Row, among: &str, ending: &str, least: Option<usize>| {
+        let measured = network::reached(page, &row).map(|mut cells| {
+            cells.retain(|cell| cell.0.ends_with(ending));
+            let missed = Vec::from_iter(cells.iter().filter(|cell| !cell.1).map(|cell| cell.0.as_str()));
+            let which =
+                if missed.is_empty() { String::new() } else { format!("; not {}", missed.join(", ")) };
+            (format!("{}{which}", cells.len() - missed.len()), Some(cells.len() - missed.len()) >= least)
+        });
+        let check = format!("{}: {among} at or above the paper's", row.label);
+        match least {
+            Some(least) => targets.add(&check, &format!("{least} or more"), measured),
+            None => targets.0.push([&check, "", &measured.map_or(NOT_RUN.into(), |found| found.0), ""]),
+        }
+    };
+    count(Row::paper(), "of the 28 cells, those", "", Some(22));
+    count(Row::paper(), "of the four AUCs, those", "AUC", Some(4));
+    count(Row::paper_untrained(), "of the 28 cells, those", "", None);
+    count(Row::ours(), "of the 28 cells, those", "", Some(28));
+    let gain = network::gain(page, &Row::paper_untrained(), &DATA_SETS.map(|set| set.0)).mean();
+    let measured = gain.map(|gain| (format!("{gain:+.4}"), gain > 0.0));
+    targets.add("NETTENTION: the mean of the 28 cells, over its untrained start", "above 0", measured);
+}
+
+fn against_smoothed(page: &mut Page, targets: &mut Targets) {
+    // For each cell: its column, its name and the lead over `smoothed`.
     let mut cells = Vec::new();
     for (name, title) in DATA_SETS {
         let [ours, smoothed] =
-            [Row::nettention(), Row::smoothed()].map(|row| scores(page, &row, &Data::named(name)));
+            [Row::ours(), Row::smoothed()].map(|row| scores(page, &row, &Data::named(name)));
         for ((column, ours), smoothed) in columns().zip(ours).zip(smoothed) {
-            let lead = ours
-                .mean()
-                .zip(paper::nettention(name, "nettention", column))
-                .map(|(ours, paper)| ours - paper);
-            cells.push((column, format!("{title} {column}"), lead, ours.minus(&smoothed).mean()));
+            cells.push((column, format!("{title} {column}"), ours.minus(&smoothed).mean()));
         }
     }
-    let missed: Option<Vec<_>> =
-        cells.iter().map(|(_, name, lead, _)| Some(((*lead)? < 0.0).then_some(name.as_str()))).collect();
-    let passed = missed.map(|missed| {
-        let missed: Vec<&str> = missed.into_iter().flatten().collect();
-        let which = if missed.is_empty() { String::new() } else { format!("; not {}", missed.join(", ")) };
-        (format!("{}{which}", cells.len() - missed.len()), missed.is_empty())
-    });
-    targets.add(
-        "Cells of Tables II and III at or above the paper's",
-        &format!("all {}", cells.len()),
-        passed,
-    );
-
     for column in [MICRO_10, "AUC"] {
-        let total: Option<f64> = cells.iter().filter(|cell| cell.0 == column).map(|cell| cell.3).sum();
+        let total: Option<f64> = cells.iter().filter(|cell| cell.0 == column).map(|cell| cell.2).sum();
         let mean = total.map(|total| total / DATA_SETS.len() as f64);
         targets.margin(&format!("{column} over smoothed, mean of the four data sets"), mean, 0.01, "");
     }
     let margins: Option<Vec<(f64, &String)>> =
-        cells.iter().map(|(_, name, _, margin)| Some(((*margin)?, name))).collect();
+        cells.iter().map(|(_, name, margin)| Some(((*margin)?, name))).collect();
     let worst = margins.and_then(|margins| margins.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)));
     let detail = worst.map_or(String::new(), |(_, name)| format!(", {name}"));
     targets.margin("The worst cell against smoothed", worst.map(|(margin, _)| margin), -0.005, &detail);
@@ -133,14 +143,14 @@ fn against_noise(page: &mut Page, targets: &mut Targets) {
         (
             "attributes, against no attributes",
             Change::NoiseAttributes,
-            Row::nettention(),
+            Row::ours(),
             Some(Change::NoAttributes),
         ),
-        ("edges, against no edges", Change::NoiseEdges, Row::nettention(), Some(Change::NoEdges)),
+        ("edges, against no edges", Change::NoiseEdges, Row::ours(), Some(Change::NoEdges)),
         ("edges, against LR on the attributes", Change::NoiseEdges, Row::new("attributes", "LR"), None),
     ];
     for (check, noise, reference, change) in checks {
-        let (noisy, clean) = (micro(page, Row::nettention(), Some(noise)), micro(page, reference, change));
+        let (noisy, clean) = (micro(page, Row::ours(), Some(noise)), micro(page, reference, change));
         let margins: Option<Vec<f64>> =
             noisy.iter().zip(&clean).map(|(noisy, clean)| noisy.minus(clean).mean()).collect();
         let worst = margins.and_then(|margins| margins.into_iter().reduce(f64::min));
@@ -149,7 +159,7 @@ fn against_noise(page: &mut Page, targets: &mut Targets) {
 }
 
 fn from_structure_alone(page: &mut Page, targets: &mut Targets) {
-    let ours = micro(page, Row::nettention(), Some(Change::NoAttributes));
+    let ours = micro(page, Row::ours(), Some(Change::NoAttributes));
     for ((ours, floor), share) in ours.iter().zip(STRUCTURE_FLOORS).zip([10, 30, 50]) {
         targets.at_least(&format!("Cora without attributes: Micro-F1 {share}%"), ours, floor, &[]);
     }
@@ -157,10 +167,6 @@ fn from_structure_alone(page: &mut Page, targets: &mut Targets) {
 
 fn other_methods(page: &mut Page, targets: &mut Targets) {
     let cora = Data::named("cora");
-    let untrained = Row::literal().labelled("the paper preset, untrained").set("steps", 0);
-    let gain = page.lead([&Row::literal(), &untrained], &cora, Task::Classify, MICRO_50).mean();
-    targets.margin("The paper preset over its untrained start: Cora Micro-F1 50%", gain, 0.05, "");
-
     let lead = |name: &'static str| {
         let ours = page.measure(&Row::baseline(name, name), &cora, Task::Classify).score(MICRO_50);
         Some((ours.mean()? - paper::nettention("cora", name, MICRO_50)?, name))
@@ -197,7 +203,7 @@ fn changed_cora(page: &mut Page) -> Result<()> {
         ("Attributes alone", Change::NoEdges),
         ("Noise for edges", Change::NoiseEdges),
     ] {
-        let samples = micro(page, Row::nettention(), Some(change));
+        let samples = micro(page, Row::ours(), Some(change));
         let start = [label.to_owned(), samples[0].seeds().to_string()];
         table.push(start.into_iter().chain(samples.iter().map(|sample| sample.text(false))));
     }

@@ -18,13 +18,13 @@ fn rungs() -> [(&'static str, Value); 7] {
         ("+ the structure", json!({"structure_weight": 0.0})),
         ("+ the degree", json!({"degree_weight": 0.0})),
         ("+ role and neighbours", json!({"role_weight": 0.0, "neighbour_weight": 0.0})),
-        ("+ the placement: the default", json!({"placement": "none"})),
+        ("+ the placement: ours", json!({"placement": "none"})),
     ]
 }
 
 fn rows() -> Vec<Row> {
     let rungs = rungs();
-    let labels = ["The tuned network's walk code alone"].into_iter().chain(rungs.iter().map(|rung| rung.0));
+    let labels = ["Our network's walk code alone"].into_iter().chain(rungs.iter().map(|rung| rung.0));
     let tuned = labels.enumerate().map(|(reached, label)| {
         let held = rungs[reached..].iter().flat_map(|rung| rung.1.as_object()).flatten();
         let mut row = held.fold(Row::variant(label), |row, (key, value)| row.set(key, value.clone()));
@@ -32,17 +32,17 @@ fn rows() -> Vec<Row> {
         row
     });
     let literal = [
-        Row::literal().labelled("Algorithm 1, with a random lookup table").set("table_start", "random"),
-        Row::literal().labelled("The table starts from the attributes: the paper preset"),
+        Row::paper().labelled("Algorithm 1, with a random lookup table").set("table_start", "random"),
+        Row::paper().labelled("The table starts from the attributes: NETTENTION"),
     ];
     literal.into_iter().chain(tuned).collect()
 }
 
 pub fn write(page: &mut Page) -> Result<()> {
-    page.say("## From the paper to the default");
+    page.say("## From the paper's network to ours");
     page.say(
         "On Cora. Each row keeps the changes above it. The third takes all the changes to the network that \
-         [Methods](methods.md#nettention) lists, which have no settings of their own, and runs 100 steps.",
+         [Methods](methods.md#ours) lists, which have no settings of their own, and runs 100 steps.",
     );
     let mut table = Table::new(["Change", "Seeds", F1_SCORES[0], F1_SCORES[4], "AUC"]);
     for row in rows() {

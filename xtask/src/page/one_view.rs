@@ -15,9 +15,9 @@ pub fn write(page: &mut Page) -> Result<()> {
     ));
     let placed = |label, map: &str| Row::variant(label).set("placement", map);
     let without_edges = [
-        (Row::nettention().labelled("The default: a plain MLP"), Missing::Edges),
+        (Row::ours().labelled("The default: a plain MLP"), Missing::Edges),
         (
-            Row::nettention().labelled("the same, by `apply` on nodes that the fit never saw"),
+            Row::ours().labelled("the same, by `apply` on nodes that the fit never saw"),
             Missing::EdgesOfNewNodes,
         ),
         (placed("with the attention encoder", "encoder"), Missing::Edges),
@@ -26,12 +26,9 @@ pub fn write(page: &mut Page) -> Result<()> {
         (Row::smoothed(), Missing::Edges),
     ];
     table(page, "without-edges", "Without edges", &without_edges)?;
-    let without_attributes = [
-        Row::nettention(),
-        Row::variant("with the reverse map").set("fill_attributes", true),
-        Row::smoothed(),
-    ]
-    .map(|row| (row, Missing::Attributes));
+    let without_attributes =
+        [Row::ours(), Row::variant("with the reverse map").set("fill_attributes", true), Row::smoothed()]
+            .map(|row| (row, Missing::Attributes));
     table(page, "without-attributes", "Without attributes", &without_attributes)
 }
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::ValueEnum;
 
 use super::builder::Page;
-use super::{ablations, avgae, checks, databases, figures, ladder, one_view, tables, tasks};
+use super::{ablations, avgae, checks, databases, figures, ladder, network, one_view, tables, tasks};
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum Part {
@@ -26,9 +26,9 @@ pub enum Part {
     Checks,
     /// Nodes without edges, and nodes without attributes
     OneView,
-    /// The gain from each part of the default
+    /// The gain from each part of the paper's network and of the default
     Ablations,
-    /// From the paper preset to the default, a change at a time
+    /// From the paper's network to the default, a change at a time
     Ladder,
     /// The graph given by --graph, beside `untrained` and `smoothed`
     Graph,
@@ -54,17 +54,17 @@ impl Part {
             Self::Avgae => avgae::write(page),
             Self::Checks => checks::targets(page),
             Self::OneView => one_view::write(page),
-            Self::Ablations => ablations::write(page),
+            Self::Ablations => network::write(page).and_then(|()| ablations::write(page)),
             Self::Ladder => ladder::write(page),
             Self::Graph => tables::other_graphs(page, files),
             Self::All => [
                 Self::Checks,
                 Self::Tables,
-                Self::Graph,
+                Self::Figures,
+                Self::Ablations,
                 Self::Ladder,
                 Self::OneView,
-                Self::Ablations,
-                Self::Figures,
+                Self::Graph,
                 Self::Avgae,
             ]
             .into_iter()

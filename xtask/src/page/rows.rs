@@ -9,8 +9,9 @@ use crate::cells::{DIM, Data, Experiment, Task, XGBOOST, defaults};
 pub const SEEDS: u64 = 5;
 pub const FEWER_SEEDS: u64 = 3;
 const AVGAE_DIM: usize = 16;
-/// What a single graph runs unless told otherwise.
+/// What a single graph runs unless told otherwise, and what one of the paper's graphs runs beside.
 pub const QUICK: [&str; 3] = ["nettention", "untrained", "smoothed"];
+pub const PAPERS: [&str; 2] = ["nettention-paper", "nettention-untrained"];
 
 /// By name and label, in the paper's order.
 const BASELINES: [(&str, &str); 15] = [
@@ -38,7 +39,7 @@ pub enum Role {
     Baseline,
     /// The default with one thing changed.
     Variant,
-    /// A paper's own recipe, which takes minutes.
+    /// A paper's own recipe, which is slower.
     Literal,
 }
 
@@ -68,17 +69,30 @@ impl Row {
         Self { role: Role::Variant, ..Self::new("nettention", label) }
     }
 
-    pub fn nettention() -> Self {
-        Self::new("nettention", "NETTENTION, tuned")
+    /// The default method.
+    pub fn ours() -> Self {
+        Self::new("nettention", "Ours")
     }
 
     pub fn untrained() -> Self {
-        Self { name: "untrained", ..Self::new("nettention", "untrained").set("steps", 0) }
+        Self { name: "untrained", ..Self::new("nettention", "Ours, untrained").set("steps", 0) }
     }
 
-    pub fn literal() -> Self {
-        let row = Self::new("nettention", "NETTENTION, paper preset").set("preset", "paper");
+    /// The paper's own network.
+    pub fn paper() -> Self {
+        let row = Self::new("nettention", "NETTENTION").set("preset", "paper");
         Self { name: "nettention-paper", role: Role::Literal, seeds: FEWER_SEEDS, ..row }
+    }
+
+    pub fn paper_untrained() -> Self {
+        Self {
+            name: "nettention-untrained",
+            ..Self::paper().labelled("NETTENTION, untrained").set("steps", 0)
+        }
+    }
+
+    pub fn paper_without_attention() -> Self {
+        Self { name: "nettention*", ..Self::paper().labelled("NETTENTION*").set("attention", false) }
     }
 
     pub fn avgae() -> Self {
@@ -134,16 +148,14 @@ impl Row {
 }
 
 pub fn references() -> [Row; 3] {
-    [Row::nettention(), Row::untrained(), Row::smoothed()]
+    [Row::ours(), Row::untrained(), Row::smoothed()]
 }
 
 /// The rows of NETTENTION's Tables II and III.
 pub fn nettention_paper() -> Vec<Row> {
-    // The default's cells, beside the figures that the paper prints for this ablation.
-    let plain = Row::variant("NETTENTION* (no attention, as the default)");
-    let variants = [Row { name: "nettention*", ..plain }, Row::literal()];
+    let network = [Row::paper(), Row::paper_untrained(), Row::paper_without_attention()];
     let baselines = BASELINES.map(|(name, label)| Row::baseline(name, label));
-    references().into_iter().chain(variants).chain(baselines).collect()
+    network.into_iter().chain(references()).chain(baselines).collect()
 }
 
 /// The rows of AVGAE's Table 1.

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use super::rows::SEEDS;
-
 pub const NOT_RUN: &str = "not run";
 
 #[derive(Clone, Debug, Default)]
@@ -49,11 +47,32 @@ impl Sample {
             .collect()
     }
 
-    /// Whether all seeds ran, and their mean lies more than three standard errors from zero.
-    pub fn is_clear(&self) -> bool {
+    /// Seed by seed, on those that all have.
+    pub fn mean_of(all: &[Self]) -> Self {
+        let mean = |&seed: &u64| {
+            let total: Option<f64> = all.iter().map(|sample| sample.by_seed.get(&seed)).sum();
+            Some((seed, total? / all.len() as f64))
+        };
+        all.first().into_iter().flat_map(|first| first.by_seed.keys()).filter_map(mean).collect()
+    }
+
+    /// Whether `seeds` ran, and their mean lies more than three standard errors from zero.
+    pub fn is_clear(&self, seeds: u64) -> bool {
         let error = self.deviation().map(|deviation| deviation / (self.seeds() as f64).sqrt());
-        self.seeds() >= SEEDS as usize
+        self.seeds() >= seeds as usize
             && self.mean().zip(error).is_some_and(|(mean, error)| mean.abs() > 3.0 * error)
+    }
+
+    /// What a part's named gains show.
+    pub fn verdict<'a>(gains: impl Iterator<Item = (&'a Self, &'a str)> + Clone, seeds: u64) -> String {
+        let word = |gain: &Self| if gain.mean() > Some(0.0) { "helps" } else { "hurts" };
+        let clear = gains.clone().filter(|(gain, _)| gain.is_clear(seeds));
+        let found = Vec::from_iter(clear.map(|(gain, name)| format!("{} {name}", word(gain))));
+        match found.is_empty() {
+            false => found.join("; "),
+            true if { gains }.any(|(gain, _)| gain.seeds() < seeds as usize) => "too few seeds".into(),
+            true => "no gain shown".into(),
+        }
     }
 
     /// Such as `0.850 ± 0.002`; a difference carries its sign.
@@ -73,10 +92,16 @@ mod tests {
     }
 
     #[test]
+    fn a_mean_of_samples_keeps_the_seeds_that_all_have() {
+        let mean = Sample::mean_of(&[sample(&[1.0, 2.0, 9.0]), sample(&[3.0, 6.0])]);
+        assert_eq!((mean.seeds(), mean.mean()), (2, Some(3.0)));
+    }
+
+    #[test]
     fn differences_pair_the_seeds() {
         let gain = sample(&[0.52, 0.93, 0.1]).minus(&sample(&[0.5, 0.9]));
         assert_eq!(gain.text(true), "+0.025 ± 0.007");
-        assert!(!gain.is_clear() && !sample(&[0.03, -0.01, 0.02, 0.0, 0.02]).is_clear());
-        assert!(sample(&[0.03, 0.01, 0.02, 0.02, 0.02]).is_clear());
+        assert!(!gain.is_clear(5) && !sample(&[0.03, -0.01, 0.02, 0.0, 0.02]).is_clear(5));
+        assert!(sample(&[0.03, 0.01, 0.02, 0.02, 0.02]).is_clear(5));
     }
 }

@@ -1,7 +1,5 @@
 //! Samples from kept records.
 
-use std::collections::BTreeSet;
-
 use super::sample::Sample;
 use crate::cells::{Record, Series};
 
@@ -11,11 +9,6 @@ pub struct Scores<'a>(pub Series<'a>);
 impl Scores<'_> {
     pub fn score(&self, name: &str) -> Sample {
         self.sample(|record| record.scores.get(name).copied())
-    }
-
-    pub fn commits(&self) -> String {
-        let commits: BTreeSet<&str> = self.0.0.iter().map(|record| record.commit.as_str()).collect();
-        Vec::from_iter(commits).join(", ")
     }
 
     pub fn seconds(&self) -> Sample {

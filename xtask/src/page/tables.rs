@@ -39,8 +39,10 @@ pub fn all(page: &mut Page) -> Result<()> {
     page.table("table-1", &table)?;
     page.say("## Tables II and III: classification and link prediction");
     page.say(
-        "`untrained` is the tuned preset after zero steps, and `smoothed` uses no network at all: the two show \
-         what training buys. A starred baseline has the attributes appended. Vectors have 300 dimensions.",
+        "NETTENTION is the paper's network, `--set preset=paper`, and NETTENTION\\* is the same without attention. \
+         *Ours* is the default, which is built on it. An untrained row has taken no step, and `smoothed` uses no \
+         network at all: they show what training buys. A starred baseline has the attributes appended. Vectors have \
+         300 dimensions.",
     );
     page.say(
         "The paper's AUC flatters sparse graphs: the ends of a held-out edge are often left without edges, and look \
@@ -70,8 +72,15 @@ pub fn other_graphs(page: &mut Page, names: &[String]) -> Result<()> {
 
 fn compare(page: &mut Page, file: &str, data: &Data, rows: Vec<Row>) -> Result<()> {
     let is_the_papers = matches!(data, Data::Named(_));
-    let printed =
-        |row: &str, column| paper::nettention(&data.to_string(), row, column).filter(|_| is_the_papers);
+    let printed = |row: &str, column| {
+        // The paper's figures stand beside its own network, and not beside ours.
+        let row = match row {
+            "nettention" => return None,
+            "nettention-paper" => "nettention",
+            other => other,
+        };
+        paper::nettention(&data.to_string(), row, column).filter(|_| is_the_papers)
+    };
     let is_page = !page.shows_seconds();
     let is_timed =
         |row: &Row| page.selects(row) && page.measure(row, data, Task::Classify).seconds().seeds() > 0;
@@ -84,8 +93,9 @@ fn compare(page: &mut Page, file: &str, data: &Data, rows: Vec<Row>) -> Result<(
             .chain(timed.then_some("Fit seconds")),
     );
     if is_the_papers {
-        let values =
-            columns().filter_map(|column| printed("nettention", column)).map(|value| format!("({value:.3})"));
+        let values = columns()
+            .filter_map(|column| printed("nettention-paper", column))
+            .map(|value| format!("({value:.3})"));
         let start = ["NETTENTION in the paper".to_owned(), String::new()];
         table.push(start.into_iter().chain(values).chain([String::new()]).chain(timed.then(String::new)));
     }
@@ -141,5 +151,5 @@ fn losses(measured: &[(Row, Vec<Sample>)]) -> Option<String> {
             lost.push(format!("{column} to {} by {lead:.3}", escaped(&row.label)));
         }
     }
-    (!lost.is_empty()).then(|| format!("On the seeds that both ran, the default loses {}.", lost.join("; ")))
+    (!lost.is_empty()).then(|| format!("On the seeds that both ran, ours loses {}.", lost.join("; ")))
 }

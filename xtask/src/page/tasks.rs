@@ -60,7 +60,7 @@ pub fn table(page: &mut Page, verb: Verb) -> Result<()> {
         Verb::Predict => &["Best peer †", "Recipe †"],
         Verb::Links => &["Release †", "Best peer †", "Recipe †"],
     };
-    let start = ["Task", "What is asked or hard", "Measure", "Commit", "Seeds", "Chance", "Ours", "Target"];
+    let start = ["Task", "What is asked or hard", "Measure", "Seeds", "Chance", "Ours", "Target"];
     let mut table = Table::new(start.iter().chain(earlier).copied());
     let mut margins = Vec::new();
     for known in known().into_iter().filter(|known| known.is_for(verb)) {
@@ -75,7 +75,6 @@ pub fn table(page: &mut Page, verb: Verb) -> Result<()> {
             known.task.clone(),
             known.question.clone(),
             known.measure.clone(),
-            scores.commits(),
             ours.seeds().to_string(),
             digits(scores.score("Chance").mean()),
             ours.text(false) + if is_under { " ▼" } else { "" },
