@@ -10,6 +10,9 @@ use nettention_io::{Loaded, ReadOptions, read_bytes};
 pub const NAMES: &[&str] = &["cora", "citeseer", "pubmed", "wiki"];
 
 /// Reads a data set with its attributes and labels. `options` can add tables, or name the folder that holds Wiki.
+///
+/// # Errors
+/// If the name is none of [`NAMES`], or a file cannot be fetched or read.
 pub fn load(name: &str, options: &ReadOptions) -> Result<Loaded, Error> {
     let bundled = |bytes: &[u8]| Ok(read_bytes(name, bytes, options)?);
     let mut loaded = match name {

@@ -17,6 +17,10 @@ from ._vectors import native_vectors
 
 Ids: TypeAlias = pd.DataFrame | FilePath | Iterable[Any]
 
+PLAINLY: dict[str, Any] = {"of": [], "trains": False, "each": False, "again": False, "why": False}
+"""What the core is asked, where nothing else is."""
+PLAINLY |= dict.fromkeys(["ask", "exclude", "only", "show", "saved", "vectors", "save", "report", "shard"])
+
 
 def links(
     graph: Any,
@@ -94,9 +98,9 @@ def links(
             "report": report,
         }
         count = top if top is not None else 100 if ask is None else 10
-        found = _native.links(checked, network.native, count, wanted, progress)
+        found = _native.links(checked, network.native, count, PLAINLY | wanted, progress)
         tell(Wording.notes(found["notes"]), progress)
-    return _table(found, network, why)
+    return frame(found, network, why)
 
 
 def _saved(model: Embedder | FilePath) -> _native.SavedLinks:
@@ -120,7 +124,7 @@ def _given(
     return _tables.table(table)
 
 
-def _table(found: dict[str, Any], network: Input, why: bool) -> pd.DataFrame:
+def frame(found: dict[str, Any], network: Input, why: bool) -> pd.DataFrame:
     *ends, scores = found["pairs"]
     columns = {
         name: network.given(end) if is_one_kind else network.nodes(network.ids[node] for node in end)

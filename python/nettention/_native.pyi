@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, TypeAlias, final
 
 import numpy as np
@@ -26,6 +27,8 @@ __all__ = [
     "Rows",
     "SavedLinks",
     "Table",
+    "TableShard",
+    "TableSteps",
     "Vectors",
     "__version__",
     "add_neighbours",
@@ -42,6 +45,7 @@ __all__ = [
     "part_spans",
     "report",
     "run_command",
+    "saved_kind",
     "table_part",
 ]
 
@@ -213,6 +217,31 @@ class SavedLinks:
     @staticmethod
     def load(path: FilePath) -> SavedLinks: ...
     def read_options(self, reading: Reading) -> Reading: ...
+
+_Calendar: TypeAlias = tuple[NDArray[np.float64], NDArray[np.uint64], float]
+
+@final
+class TableSteps:
+    def __new__(cls, path: FilePath, at: str | None, why: bool, threads: int | None) -> TableSteps: ...
+    def tables(self) -> list[str]: ...
+    def open(self, files: list[Path]) -> TableShard: ...
+    def guard(self, features: Matrix) -> None: ...
+
+@final
+class TableShard:
+    def plan(self) -> str: ...
+    def latest(self) -> float: ...
+    def hashes(self, table: str, columns: list[str]) -> NDArray[np.uint64]: ...
+    def moments(self) -> NDArray[np.float64]: ...
+    def requests(
+        self, shard: tuple[int, int], given: _Calendar
+    ) -> tuple[NDArray[np.float64], NDArray[np.float64], list[tuple[list[str], NDArray[np.uint64]]]]: ...
+    def answers(self, errands: list[tuple[int, list[str], list[float], list[float]]]) -> list[Matrix]: ...
+    def finish(
+        self, shard: tuple[int, int], given: _Calendar, answers: list[Matrix]
+    ) -> tuple[dict[str, Any], Matrix]: ...
+
+def saved_kind(path: FilePath) -> str | None: ...
 
 @final
 class ModelSteps:

@@ -50,6 +50,15 @@ def caches(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    """Two Dask workers on loopback."""
+    from nettention.distributed._cluster import connected
+
+    with connected(None, 2, 2, tmp_path_factory.mktemp("workers")) as cluster:
+        yield cluster
+
+
 @pytest.fixture
 def text_model():
     return Path(__file__).parents[2] / "crates/text/tests/tiny"

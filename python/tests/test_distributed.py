@@ -17,7 +17,7 @@ from distributed import Client
 
 from nettention import Embedder, PredictionWarning, ReadingWarning
 from nettention._options import ReadOptions
-from nettention.distributed import _cluster, _job, _parts, embed
+from nettention.distributed import _job, _parts, embed
 from nettention.distributed.__main__ import _parser
 from nettention.distributed._parked import Parked
 
@@ -36,12 +36,6 @@ WHOLE_FORMATS = {
     ".gml",
 }
 WHOLE_FORMATS |= {".gexf", ".paj", ".jsonl", ".ndjson", ".cyjs", ".net", ".dl", ".gr"}
-
-
-@pytest.fixture(scope="module")
-def cluster(tmp_path_factory):
-    with _cluster.connected(None, 2, 2, tmp_path_factory.mktemp("workers")) as cluster:
-        yield cluster
 
 
 @pytest.fixture

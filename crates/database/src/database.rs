@@ -110,6 +110,11 @@ impl Database {
         Some(&self.tables[self.position(name).ok()?])
     }
 
+    /// The latest time of any row, if there is one.
+    pub fn latest(&self) -> Option<Time> {
+        self.tables.iter().flat_map(Rows::times).copied().filter(|time| time.is_finite()).reduce(f64::max)
+    }
+
     /// What the times are.
     pub fn clock(&self) -> Clock {
         self.clock

@@ -1,5 +1,6 @@
 //! Ids, and the rows that they stand for.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use foldhash::fast::FixedState;
@@ -40,6 +41,13 @@ fn whole(id: &str) -> Option<(i64, u8)> {
         }
     }
     (count > 0).then_some((if digits.len() < id.len() { -number } else { number }, count))
+}
+
+/// A hash in which all spellings of one id agree, with or without its zeros. `None` for an empty cell.
+pub fn id_hash(cell: &str) -> Option<u64> {
+    let id = Some(canonical_id(cell).unwrap_or(cell.trim())).filter(|id| !id.is_empty())?;
+    let state = foldhash::quality::FixedState::default();
+    Some(whole(id).map_or_else(|| state.hash_one(id), |(number, _)| state.hash_one(number)))
 }
 
 /// The ids of one column as codes, which count up in the order in which the ids first occur.

@@ -24,7 +24,7 @@ pub use differences::Difference;
 pub use error::Error;
 pub use examples::Examples;
 pub use infer::{Corrections, Inferred};
-pub use keys::canonical_id;
+pub use keys::{canonical_id, id_hash};
 pub use named_table::{DeclaredReference, NamedTable};
 pub use nettention_table::{Column, Table, is_key_name};
 pub use schema::{ColumnKind, Reference, Schema, TableSchema};

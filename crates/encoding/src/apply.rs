@@ -46,6 +46,9 @@ impl Encoding {
     ///
     /// A decimal mark or date order that the cells prove, or that `options` give, replaces the one of fitting. The
     /// types of `options` are not used.
+    ///
+    /// # Errors
+    /// If a column that it was fitted on is absent or cannot be read as it was.
     pub fn apply(&self, table: Table, options: &FitOptions) -> Result<Encoded, Error> {
         let nodes = table.rows();
         self.apply_joined(vec![(table, (0..nodes as u32).map(Some).collect())], nodes, options)
@@ -128,6 +131,9 @@ impl Encoding {
     }
 
     /// The one row of a node that has `phrase` in each text column, and nothing else.
+    ///
+    /// # Errors
+    /// If it was fitted without a text column.
     pub fn apply_to_phrase(&self, phrase: &str, options: &FitOptions) -> Result<Attributes, Error> {
         self.check()?;
         if !self.parts.iter().any(Part::is_text) {

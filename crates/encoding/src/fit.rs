@@ -82,6 +82,9 @@ struct Candidate<'a> {
 
 impl Encoding {
     /// Types every column of `table` and learns its bins or vocabulary.
+    ///
+    /// # Errors
+    /// If an option names no column, or a cell cannot be read as its column's type.
     pub fn fit(table: &Table, options: &FitOptions) -> Result<Fitted, Error> {
         let candidates = candidates(table, options);
         let is_number = |candidate: &Candidate| {

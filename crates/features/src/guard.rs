@@ -70,6 +70,9 @@ impl Recipe {
 }
 
 impl Guard {
+    /// The most rows that are worth comparing.
+    pub const COMPARED: usize = 2000;
+
     /// Compares the features of today's rows with those at fitting.
     ///
     /// # Errors

@@ -6,31 +6,37 @@ use chrono::{DateTime, Datelike};
 use foldhash::{HashMap, HashMapExt};
 use ndarray::{Array2, ArrayViewMut2, Axis, s};
 use nettention_database::{Categories, DAY, Database, Examples, Link, NONE, Rows, Time};
+use nettention_events::Watch;
 use rayon::prelude::*;
 
 use crate::cell::{Labels, Reader};
 use crate::recipe::{Events, Family, Owned, Recipe, Statistic, Step, When, time_unit};
 use crate::route::reference;
+use crate::shards::Answers;
 use crate::totals::Totals;
 use crate::{Error, History};
 
 /// The examples that one thread takes at a time. An owner's running sums are made once for each such chunk.
 const CHUNK: usize = 4096;
+/// The rows that get their features at a time, without and with reasons.
+const BLOCK: [usize; 2] = [1 << 15, 1 << 12];
 
 /// Makes the features of examples. Each example sees only what is dated before its own cut-off, whatever the database
 /// holds, and its features do not depend on the examples beside it.
 pub struct Maker<'a> {
-    recipe: &'a Recipe,
-    asked: &'a Rows,
-    families: Vec<Bound<'a>>,
+    pub(crate) recipe: &'a Recipe,
+    pub(crate) asked: &'a Rows,
+    pub(crate) families: Vec<Bound<'a>>,
+    /// In a shard, what other shards have made.
+    pub(crate) answers: Option<Answers<'a>>,
 }
 
 /// A [`Family`] of one database.
-struct Bound<'a> {
-    family: &'a Family,
+pub(crate) struct Bound<'a> {
+    pub family: &'a Family,
     way: Vec<Move<'a>>,
     /// The table where the way ends.
-    end: &'a Rows,
+    pub end: &'a Rows,
     history: Option<Arc<History>>,
     /// The owner of each asked row's history, where that is not a row.
     groups: Option<Vec<u32>>,
@@ -57,7 +63,7 @@ impl Recipe {
         let asked = &database.tables()[database.position(&self.table)?];
         let mut binder = Binder { database, asked, labels, histories: Vec::new() };
         let families = self.families.iter().map(|family| binder.bind(family)).collect::<Result<_, _>>()?;
-        Ok(Maker { recipe: self, asked, families })
+        Ok(Maker { recipe: self, asked, families, answers: None })
     }
 }
 
@@ -183,17 +189,25 @@ impl Maker<'_> {
     ) -> Array2<f32> {
         let mut all = Array2::zeros((examples.len(), self.recipe.width() + spare));
         let mut left = 0;
-        for bound in &self.families {
+        let moments = [&examples.cut_offs, label_cut_offs.unwrap_or(&examples.cut_offs)];
+        for (family, bound) in self.families.iter().enumerate() {
             let width = bound.family.features.len();
-            let label_cut_offs = label_cut_offs.unwrap_or(&examples.cut_offs);
-            self.fill(bound, examples, label_cut_offs, all.slice_mut(s![.., left..left + width]));
+            let mut out = all.slice_mut(s![.., left..left + width]);
+            match self.answers.as_ref().and_then(|answers| answers.of(family, &examples.rows)) {
+                Some(answered) => out.assign(&answered),
+                None => self.fill(bound, self.ends(bound, examples), moments, out),
+            }
             left += width;
         }
         all
     }
 
-    /// The row that a family describes for an example, or [`NONE`].
-    fn owner(&self, bound: &Bound, row: u32, cut_off: Time) -> u32 {
+    /// For each example, the row where a family's way ends, or [`NONE`].
+    pub(crate) fn ends(&self, bound: &Bound, examples: &Examples) -> Vec<u32> {
+        examples.rows.par_iter().zip(&examples.cut_offs).map(|(&row, &at)| self.end(bound, row, at)).collect()
+    }
+
+    fn end(&self, bound: &Bound, row: u32, cut_off: Time) -> u32 {
         let seen = if self.recipe.is_own_cut_off { cut_off.next_up() } else { cut_off };
         let known = |rows: &Rows, row: u32| {
             Some(row).filter(|&row| rows.times().get(row as usize).is_some_and(|&time| time < seen))
@@ -202,22 +216,28 @@ impl Maker<'_> {
             Move::Up(link, parents) => known(parents, link.parents[row as usize]),
             Move::Latest(history) => history.before(row, cut_off).last().map(|event| event.1),
         };
-        let end = known(self.asked, row).and_then(|row| bound.way.iter().try_fold(row, follow));
-        end.map_or(NONE, |row| bound.groups.as_ref().map_or(row, |groups| groups[row as usize]))
+        known(self.asked, row).and_then(|row| bound.way.iter().try_fold(row, follow)).unwrap_or(NONE)
     }
 
-    fn fill(&self, bound: &Bound, examples: &Examples, label_cut_offs: &[Time], mut out: ArrayViewMut2<f32>) {
+    /// One family's features of the rows where its way ends, at the cut-offs of rows and of labels.
+    pub(crate) fn fill(
+        &self,
+        bound: &Bound,
+        mut owners: Vec<u32>,
+        [cut_offs, label_cut_offs]: [&[Time]; 2],
+        mut out: ArrayViewMut2<f32>,
+    ) {
         let (unit, family) = (time_unit(self.recipe.clock), bound.family);
-        let owners: Vec<u32> = examples
-            .rows
-            .par_iter()
-            .zip(&examples.cut_offs)
-            .map(|(&row, &at)| self.owner(bound, row, at))
-            .collect();
+        if let Some(groups) = &bound.groups {
+            owners
+                .iter_mut()
+                .filter(|owner| **owner != NONE)
+                .for_each(|owner| *owner = groups[*owner as usize]);
+        }
         let (Some(history), Some(events)) = (&bound.history, &family.events) else {
             let rows = out.axis_iter_mut(Axis(0)).into_par_iter().enumerate().with_min_len(CHUNK / 4);
             return rows.for_each(|(example, mut out)| {
-                let moments = [examples.cut_offs[example], label_cut_offs[example]];
+                let moments = [cut_offs[example], label_cut_offs[example]];
                 for (out, feature) in out.iter_mut().zip(&family.features) {
                     *out = narrowed(bound.own_value(feature.statistic, owners[example], moments, unit));
                 }
@@ -225,8 +245,8 @@ impl Maker<'_> {
         };
         let cut_off = |example: u32| match events.when {
             When::Labelled => label_cut_offs[example as usize],
-            When::WithOwner => examples.cut_offs[example as usize].next_up(),
-            _ => examples.cut_offs[example as usize],
+            When::WithOwner => cut_offs[example as usize].next_up(),
+            _ => cut_offs[example as usize],
         };
         let mut order: Vec<(u32, Time, u32)> =
             (0..).zip(&owners).map(|(at, &owner)| (owner, cut_off(at), at)).collect();
@@ -273,6 +293,25 @@ impl Bound<'_> {
             _ => (at - self.end.times()[row as usize]) / unit,
         }
     }
+}
+
+/// Gives `work` a few rows at a time, so that their features fit in memory; fewer `with_reasons`.
+///
+/// # Errors
+/// Those of `work`, or if the observer asks to stop.
+pub fn in_blocks(
+    rows: &[u32],
+    with_reasons: bool,
+    (stage, watch): (&str, &Watch),
+    mut work: impl FnMut(&[u32]) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let blocks = rows.chunks(BLOCK[usize::from(with_reasons)]);
+    watch.stage(stage, blocks.len())?;
+    for some in blocks {
+        work(some)?;
+        watch.step()?;
+    }
+    Ok(())
 }
 
 /// A feature's value as the learners take it: blank unless it is finite, and small enough to be squared.

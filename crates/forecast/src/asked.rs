@@ -1,6 +1,6 @@
 //! Who is asked about, and when.
 
-use nettention_database::{Database, Examples, NONE, Rows, Table, Time, canonical_id};
+use nettention_database::{Clock, Database, Examples, NONE, Rows, Table, Time, canonical_id};
 use nettention_events::notes::{Choice, Message, Note};
 use nettention_events::{counted, listed};
 
@@ -21,10 +21,10 @@ pub(crate) fn cut_off(
             ))
         })?,
         (None, Some(ask)) => {
-            let latest = timeline.latest_cut_off(database, &mut Vec::new()).unwrap_or(f64::INFINITY);
+            let latest = timeline.latest_cut_off(&mut Vec::new()).unwrap_or(f64::INFINITY);
             asked_times(database, ask)?.into_iter().fold(latest, f64::min)
         }
-        (None, None) => timeline.latest_cut_off(database, notes)?,
+        (None, None) => timeline.latest_cut_off(notes)?,
     };
     timeline.check(at).map(|()| at)
 }
@@ -94,11 +94,18 @@ impl Asked {
         Ok(Self { examples, ids })
     }
 
+    /// Those whose rows are `wanted`.
+    pub fn among(self, wanted: &[bool]) -> Self {
+        let all = self.examples.iter().zip(self.ids).filter(|((row, _), _)| wanted[*row as usize]);
+        let (examples, ids): (Vec<_>, _) = all.unzip();
+        Self { examples: examples.into_iter().collect(), ids }
+    }
+
     /// Refuses a date that the model has learned beyond, or that lies far past the data.
-    pub fn check(&self, learned_to: Time, database: &Database, timeline: &Timeline) -> Result<(), Error> {
+    pub fn check(&self, learned_to: Time, clock: Clock, timeline: &Timeline) -> Result<(), Error> {
         for &at in &self.examples.cut_offs {
             if at < learned_to {
-                let [at, learned_to] = [at, learned_to].map(|time| database.clock().format(time));
+                let [at, learned_to] = [at, learned_to].map(|time| clock.format(time));
                 let problem = format!(
                     "a forecast at {at} is asked of a model that has learned from the rows up to {learned_to}"
                 );

@@ -3,28 +3,23 @@
 use std::path::Path;
 
 use ndarray::{Array2, ArrayView2};
-use nettention_database::{Clock, DAY, Database, Schema, Time, canonical_id};
+use nettention_database::{Clock, DAY, Database, Examples, Schema, Time, canonical_id};
 use nettention_events::Watch;
 use nettention_events::notes::Note;
-use nettention_features::{Explainer, Guard, Leak, Recipe, Route};
+use nettention_features::{Explainer, Guard, Leak, Maker, Recipe, Route, in_blocks};
 use nettention_learn::matrix::thinned;
 use nettention_learn::{Ensemble, Unit};
 use nettention_store::{Format, FormatError, Stored};
 use serde::{Deserialize, Serialize};
 
 use crate::asked::{Asked, cut_off};
-use crate::outcome::Definition;
+use crate::outcome::{Definition, Outcome};
 use crate::past::Past;
 use crate::sampling::Activity;
 use crate::span::Span;
 use crate::timeline::Timeline;
 use crate::training::Features;
 use crate::{Backtest, Error, Forecast, Options, Question};
-
-/// The rows that get their features at a time, without and with reasons.
-const BLOCK: [usize; 2] = [1 << 15, 1 << 12];
-/// The active rows whose columns are compared with those at fitting.
-const COMPARED: usize = 2000;
 
 /// A fitted model of one question.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -130,6 +125,11 @@ impl Forecaster {
         &self.leaks
     }
 
+    /// What the columns that mattered were like.
+    pub fn guard(&self) -> &Guard {
+        &self.guard
+    }
+
     /// What a user should hear about the fit, each leak included. A loaded forecaster has only its leaks to tell.
     pub fn notes(&self) -> Vec<Note> {
         self.fresh.iter().flatten().cloned().chain(self.leaks.iter().map(Leak::note)).collect()
@@ -142,11 +142,7 @@ impl Forecaster {
     /// If a table or column that it reads is absent or has changed, if a cut-off lies before the one of fitting or far
     /// past the data, or if the observer asks to stop.
     pub fn forecast(&self, database: &Database, options: &Options, watch: &Watch) -> Result<Forecast, Error> {
-        if database.clock() != self.clock {
-            return Err(Error::refused(
-                "the tables have another kind of times than the forecaster learned from",
-            ));
-        }
+        self.check_clock(database)?;
         let (definition, mut notes) = (Definition::parse(&self.question.outcome, database)?, Vec::new());
         let (entity, timeline) = (
             database.position(self.recipe.table())?,
@@ -158,7 +154,7 @@ impl Forecaster {
             Some(ask) => Asked::listed(database, &database.tables()[entity], ask, &mut notes)?,
             None => Asked::everyone(&database.tables()[entity], at),
         };
-        asked.check(self.cut_off, database, &timeline)?;
+        asked.check(self.cut_off, self.clock, &timeline)?;
         let is_meant =
             |id: &String| options.of.as_ref().is_some_and(|of| canonical_id(of) == canonical_id(id));
         let meant = asked.ids.iter().rposition(is_meant);
@@ -169,39 +165,62 @@ impl Forecaster {
             )));
         }
 
-        let (outcome, block) = (definition.along(database, &self.route)?, BLOCK[usize::from(options.why)]);
-        let features = Features {
-            maker: self.recipe.maker(database, None)?,
-            outcome: &outcome,
-            past: &self.past,
-            within: self.within,
-        };
-        let positions = Vec::from_iter(0..asked.ids.len() as u32);
+        let outcome = definition.along(database, &self.route)?;
+        let features = self.features(self.recipe.maker(database, None)?, &outcome);
         // One that has just learned from these tables has nothing to compare them with.
         if !options.allow_drift && self.fresh.is_none() {
-            let activity = Activity::of(database, entity, &self.route, self.within)?;
-            let active = Vec::from_iter(
-                Asked::everyone(&database.tables()[entity], at)
-                    .examples
-                    .iter()
-                    .filter(|&(row, at)| activity.at(row, at) == Some(true)),
-            );
-            self.guard.check(features.of(&thinned(&active, COMPARED).into_iter().collect()).view())?;
+            let everyone = Asked::everyone(&database.tables()[entity], at).examples;
+            self.guard.check(features.of(&self.compared(database, &everyone, 1)?).view())?;
         }
-        let at_times = asked.examples.cut_offs.iter().map(|&at| self.clock.format(at)).collect();
         let is_later = self.fresh.is_none() && at > self.cut_off;
-        let mut forecast = Forecast { ids: asked.ids, at: at_times, is_later, notes, ..Forecast::default() };
-        watch.stage("forecasting", positions.len().div_ceil(block))?;
-        for some in positions.chunks(block) {
-            self.answer(features.of(&asked.examples.select(some)).view(), options.why, &mut forecast)?;
-            watch.step()?;
-        }
+        let mut forecast =
+            Forecast { is_later, notes, ..self.answer_all(&features, &asked, options.why, watch)? };
         if let Some(row) = meant {
             let features = features.of(&asked.examples.select(&[row as u32]));
             let parts = self.contributions(features.view())?;
             forecast.account =
                 Some(self.explainer.account(features.row(0), parts.row(0), forecast.values[row], usize::MAX));
         }
+        Ok(forecast)
+    }
+
+    pub(crate) fn check_clock(&self, database: &Database) -> Result<(), Error> {
+        match database.clock() == self.clock {
+            true => Ok(()),
+            false => {
+                Err(Error::refused("the tables have another kind of times than the forecaster learned from"))
+            }
+        }
+    }
+
+    pub(crate) fn features<'a>(&'a self, maker: Maker<'a>, outcome: &'a Outcome) -> Features<'a> {
+        Features { maker, outcome, past: &self.past, within: self.within }
+    }
+
+    /// Some active ones of the `examples`, as one of so many `shards` adds to those that the guard compares.
+    pub(crate) fn compared(
+        &self,
+        database: &Database,
+        examples: &Examples,
+        shards: usize,
+    ) -> Result<Examples, Error> {
+        let activity = Activity::of(database, database.position(self.table())?, &self.route, self.within)?;
+        let active = Vec::from_iter(examples.iter().filter(|&(row, at)| activity.at(row, at) == Some(true)));
+        Ok(thinned(&active, Guard::COMPARED.div_ceil(shards)).into_iter().collect())
+    }
+
+    pub(crate) fn answer_all(
+        &self,
+        features: &Features,
+        asked: &Asked,
+        why: bool,
+        watch: &Watch,
+    ) -> Result<Forecast, Error> {
+        let at = asked.examples.cut_offs.iter().map(|&at| self.clock.format(at)).collect();
+        let mut forecast = Forecast { ids: asked.ids.clone(), at, ..Forecast::default() };
+        in_blocks(&Vec::from_iter(0..asked.ids.len() as u32), why, ("forecasting", watch), |some| {
+            self.answer(features.of(&asked.examples.select(some)).view(), why, &mut forecast)
+        })?;
         Ok(forecast)
     }
 

@@ -1,8 +1,9 @@
 //! When things happened, and so where cut-offs can lie.
 
-use nettention_database::{Clock, DAY, Database, Rows, Time};
+use nettention_database::{ALWAYS, Clock, DAY, Database, Time};
 use nettention_events::notes::{Choice, Message, Note};
 use nettention_features::duration;
+use nettention_features::shards::Calendar;
 use rayon::prelude::*;
 
 use crate::Error;
@@ -16,9 +17,15 @@ const LEAST_PAST: f64 = 0.25;
 /// Up to this share of the rows, far beyond all others, are taken for mistyped dates.
 const STRAY_SHARE: f64 = 0.002;
 
+/// The number of a table's rows from a moment on.
+type RowsFrom<'a> = Box<dyn Fn(Time) -> usize + 'a>;
+
 /// The moments of the outcome's table.
 pub(crate) struct Timeline<'a> {
-    table: &'a Rows,
+    name: &'a str,
+    rows_from: RowsFrom<'a>,
+    /// The latest time in any table.
+    latest: Time,
     clock: Clock,
     /// Ascending, each once.
     moments: Vec<Time>,
@@ -36,9 +43,32 @@ impl<'a> Timeline<'a> {
         moments.dedup();
         moments.par_sort_unstable_by(f64::total_cmp);
         moments.dedup();
+        let rows_from = Box::new(|from| table.times().iter().filter(|&&time| time >= from).count());
+        let latest = database.latest().unwrap_or(ALWAYS);
+        Self::of(table.name(), (moments, rows_from), (latest, database.clock()), within)
+    }
+
+    /// That of a table whose rows lie in shards.
+    pub fn of_shards(
+        name: &'a str,
+        calendar: Calendar<'a>,
+        clock: Clock,
+        within: Span,
+    ) -> Result<Self, Error> {
+        let Calendar { moments, counts, latest } = calendar;
+        let rows_from =
+            move |from| counts[moments.partition_point(|&time| time < from)..].iter().sum::<u64>() as usize;
+        Self::of(name, (moments.into(), Box::new(rows_from)), (latest, clock), within)
+    }
+
+    fn of(
+        name: &'a str,
+        (moments, rows_from): (Vec<Time>, RowsFrom<'a>),
+        (latest, clock): (Time, Clock),
+        within: Span,
+    ) -> Result<Self, Error> {
         if moments.is_empty() {
-            let problem =
-                format!("{} has no rows with a time, so nothing in it happens within a window", table.name());
+            let problem = format!("{name} has no rows with a time, so nothing in it happens within a window");
             return Err(Message::new(problem)
                 .advise([Choice::Any("time")], "names its column of times")
                 .into());
@@ -46,21 +76,20 @@ impl<'a> Timeline<'a> {
         let mut longest_gaps = vec![0.0_f64; moments.len()];
         (1..moments.len())
             .for_each(|at| longest_gaps[at] = longest_gaps[at - 1].max(moments[at] - moments[at - 1]));
-        Ok(Self { table, clock: database.clock(), moments, longest_gaps, within })
+        Ok(Self { name, rows_from, latest, clock, moments, longest_gaps, within })
     }
 
     /// Just after the latest event, unless the outcome's table ends long before the others.
-    pub fn latest_cut_off(&self, database: &Database, notes: &mut Vec<Note>) -> Result<Time, Error> {
+    pub fn latest_cut_off(&self, notes: &mut Vec<Note>) -> Result<Time, Error> {
         self.check_strays()?;
         let (own, longest_gap) =
             (self.moments[self.moments.len() - 1], self.longest_gaps[self.moments.len() - 1]);
-        let all = database.tables().iter().flat_map(|rows| rows.times()).filter(|time| time.is_finite());
-        let mut latest = all.fold(own, |latest, &time| latest.max(time));
+        let mut latest = own.max(self.latest);
         if latest - own > longest_gap {
             let [own, others] = [own, latest].map(|time| self.clock.format(time));
             let text = format!(
                 "the cut-off follows the last of {}, on {own}, although other tables go on until {others}",
-                self.table.name()
+                self.name
             );
             notes.push(Note::statement(text).advise([Choice::Any("at")], "sets another"));
             latest = self.moments[self.moments.len() - 1];
@@ -81,14 +110,14 @@ impl<'a> Timeline<'a> {
                 > (3.0 * self.longest_gaps[at - 1]).max(self.within.length())
         };
         let Some(at) = (self.moments.len() / 2 + 1..self.moments.len()).find(is_leap) else { return Ok(()) };
-        let strays = self.table.times().iter().filter(|&&time| time >= self.moments[at]).count();
-        if strays as f64 > (STRAY_SHARE * self.table.rows() as f64).max(1.0) {
+        let strays = (self.rows_from)(self.moments[at]);
+        if strays as f64 > (STRAY_SHARE * (self.rows_from)(ALWAYS) as f64).max(1.0) {
             return Ok(());
         }
         let [last, next] = [at - 1, at].map(|at| self.clock.format(self.moments[at]));
         let problem = format!(
             "{} ends on {last}, but for {strays} of its rows, which are dated {next} or later",
-            self.table.name()
+            self.name
         );
         let after = self.clock.format(
             self.moments[at - 1]
@@ -101,7 +130,7 @@ impl<'a> Timeline<'a> {
 
     /// Refuses a cut-off after a silence that the data never had, since everyone would look gone.
     pub fn check(&self, cut_off: Time) -> Result<(), Error> {
-        let (name, at) = (self.table.name(), self.clock.format(cut_off));
+        let (name, at) = (self.name, self.clock.format(cut_off));
         let Some(last) = self.moments.partition_point(|&time| time < cut_off).checked_sub(1) else {
             let first = self.clock.format(self.moments[0]);
             return Err(Error::refused(format!(
@@ -162,7 +191,7 @@ impl<'a> Timeline<'a> {
         let length = moments.last().map_or(0.0, |last| last - moments[0]);
         let message = Message::new(format!(
             "{} holds {} of history, too little to learn from one window of {} and to test on a later one",
-            self.table.name(),
+            self.name,
             duration(length, self.clock),
             self.within.words(self.clock)
         ));

@@ -59,6 +59,9 @@ pub struct Attributes {
 
 impl Attributes {
     /// A matrix whose columns are those of `fields`, one field after the other.
+    ///
+    /// # Errors
+    /// If the fields do not cover the columns, or a value is not finite.
     pub fn new(matrix: Sparse, fields: Vec<Field>) -> Result<Self, Error> {
         let matrix = matrix.into_csr();
         let covered = fields.iter().map(|field| field.width).sum();
@@ -72,6 +75,9 @@ impl Attributes {
     }
 
     /// A raw matrix, cut into [`Field::blocks`].
+    ///
+    /// # Errors
+    /// If a value is not finite.
     pub fn from_matrix(matrix: Sparse) -> Result<Self, Error> {
         let fields = Field::blocks("columns", matrix.cols());
         Self::new(matrix, fields)

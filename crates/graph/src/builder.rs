@@ -54,6 +54,9 @@ impl GraphBuilder {
     }
 
     /// Gives the nodes other ids, in their order.
+    ///
+    /// # Errors
+    /// If there is not one id for each node.
     pub fn rename(&mut self, ids: Ids) -> Result<(), Error> {
         if ids.len() != self.ids.len() {
             return Err(Error::Rows { rows: ids.len(), nodes: self.ids.len() });
@@ -73,11 +76,17 @@ impl GraphBuilder {
     }
 
     /// The number of the edge type `name`, which is added if it is new.
+    ///
+    /// # Errors
+    /// Past [`MOST_EDGE_TYPES`](crate::MOST_EDGE_TYPES).
     pub fn edge_type(&mut self, name: &str) -> Result<u16, Error> {
         self.edges.edge_type(name)
     }
 
     /// Adds an edge between two known nodes.
+    ///
+    /// # Errors
+    /// If a node is unknown, or the weight is negative or not finite.
     #[inline]
     pub fn edge(&mut self, from: u32, to: u32, weight: f32) -> Result<(), Error> {
         if weight < 0.0 {
@@ -87,6 +96,9 @@ impl GraphBuilder {
     }
 
     /// [`Self::edge`] for one that may have a type, a time or a negative weight.
+    ///
+    /// # Errors
+    /// If a node or the type is unknown, or the weight or the time is not finite.
     #[inline]
     pub fn add(&mut self, edge: Edge) -> Result<(), Error> {
         let (last, types) = (edge.source.max(edge.target), self.edges.type_names.len());

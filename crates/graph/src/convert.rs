@@ -16,6 +16,9 @@ impl Graph {
     /// assert_eq!(graph.to_petgraph().edge_count(), 2);
     /// # Ok::<(), nettention_graph::Error>(())
     /// ```
+    ///
+    /// # Errors
+    /// If two nodes print alike, or a weight is negative or not finite.
     pub fn from_petgraph<G>(source: G, weight: impl Fn(&G::EdgeWeight) -> f32) -> Result<Self, Error>
     where
         G: IntoNodeReferences + IntoEdgeReferences + NodeIndexable,

@@ -67,6 +67,9 @@ impl Graph {
     }
 
     /// The same graph with these kinds of node.
+    ///
+    /// # Errors
+    /// If there is not one kind for each node.
     pub fn with_kinds(self, kinds: NodeKinds) -> Result<Self, Error> {
         let (rows, nodes) = (kinds.of_nodes().len(), self.node_count());
         if rows != nodes {
@@ -149,6 +152,9 @@ impl Graph {
     }
 
     /// The same graph with these attributes, one row per node.
+    ///
+    /// # Errors
+    /// If there is not one row for each node.
     pub fn with_attributes(self, attributes: Attributes) -> Result<Self, Error> {
         let (rows, nodes) = (attributes.matrix().rows(), self.node_count());
         if rows != nodes {
@@ -257,17 +263,10 @@ impl Graph {
         self.with_view(&arcs, withheld.into())
     }
 
-    /// Undoes [`Self::without_edges`]: `removed` are edges that it took away, with their weights.
-    pub fn with_edges_restored(&self, removed: &[(u32, u32, f32)]) -> Self {
-        let mut arcs = Vec::with_capacity(self.arcs.edge_count() + 2 * removed.len());
-        arcs.extend(self.arcs());
-        arcs.extend(removed.iter().flat_map(|&(a, b, weight)| [(a, b, weight), (b, a, weight)]));
-        arcs.sort_by_key(|&(a, b, _)| (a, b));
-        let is_back = |pair: &Pair| arcs.binary_search_by_key(pair, |&(a, b, _)| (a, b)).is_ok();
-        self.with_view(&arcs, self.withheld.iter().copied().filter(|pair| !is_back(pair)).collect())
-    }
-
     /// The given distinct nodes, in the given order, with their attributes and the edges among them.
+    ///
+    /// # Errors
+    /// If a node is given twice.
     pub fn subgraph(&self, nodes: &[u32]) -> Result<Self, Error> {
         let ids = Ids::from_distinct(nodes.iter().map(|&node| self.ids.name(node)))?;
         let mut position = vec![None; self.node_count()];

@@ -47,6 +47,9 @@ impl Ids {
     }
 
     /// The given ids in their order. Refuses a repeated one.
+    ///
+    /// # Errors
+    /// If an id comes twice.
     pub fn from_distinct(names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, Error> {
         let mut ids = Self::new();
         for (position, name) in names.into_iter().enumerate() {

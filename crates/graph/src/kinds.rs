@@ -14,6 +14,9 @@ pub struct NodeKinds {
 impl NodeKinds {
     /// `of_node` holds a position in `names` for each node. If `prefixed`, the graph's ids are `KIND:ID`, as they
     /// must be where two kinds share an id.
+    ///
+    /// # Errors
+    /// If there are too many kinds, or a position lies outside `names`.
     pub fn new(names: Vec<String>, of_node: Vec<u8>, prefixed: bool) -> Result<Self, Error> {
         if names.len() > MOST_NODE_KINDS {
             return Err(Error::NodeKinds { most: MOST_NODE_KINDS });

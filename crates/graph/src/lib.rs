@@ -23,10 +23,10 @@ pub use error::Error;
 pub use graph::Graph;
 pub use ids::Ids;
 pub use kinds::{MOST_NODE_KINDS, NodeKinds};
+pub use petgraph;
 pub use relations::{Direction, Relation};
 pub use split::EdgeSplit;
 pub use vectors::Vectors;
-pub use {ndarray, petgraph, sprs};
 
 /// A sparse matrix in row-major (CSR) storage.
 pub type Sparse = sprs::CsMatI<f32, u32, usize>;

@@ -19,6 +19,9 @@ pub struct EdgeSplit {
 
 impl Graph {
     /// Holds out `share` of the edges, rounded down, and draws as many non-edges.
+    ///
+    /// # Errors
+    /// If no edge would be held out or left, or there are too few pairs without an edge.
     pub fn split_edges(&self, share: f64, seed: u64) -> Result<EdgeSplit, Error> {
         let mut edges: Vec<Pair> = self.edges().collect();
         let count = (share * edges.len() as f64) as usize;
@@ -32,6 +35,9 @@ impl Graph {
     }
 
     /// `count` distinct pairs without an edge, drawn uniformly.
+    ///
+    /// # Errors
+    /// If there are fewer such pairs.
     pub fn non_edges(&self, count: usize, seed: u64) -> Result<Vec<Pair>, Error> {
         let nodes = self.node_count();
         let available = nodes * nodes.saturating_sub(1) / 2 - self.edge_count();

@@ -11,6 +11,9 @@ pub struct Vectors {
 
 impl Vectors {
     /// Row `i` of `values` belongs to id `i`.
+    ///
+    /// # Errors
+    /// If there is not one row for each id.
     pub fn new(ids: Ids, values: Array2<f32>) -> Result<Self, Error> {
         if ids.len() != values.nrows() {
             return Err(Error::Rows { rows: values.nrows(), nodes: ids.len() });

@@ -42,12 +42,11 @@ fn each_relation_has_its_own_edges() {
 }
 
 #[test]
-fn a_held_out_pair_is_gone_from_every_view_until_it_is_restored() {
+fn a_held_out_pair_is_gone_from_every_view() {
     let graph = payments(Repeats::Max);
     let without = graph.without_edges(&[(0, 1)]);
     assert_eq!(Vec::from_iter(without.rows().map(|edge| edge.target)), [2, 0]);
     assert_eq!(cells(&without, &Relation::new(Some("pays"), false, Direction::In)), []);
-    assert!(without.with_edges_restored(&[(0, 1, 7.0)]).rows().eq(graph.rows()));
 }
 
 #[test]

@@ -42,11 +42,11 @@ proptest! {
     }
 
     #[test]
-    fn removed_edges_come_back_with_their_weights(edges in edge_lists()) {
+    fn the_edges_that_stay_keep_their_weights(edges in edge_lists()) {
         let graph = build(&edges);
         let removed: Vec<_> = graph.weighted_edges().step_by(3).collect();
         let rest = graph.without_edges(&removed.iter().map(|&(a, b, _)| (a, b)).collect::<Vec<_>>());
-        prop_assert_eq!(rest.with_edges_restored(&removed).adjacency(), graph.adjacency());
+        prop_assert!(rest.weighted_edges().eq(graph.weighted_edges().filter(|edge| !removed.contains(edge))));
     }
 
     #[test]

@@ -93,6 +93,9 @@ pub(crate) fn text_table<'a>(
 }
 
 /// Writes a graph as an `.npz` file, which [`read`](crate::read) gives back with the attributes as one raw matrix.
+///
+/// # Errors
+/// If the file cannot be written.
 pub fn write_graph(path: &Path, graph: &Graph, labels: Option<&Labels>) -> Result<()> {
     nettention_graph_formats::write_graph(
         path,

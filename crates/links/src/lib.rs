@@ -142,7 +142,15 @@ fn search(
     ranker.check_serves(graph)?;
     watch.stage("ordering the edges", 0)?;
     let history = history::History::new(graph, &ranker.settings, ranker.seed);
-    let sources = request.sources(graph.node_count(), |node| history.is_source(node));
+    let mut sources = request.sources(graph.node_count(), |node| history.is_source(node));
+    let in_shard = request.shard.map(|(number, count)| {
+        sources.retain(|source| source % count.max(1) == number);
+        LinkRequest {
+            questions: Some(sources.iter().copied().map(Question::new).collect()),
+            ..request.clone()
+        }
+    });
+    let request = in_shard.as_ref().unwrap_or(request);
     request.check(graph, sources.len())?;
     let allowed = request.allowed(graph.node_count());
 

@@ -33,6 +33,9 @@ pub struct LinkRequest {
     pub only: Option<Targets>,
     /// These are never suggested.
     pub exclude: Targets,
+    /// With `(number, count)`, one of so many shards of the sources is asked, in place of `questions`. The shards' lists
+    /// together are those of asking for every source.
+    pub shard: Option<(u32, u32)>,
 }
 
 /// A pair to score, or a source whose best targets are wanted.
@@ -76,6 +79,7 @@ impl LinkRequest {
             why: false,
             only: None,
             exclude: Targets::default(),
+            shard: None,
         }
     }
 

@@ -45,8 +45,9 @@ pub fn reading(
     saved: Option<&Forecaster>,
     mut options: DatabaseOptions,
 ) -> DatabaseOptions {
-    options.entities.push(question.entity.clone());
-    options.ids.extend(question.through.clone());
-    options.schema = saved.map(|saved| saved.schema().clone()).or(options.schema);
+    // A saved schema has settled which table the entities are in, and a stranger's id must not unsettle it.
+    options.told.entities.extend(saved.is_none().then(|| question.entity.clone()));
+    options.told.ids.extend(question.through.clone());
+    options.told.schema = saved.map(|saved| saved.schema().clone()).or(options.told.schema);
     options
 }

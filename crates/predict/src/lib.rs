@@ -28,4 +28,4 @@ pub use nettention_learn::{Error, Estimate, LabelColumn, Measure, Target, Target
 pub use prediction::{Prediction, Summary, certainty, settle};
 pub use predictor::{Guesses, Predictor};
 pub use probe::{Probe, ProbeScore};
-pub use rows::{Check, RowPredictor};
+pub use rows::{Check, RowPredictor, RowShard};

@@ -49,8 +49,9 @@ impl Data {
     ) -> PyResult<Self> {
         let list = |name: &str| corrections.get_item(name)?.map_or(Ok(Vec::new()), |list| named(name, &list));
         let mut options = DatabaseOptions::default();
-        (options.key, options.refer, options.time) = (list("key")?, list("refer")?, list("time")?);
-        (options.ignore, options.ids, options.entities) = (list("ignore")?, list("ids")?, list("entities")?);
+        let told = &mut options.told;
+        (told.key, told.refer, told.time) = (list("key")?, list("refer")?, list("time")?);
+        (told.ignore, told.ids, told.entities) = (list("ignore")?, list("ids")?, list("entities")?);
         options.read = read_options(reading)?;
         let table = |(name, table): (String, PyRef<Table>)| NamedTable::new(name, table.0.clone());
         Ok(Self {

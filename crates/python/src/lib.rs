@@ -22,6 +22,7 @@ mod rows;
 mod shards;
 mod steps;
 mod table;
+mod table_steps;
 mod values;
 mod vectors;
 mod work;
@@ -57,6 +58,8 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<rows::Rows>()?;
     module.add_class::<table::Column>()?;
     module.add_class::<table::Table>()?;
+    module.add_class::<table_steps::TableSteps>()?;
+    module.add_class::<table_steps::TableShard>()?;
     module.add_class::<vectors::Vectors>()?;
     module.add_function(wrap_pyfunction!(classify::classify, module)?)?;
     module.add_function(wrap_pyfunction!(clusters::clusters, module)?)?;
@@ -74,5 +77,6 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(report::report, module)?)?;
     module.add_function(wrap_pyfunction!(run_command, module)?)?;
     module.add_function(wrap_pyfunction!(shards::add_neighbours, module)?)?;
+    module.add_function(wrap_pyfunction!(shards::saved_kind, module)?)?;
     Ok(())
 }

@@ -78,6 +78,7 @@ pub struct Wanted<'py> {
     vectors: Option<PyRef<'py, Vectors>>,
     save: Option<PathBuf>,
     report: Option<PathBuf>,
+    shard: Option<(u32, u32)>,
 }
 
 #[pyfunction]
@@ -97,6 +98,7 @@ pub fn links<'py>(
     request.of = network.sources(&wanted.of).map_err(exception)?;
     request.questions = questions.as_ref().map(|asked| asked.questions.clone());
     (request.each, request.again, request.why) = (wanted.each, wanted.again, wanted.why || page.is_some());
+    request.shard = wanted.shard;
     request.only = Given::read(wanted.only, network, Network::targets)?;
     request.exclude = Given::read(wanted.exclude, network, Network::targets)?.unwrap_or_default();
 

@@ -1,15 +1,21 @@
-//! The neighbour sums of `nettention.distributed`.
+//! What `nettention.distributed` needs beside the steps of a saved file.
 
 use numpy::{PyReadonlyArray2, PyReadwriteArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use rayon::prelude::*;
 
-use crate::error::invalid;
+use crate::error::{exception, invalid};
 use crate::values::GivenArcs;
 use crate::work::unwatched;
 
 /// The rows of sums that one thread takes at a time.
 const BLOCK: usize = 1024;
+
+/// What a saved file holds.
+#[pyfunction]
+pub fn saved_kind(path: std::path::PathBuf) -> PyResult<Option<String>> {
+    nettention_store::kind_of(&path).map_err(exception)
+}
 
 /// For each arc, adds its weight times the state of its second node to the sum of its first. The first nodes ascend.
 #[pyfunction]

@@ -7,21 +7,20 @@ use nettention_events::{counted, refusal, refuse, shown};
 use nettention_io::{EdgeListTables, Loaded, ReadOptions, Reading, Table};
 use nettention_table::fold;
 
+use nettention_database::Corrections;
+
 use crate::{DatabaseOptions, Opened, Result, is_database, open_database, open_tables};
 
 /// The corrections among the options of a graph. A saved reading brings its schema.
 impl From<&ReadOptions> for DatabaseOptions {
     fn from(read: &ReadOptions) -> Self {
-        Self {
-            key: read.key.clone(),
-            refer: read.refer.clone(),
-            time: read.time.clone(),
-            ignore: read.ignore.clone(),
-            ids: read.source.iter().chain(&read.target).cloned().collect(),
-            entities: read.entity.iter().cloned().collect(),
-            schema: read.saved_reading.as_ref().and_then(Reading::schema).cloned(),
-            read: read.clone().for_files(),
-        }
+        let mut told = Corrections::default();
+        (told.key, told.refer) = (read.key.clone(), read.refer.clone());
+        (told.time, told.ignore) = (read.time.clone(), read.ignore.clone());
+        told.ids = read.source.iter().chain(&read.target).cloned().collect();
+        told.entities = read.entity.iter().cloned().collect();
+        told.schema = read.saved_reading.as_ref().and_then(Reading::schema).cloned();
+        Self { told, read: read.clone().for_files() }
     }
 }
 
@@ -33,7 +32,8 @@ impl Opened {
     /// # Errors
     /// As [`open_database`], and if a database comes with other files or for a model that was fitted on none.
     pub fn of_input(paths: &[PathBuf], options: &ReadOptions) -> Result<Option<Self>> {
-        let told = DatabaseOptions::from(options);
+        let all = DatabaseOptions::from(options);
+        let told = &all.told;
         let is_sure = told.schema.is_some()
             || !told.key.is_empty()
             || !told.refer.is_empty()
@@ -53,7 +53,7 @@ impl Opened {
         let named = [source, target, label, weight, entity].into_iter().flatten().chain(time).chain(ignore);
         let dotted = Vec::from_iter(named.filter(|text| starts_with_table(data, text)));
         if is_sure || !dotted.is_empty() {
-            let opened = open_database(data, &told)?;
+            let opened = open_database(data, &all)?;
             let is_exact =
                 |text: &&String| opened.database.tables().iter().any(|rows| rows.position(text).is_ok());
             if is_sure || !dotted.iter().all(is_exact) {
@@ -63,13 +63,13 @@ impl Opened {
         // An entity may also be a kind of node in a graph's file.
         if let Some(entity) =
             entity.as_ref().filter(|_| source.is_none() && (data.is_file() || data.is_dir()))
-            && let Ok(opened) = open_database(data, &told)
+            && let Ok(opened) = open_database(data, &all)
             && nettention_io::is_entity(&opened.database, entity)
         {
             return Ok(Some(opened));
         }
         // The edge lists of a folder need no schema.
-        Self::if_linked(data, &told)
+        Self::if_linked(data, &all)
             .or_else(|error| nettention_io::read(data, options).map(|_| None).map_err(|_| error))
     }
 
@@ -154,12 +154,9 @@ fn opened(
     EdgeListTables { tables, schema, notes, files, .. }: EdgeListTables,
     options: &ReadOptions,
 ) -> Result<Opened> {
-    let told = DatabaseOptions {
-        ignore: options.ignore.clone(),
-        schema: Some(schema),
-        ..DatabaseOptions::default()
-    };
-    let mut opened = open_tables(tables, None, &told)?;
+    let mut own = DatabaseOptions::default();
+    (own.told.ignore, own.told.schema) = (options.ignore.clone(), Some(schema));
+    let mut opened = open_tables(tables, None, &own)?;
     opened.notes.splice(..0, notes);
     Ok(Opened { files, ..opened })
 }

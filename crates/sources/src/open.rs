@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use nettention_database::{Corrections, Database, Diagram, NamedTable, Schema};
+use nettention_database::{Corrections, Database, Diagram, NamedTable};
 use nettention_events::notes::Note;
 use nettention_io::ReadOptions;
 
@@ -12,26 +12,11 @@ use crate::tables::{Tables, Wanted};
 use crate::{Result, folder, sqlite};
 
 /// Decisions that replace guesses about a database. The default guesses everything.
-///
-/// A column is `TABLE.COLUMN`, or a bare `COLUMN` for that of every table which has one. Several are joined by `+`.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct DatabaseOptions {
-    /// Keys: `TABLE.A[+B]` or `TABLE=none`.
-    pub key: Vec<String>,
-    /// References: `TABLE.A[+B]=TARGET`. The target is a table, a `TABLE.COLUMN` that is not its key, a new name for
-    /// ids that have no table, or `none`.
-    pub refer: Vec<String>,
-    /// Times: `TABLE.COLUMN`, `TABLE=none` or `none`.
-    pub time: Vec<String>,
-    /// Tables and columns to leave out.
-    pub ignore: Vec<String>,
-    /// Columns that hold ids, whatever they look like. Other names are passed over.
-    pub ids: Vec<String>,
-    /// Like `ids`, and each id in such a column gets a row, even where the table that it refers to lacks it.
-    pub entities: Vec<String>,
-    /// A schema to use in place of all guesses, such as that of a saved model.
-    pub schema: Option<Schema>,
+    /// Keys, references and times, and what to leave out.
+    pub told: Corrections,
     /// How files are read: their `encoding`, `separator`, `header`, `skip_rows`, `sheet`, `decimal` and `date_order`.
     pub read: ReadOptions,
 }
@@ -64,7 +49,7 @@ pub fn open_database(data: impl AsRef<Path>, options: &DatabaseOptions) -> Resul
         files.push(data.clone());
         data = SchemaFile::read(&data)?.apply(&data, &mut options)?;
     }
-    let wanted = Wanted { ignore: &options.ignore, schema: options.schema.as_ref() };
+    let wanted = Wanted { ignore: &options.told.ignore, schema: options.told.schema.as_ref() };
     let (mut tables, shown) = (Source::of(&data)?.read(&options.read, &wanted)?, without_password(&data));
     tables.files.extend(files);
     Ok(Opened {
@@ -99,10 +84,7 @@ pub fn open_tables(
 }
 
 fn opened(Tables { tables, mut notes, files }: Tables, options: DatabaseOptions) -> Result<Opened> {
-    let DatabaseOptions { key, refer, time, ignore, ids, entities, schema, read } = options;
-    let mut told = Corrections::default();
-    (told.key, told.refer, told.time, told.ignore) = (key, refer, time, ignore);
-    (told.ids, told.entities, told.schema) = (ids, entities, schema);
+    let DatabaseOptions { mut told, read } = options;
     (told.date_order, told.decimal) = (read.date_order, read.decimal);
     let inferred = Database::infer(tables, &told)?;
     notes.extend(inferred.notes);
@@ -131,7 +113,7 @@ impl Opened {
             true => folder::table_paths(data, &mut Vec::new()).is_ok_and(|paths| paths.len() > 1),
             false => folder::has_several_sheets(data, &options.read),
         };
-        let wanted = Wanted { ignore: &options.ignore, schema: options.schema.as_ref() };
+        let wanted = Wanted { ignore: &options.told.ignore, schema: options.told.schema.as_ref() };
         let Some(Ok(tables)) = has_several.then(|| folder::read(data, &options.read, &wanted)) else {
             return Ok(None);
         };

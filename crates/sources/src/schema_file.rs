@@ -151,7 +151,7 @@ impl SchemaFile {
             table.references = entry.references.into_iter().filter_map(reference).collect();
             table
         };
-        options.schema.get_or_insert(Schema::new(self.tables.into_iter().map(table).collect()));
+        options.told.schema.get_or_insert(Schema::new(self.tables.into_iter().map(table).collect()));
     }
 }
 

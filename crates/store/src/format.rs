@@ -181,12 +181,18 @@ impl Format {
     }
 
     /// The file inside `bytes`, which [`Self::decode`] has checked.
+    ///
+    /// # Errors
+    /// If there is none.
     pub fn attached<'a>(&self, bytes: &'a [u8]) -> Result<&'a [u8], FormatError> {
         let entry = SafeTensors::deserialize(bytes).and_then(|file| file.tensor(ATTACHED));
         entry.map(|entry| entry.data()).map_err(|reason| self.damaged(reason))
     }
 
     /// The version in which `bytes` were written, for a reader that decodes an earlier one as another type.
+    ///
+    /// # Errors
+    /// If the bytes are of another kind, or of a later version.
     pub fn version(&self, bytes: &[u8]) -> Result<u32, FormatError> {
         Ok(self.stamp(bytes)?.version)
     }
@@ -209,6 +215,17 @@ impl Format {
             _ => Ok(stamp),
         }
     }
+}
+
+/// What a file holds, such as `model`; `None` if it is none of ours.
+///
+/// # Errors
+/// [`Error::File`] if the system refuses.
+pub fn kind_of(path: &Path) -> Result<Option<String>, Error> {
+    Ok(match (Format { kind: "", version: 0 }).stamp(&read(path)?) {
+        Err(FormatError::Kind { found, .. }) => Some(found),
+        _ => None,
+    })
 }
 
 /// The bytes of a file, or only its first few if it is no safetensors file: it may be a huge one named by mistake.

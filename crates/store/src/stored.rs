@@ -37,17 +37,26 @@ impl Stored {
     }
 
     /// Removes a value.
+    ///
+    /// # Errors
+    /// If it is absent, or no `T`.
     pub fn take_value<T: DeserializeOwned>(&mut self, name: &str) -> Result<T, Damaged> {
         let value = self.values.remove(name).ok_or_else(|| Damaged(format!("{name} is missing")))?;
         serde_json::from_value(value).map_err(|reason| Damaged(format!("{name}: {reason}")))
     }
 
     /// Removes a value that may be absent, such as one that an earlier format did not store.
+    ///
+    /// # Errors
+    /// If it is there, and no `T`.
     pub fn take_value_or<T: DeserializeOwned>(&mut self, name: &str, otherwise: T) -> Result<T, Damaged> {
         if self.values.contains_key(name) { self.take_value(name) } else { Ok(otherwise) }
     }
 
     /// Removes a number that something is divided by.
+    ///
+    /// # Errors
+    /// If it is absent, or not positive and finite.
     pub fn take_positive(&mut self, name: &str) -> Result<f32, Damaged> {
         let value: f32 = self.take_value(name)?;
         if value > 0.0 && value.is_finite() { Ok(value) } else { Err(Damaged(format!("{name} is {value}"))) }
@@ -59,6 +68,9 @@ impl Stored {
     }
 
     /// Removes a finite row-major matrix; `None` in `shape` accepts any length.
+    ///
+    /// # Errors
+    /// If it is absent, of another shape, or not finite.
     pub fn take_tensor(&mut self, name: &str, shape: [Option<usize>; 2]) -> Result<Array2<f32>, Damaged> {
         let tensor = self.tensors.remove(name).ok_or_else(|| Damaged(format!("{name} is missing")))?;
         if shape.iter().zip(tensor.shape()).any(|(wanted, &found)| wanted.unwrap_or(found) != found) {

@@ -233,6 +233,9 @@ impl Table {
     }
 
     /// Adds a last column.
+    ///
+    /// # Errors
+    /// If it has another number of rows.
     pub fn push(&mut self, column: Column) -> Result<(), Error> {
         self.check_length(&column).map(|()| self.columns.push(column))
     }

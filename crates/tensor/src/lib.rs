@@ -11,11 +11,11 @@ mod real;
 mod tape;
 
 pub use gradients::{Gradient, Gradients};
+pub use ndarray;
 pub use ops::{Heads, SparseOperand, States};
 pub use params::{Group, Param, Params};
 pub use real::Real;
 pub use tape::{Tape, Var};
-pub use {ndarray, sprs};
 
 /// A sparse matrix in row-major (CSR) storage.
 pub type Sparse = sprs::CsMatI<f32, u32, usize>;

@@ -32,10 +32,16 @@ pub enum Error {
 /// Keeps the state of one run. It is the keeper's job to hand it only to a run of the same data and settings.
 pub trait Checkpoints: Sync {
     /// The state to resume from, if there is one.
+    ///
+    /// # Errors
+    /// If it cannot be read.
     fn load(&self) -> Result<Option<Stored>, Failure>;
     /// Whether it is time to save; asked after every step.
     fn is_due(&self) -> bool;
     /// Replaces the kept state.
+    ///
+    /// # Errors
+    /// If it cannot be written.
     fn save(&self, state: &Stored) -> Result<(), Failure>;
 }
 
@@ -45,6 +51,9 @@ pub trait Learner {
     type Error: From<Error>;
 
     /// Takes step number `step`, counted from 0. To resume to the same bytes, draw its randomness from that number.
+    ///
+    /// # Errors
+    /// If it fails, as when a loss is not finite.
     fn step(&mut self, step: usize) -> Result<Losses, Self::Error>;
 
     /// Whether to stop early, after `done` steps.
@@ -56,11 +65,17 @@ pub trait Learner {
     fn store(&self, _state: &mut Stored) {}
 
     /// Undoes [`Self::store`].
+    ///
+    /// # Errors
+    /// If a part is missing or unfit.
     fn restore(&mut self, _state: &mut Stored) -> Result<(), Damaged> {
         Ok(())
     }
 
     /// The vectors that it would give if it ended after `done` steps, if it gives any.
+    ///
+    /// # Errors
+    /// If they cannot be made.
     fn snapshot(&self, _done: usize) -> Result<Option<Array2<f32>>, Self::Error> {
         Ok(None)
     }

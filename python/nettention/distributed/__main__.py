@@ -14,12 +14,13 @@ from .._embedder import Embedder
 from .._notes import Wording
 from .._options import ReadOptions
 from .._progress import printable
-from . import _job
+from . import _apply, _job
 
 # They have a flag of another shape, or concern files that cannot be read in parts.
 _WITHOUT_FLAG = {"nodes", "types", "ignore", "count_from", "sheet", "data_dir", "key", "refer"}
 _EXAMPLES = """\
 examples:
+  python -m nettention.distributed shop/ --model leaving.safetensors --out forecasts
   python -m nettention.distributed edges.csv --nodes people.csv --model people.safetensors --out vectors
   python -m nettention.distributed edges/ --nodes people/ --out vectors --dim 128 --address tcp://head:8786
 
@@ -44,15 +45,17 @@ def _setting(text: str) -> tuple[str, Any]:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="python -m nettention.distributed",
-        description="Embeds a graph shard by shard on Dask, and writes one Parquet file per shard.",
+        description="Applies a saved file on Dask, or embeds a graph, and writes one Parquet file per shard.",
         epilog=_EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
-    add("edges", metavar="EDGES", help="a file or folder of delimited text or Parquet")
+    add("edges", metavar="DATA", help="edges as delimited text or Parquet, or a folder of Parquet tables")
     add("--nodes", metavar="FILE", action="append", help="a table of attributes, likewise; may repeat")
-    add("--model", metavar="FILE", help="a saved model or predictor; without one, a model is fitted")
-    add("--out", metavar="FOLDER", required=True, help="where the vectors, or the guesses, go")
+    add("--model", metavar="FILE", help="any saved file; without one, a model is fitted on a sample")
+    add("--out", metavar="FOLDER", required=True, help="where the answers go")
+    add("--top", metavar="K", type=int, help="a ranker's suggestions for each source; default: 10")
+    add("--why", action="store_true", help="add reasons to forecasts, suggestions and guesses for rows")
     add("--allow-drift", action="store_true", help="go on although a column that mattered has changed")
     add("--shards", metavar="N", type=int, default=_job.SHARDS, help="default: %(default)s")
     add("--address", metavar="A", help="a Dask scheduler; without one, local workers are started")
@@ -92,6 +95,8 @@ def main() -> int:
     )
     if training and given["model"]:
         parser.error("--method, --dim, --seed and --set cannot be used with --model")
+    if not given["model"] and (given["why"] or given["top"] is not None):
+        parser.error("--top and --why need --model")
     embedder = Embedder(**{"threads": given["threads"]} | training)
     try:
         _job.check_counts(given["shards"], given["sample"], given["threads"])
@@ -99,11 +104,11 @@ def main() -> int:
     except (TypeError, ValueError) as error:
         parser.error(str(error))
     arguments: dict[str, Any] = {
-        key: given.get(key) for key in [*ReadOptions.__annotations__, "out", "model", "sample", "shards"]
+        key: given.get(key) for key in [*ReadOptions.__annotations__, "out", "shards"]
     }
     arguments["allow_drift"] = given["allow_drift"]
     arguments |= {"types": dict(given["type"]), "address": given["address"], "threads": given["threads"]}
-    arguments |= {"embedder": None if given["model"] else embedder, "progress": not given["quiet"]}
+    arguments["progress"] = not given["quiet"]
     # `kill` and a closed terminal then tidy up as Ctrl-C does, except under `nohup`.
     for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
         if signal.getsignal(number) is not signal.SIG_IGN:
@@ -111,7 +116,12 @@ def main() -> int:
     Wording.has_flags = True
     warnings.showwarning = lambda message, *_, **__: print(f"warning: {message}", file=sys.stderr)
     try:
-        _job.embed(given["edges"], **arguments)
+        if given["model"]:
+            _apply.apply(
+                given["edges"], model=given["model"], top=given["top"], why=given["why"], **arguments
+            )
+        else:
+            _job.embed(given["edges"], embedder=embedder, sample=given["sample"], **arguments)
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
     except (OSError, ValueError, MemoryError, KilledWorker) as error:

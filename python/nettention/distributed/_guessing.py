@@ -87,15 +87,19 @@ def finish(reader: Reader, shard: Shard, last: State, census: str, path: Path) -
     predictor, nodes = reader.nodes(shard)
     steps, about, ids = _native.PredictorSteps(predictor), json.loads(predictor.about()), nodes.ids()
     found = steps.finish(nodes, last.matrices[0].open(), census, reader.threads)
+    rows = table(
+        pa.table({"id": pa.array([ids[node] for node in found["nodes"]], pa.string())}), found, about
+    )
+    pq.write_table(rows[: shard.size()], path)
+    return min(len(rows), shard.size()), found["cautions"]
+
+
+def table(ids: pa.Table, found: dict[str, Any], about: dict[str, Any]) -> pa.Table:
+    """`ids`, and then the columns of `predict`."""
     labels, columns = _prediction.columns(found, about["kind"])
     if len(found["names"]) > _MOST_COLUMNS:
         columns = {name: cells for name, cells in columns.items() if not name.startswith("p(")}
     cells = {name: pa.array(values, from_pandas=True) for name, values in columns.items()}
-    label = "label" if about["label"] in ["id", *columns] else about["label"]
-    first = {
-        "id": pa.array([ids[node] for node in found["nodes"]], pa.string()),
-        label: pa.array(labels) if about["kind"] == "number" else pa.array(found["cells"], pa.string()),
-    }
-    table = pa.table(first | cells)[: shard.size()]
-    pq.write_table(table, path)
-    return len(table), found["cautions"]
+    label = "label" if about["label"] in [*ids.column_names, *columns] else about["label"]
+    labels = pa.array(labels) if about["kind"] == "number" else pa.array(found["cells"], pa.string())
+    return pa.table(dict(zip(ids.column_names, ids.columns, strict=True)) | {label: labels} | cells)

@@ -72,14 +72,16 @@ class ParquetPart:
         )
 
     def table(self, ids: list[str], options: dict[str, Any]) -> tuple[pd.DataFrame, str | None, CoreNotes]:
-        table = self._rows()
-        rows = table.to_pandas(ignore_metadata=True, integer_object_nulls=True)
+        return self.rows().to_pandas(integer_object_nulls=True), None, []
+
+    def rows(self) -> pa.Table:
+        rows = self._rows()
         # pandas stores an index of evenly spaced integers as a description only.
-        match (table.schema.pandas_metadata or {}).get("index_columns"):
-            case [{"name": name, "start": int(start), "step": int(step)}] if name not in rows:
+        match (rows.schema.pandas_metadata or {}).get("index_columns"):
+            case [{"name": name, "start": int(start), "step": int(step)}] if name not in rows.column_names:
                 numbers = start + step * (self.first_row + np.arange(len(rows)))
-                rows.insert(0, INDEX if name is None else str(name), numbers)
-        return rows, None, []
+                rows = rows.add_column(0, INDEX if name is None else str(name), pa.array(numbers))
+        return rows.replace_schema_metadata()
 
     def _rows(self) -> pa.Table:
         try:

@@ -218,7 +218,10 @@ fn show_progress(event: Event, (last, stage, all): &mut (Instant, String, usize)
         Event::Stage { name, steps } => (*stage, *all) = (name.into(), steps),
         Event::Step { done, losses } if last.elapsed() >= LINE_EVERY => {
             let losses = String::from_iter(losses.iter().map(|(name, loss)| format!(", {name} {loss:.3}")));
-            eprintln!("  {stage}: {done}/{all}{losses}");
+            eprintln!(
+                "  {stage}: {done}{}{losses}",
+                if *all > 0 { format!("/{all}") } else { String::new() }
+            );
             *last = Instant::now();
         }
         _ => {}

@@ -148,7 +148,10 @@ fn losses(measured: &[(Row, Vec<Sample>)]) -> Option<String> {
         if let Some((row, lead)) =
             leads.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|(_, lead)| *lead >= 0.0005)
         {
-            lost.push(format!("{column} to {} by {lead:.3}", escaped(&row.label)));
+            lost.push(format!(
+                "{column} to {} by {lead:.3}",
+                escaped(&row.label.replace("Ours, untrained", "its untrained start"))
+            ));
         }
     }
     (!lost.is_empty()).then(|| format!("On the seeds that both ran, ours loses {}.", lost.join("; ")))

@@ -21,7 +21,7 @@ pub fn table(tasks: &[Task], seeds: u64) -> Result<Table> {
     let mut table = Table::new(["Task"].into_iter().chain(COLUMNS));
     for (task, question) in tasks.iter().filter_map(|task| Some((task, task.question.as_ref()?))) {
         let mut reading = DatabaseOptions::default();
-        reading.entities.push(question.entity.clone());
+        reading.told.entities.push(question.entity.clone());
         let (database, mut scores) = (open_database(task.data(), &reading)?.database, Vec::new());
         for seed in 100..100 + seeds {
             let mut options = Options::default();

@@ -16,6 +16,9 @@ use crate::{Error, Format, Result, npy, npz};
 
 /// Reads vectors from delimited text, word2vec text, Parquet, `.npz` or `.npy`. Rows without ids get the ids `0` to
 /// `n-1`.
+///
+/// # Errors
+/// If the file cannot be read, holds no matrix of numbers, or repeats an id.
 pub fn read_vectors(path: &Path) -> Result<Vectors> {
     let input = Input::open(path)?;
     read(&input).map_err(|error| error.within(&input.name))

@@ -14,6 +14,9 @@ use crate::{Result, npz};
 const BLOCK: usize = 1 << 15;
 
 /// Writes vectors in the format that the extension names, whole or not at all.
+///
+/// # Errors
+/// If the extension names no format, the format cannot hold an id, or the file cannot be written.
 pub fn write_vectors(path: &Path, vectors: &Vectors) -> Result<()> {
     let format = VectorFormat::of(path)?;
     format.check_ids(vectors.ids()).map_err(|error| error.within(path.display()))?;

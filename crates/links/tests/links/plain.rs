@@ -45,12 +45,18 @@ fn suggest(graph: &Graph, request: &LinkRequest) -> Suggestions {
 #[test]
 fn it_finds_edges_that_it_was_never_shown_about_as_often_as_it_says() {
     let whole = communities();
-    let found = suggest(&whole.split_edges(0.1, 101).unwrap().train, &LinkRequest::new(100));
-    let hits =
-        found.links.iter().filter(|link| whole.has_edge(link.source, link.target)).count() as f64 / 100.0;
-    let precision = found.precision.unwrap();
-    assert!(hits > 0.15 && (precision.learned - hits).abs() < 0.12, "{hits} {precision:?}");
-    assert!(precision.learned > precision.adamic_adar.max(precision.distance.unwrap()), "{precision:?}");
+    // One list of a hundred pairs varies by .05, so these are means over four splits.
+    let mut means = [0.0; 4];
+    for seed in 101..105 {
+        let found = suggest(&whole.split_edges(0.1, seed).unwrap().train, &LinkRequest::new(100));
+        let hits = found.links.iter().filter(|link| whole.has_edge(link.source, link.target)).count();
+        let said = found.precision.unwrap();
+        let own = [hits as f64 / 100.0, said.learned, said.adamic_adar, said.distance.unwrap()];
+        means.iter_mut().zip(own).for_each(|(mean, own)| *mean += own / 4.0);
+    }
+    let [hits, learned, adamic_adar, distance] = means;
+    assert!(hits > 0.15 && (learned - hits).abs() < 0.12, "{means:?}");
+    assert!(learned > adamic_adar.max(distance), "{means:?}");
 }
 
 #[test]

@@ -182,6 +182,9 @@ impl From<Ranker> for Saved {
 
 impl Network {
     /// Refuses a path that cannot be written, or that is one of the files that this network was read from.
+    ///
+    /// # Errors
+    /// If it cannot be written, or is an input.
     pub fn check_output(&self, path: &Path) -> Result<(), Error> {
         Ok(nettention_io::check_output(path, &self.loaded.files)?)
     }

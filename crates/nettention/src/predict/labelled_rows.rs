@@ -223,15 +223,15 @@ impl RowSource {
     }
 
     fn as_database(&self, schema: Option<&Schema>, options: &ReadOptions) -> Result<Opened, Error> {
-        let mut told = DatabaseOptions::from(options);
-        told.schema = schema.cloned();
+        let mut reading = DatabaseOptions::from(options);
+        reading.told.schema = schema.cloned();
         let name = schema.and_then(|schema| schema.tables.first()).map_or("table", |table| &table.name);
         Ok(match self {
-            Self::Paths(paths) if paths.len() == 1 => open_database(&paths[0], &told)?,
+            Self::Paths(paths) if paths.len() == 1 => open_database(&paths[0], &reading)?,
             Self::Edges(edges) if edges.len() == 1 => {
-                open_tables(vec![NamedTable::new(name, edges[0].clone())], None, &told)?
+                open_tables(vec![NamedTable::new(name, edges[0].clone())], None, &reading)?
             }
-            Self::Tables(tables) => open_tables(tables.clone(), None, &told)?,
+            Self::Tables(tables) => open_tables(tables.clone(), None, &reading)?,
             _ => return Err(other_input("one database")),
         })
     }

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use nettention_encoding::DecimalMark;
 use nettention_events::{Observer, Watch};
+use nettention_features::shards::Calendar;
 use nettention_io::SavedLabels;
-use nettention_predict::{Assessment, Options, TargetKind};
+use nettention_predict::{Assessment, Options, RowShard, TargetKind};
 use nettention_store::{Format, Stored};
 use serde::{Deserialize, Serialize};
 
@@ -74,6 +75,26 @@ impl RowPredictor {
         let target = target_of(&rows.labels, self.core.kind(), self.core.names())?;
         let view = rows.opened.database.before(rows.cut_off);
         Ok(self.core.apply(&view, &target, &asked(rows, options)?, &Watch::new(observer))?)
+    }
+
+    /// Lends the predictor at work on one shard's `rows`.
+    #[doc(hidden)]
+    pub fn on_shard<T>(
+        &self,
+        rows: &LabelledRows,
+        calendar: Calendar,
+        work: impl FnOnce(&RowShard) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let target = target_of(&rows.labels, self.core.kind(), self.core.names())?;
+        let end =
+            Some(calendar.latest).filter(|latest| latest.is_finite()).map_or(f64::INFINITY, f64::next_up);
+        work(&RowShard::new(&self.core, &rows.opened.database.before(end), &target, calendar)?)
+    }
+
+    /// The learners and their recipe, without how the labels are read.
+    #[doc(hidden)]
+    pub fn core(&self) -> &nettention_predict::RowPredictor {
+        &self.core
     }
 
     /// The name of the column that it learned.

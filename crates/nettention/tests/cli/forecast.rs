@@ -94,6 +94,20 @@ fn a_saved_forecaster_gives_no_score_for_later_rows() {
 }
 
 #[test]
+fn an_order_of_a_stranger_changes_no_saved_forecast() {
+    let folder = shop();
+    folder.ok(&format!("{} --at 2025-07-01 --save saved", LEAVING.replace("customers", "customer_id")));
+    let orders = folder.text("shop/orders.csv");
+    let mut lines = orders.lines().map(|line| Vec::from_iter(line.split(',')));
+    let (header, mut order) = (lines.next().unwrap(), lines.next().unwrap());
+    order[0] = "999999";
+    order[header.iter().position(|&name| name == "customer_id").unwrap()] = "888888";
+    folder.write("shop/orders.csv", format!("{orders}{}\n", order.join(",")));
+    folder.ok("forecast shop --model saved --at 2025-07-01 --out again.csv");
+    assert_eq!(folder.text("again.csv"), folder.text("out.csv"));
+}
+
+#[test]
 fn asked_rows_come_back_in_their_order() {
     let folder = shop();
     folder.write("ask.csv", "id,at\n11,2025-09-01\n1,2025-07-01\n11,2025-07-01\n");

@@ -78,9 +78,10 @@ impl Timing {
     }
 
     /// For each row, the moment from which labels are hidden from it. It follows the last label that the row sees, so
-    /// that recent windows are as full for a row that waits long as for one that does not.
-    pub fn label_cut_offs(&self, label_times: &[Time]) -> Vec<Time> {
-        let mut shown = Vec::from_iter(label_times.iter().copied().filter(|time| !time.is_nan()));
+    /// that recent windows are as full for a row that waits long as for one that does not. `all` has the times of the
+    /// labels in all shards.
+    pub fn label_cut_offs(&self, label_times: &[Time], all: &[Time]) -> Vec<Time> {
+        let mut shown = Vec::from_iter(all.iter().copied().filter(|time| !time.is_nan()));
         shown.sort_unstable_by(f64::total_cmp);
         let cut_off = |row: usize| match self.is_dated || !label_times[row].is_nan() {
             true => last_before(&shown, self.moments[row] - self.waits[row]).next_up(),

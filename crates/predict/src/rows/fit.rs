@@ -3,14 +3,14 @@
 use ndarray::{Array2, Axis};
 use nettention_database::{Clock, DAY, Rows, View};
 use nettention_events::Watch;
-use nettention_features::{Comparison, Error, Explainer, Leak, Purpose, Recipe, Withheld, topics};
+use nettention_features::{Comparison, Error, Explainer, Leak, Purpose, Recipe, Withheld, in_blocks, topics};
 use nettention_learn::matrix::{column_means, largest, rows_of, thinned};
 use nettention_learn::{Ensemble, Known, Lineup, Problem, Trial, Unit};
 use nettention_split::{Split, pick};
 
 use super::check::{Protocol, Sample};
-use super::predictor::{BLOCK, RowPredictor, guess};
-use super::scope::{Features, Scope, latest_time, own_times};
+use super::predictor::{RowPredictor, guess};
+use super::scope::{Features, Scope, own_times};
 use super::tuned::*;
 use crate::{
     Answering, Assessment, Guesses, LearnerScore, Options, Prediction, Score, Target, TargetKind, Warning,
@@ -27,6 +27,48 @@ struct Task<'a> {
     unit: Unit,
     protocol: Protocol,
     options: &'a Options,
+}
+
+/// A sample of one fold's examples, with their features.
+struct Fold<'a> {
+    recipe: &'a Recipe,
+    split: &'a Split,
+    scope: Scope<'a>,
+    sample: Sample,
+    features: Array2<f32>,
+    /// The sample's labels, by their places in `features`.
+    known: Known,
+}
+
+impl<'a> Fold<'a> {
+    fn new(task: &Task<'a>, recipe: &'a Recipe, split: &'a Split, watch: &Watch) -> Result<Self, Error> {
+        watch.stage("making features", 0)?;
+        let scope = task.scope(split);
+        let sample = Sample::of(&task.known, split, MOST_EXAMPLES[usize::from(task.options.quick)]);
+        let features = scope.features(recipe)?.of(&sample.known.nodes);
+        let known = Known { nodes: (0..sample.known.len() as u32).collect(), ..sample.known.clone() };
+        Ok(Self { recipe, split, scope, sample, features, known })
+    }
+
+    /// Trains the learners, and adds their guesses for the rows that this fold checks.
+    fn try_out<'b>(
+        &'b self,
+        task: &'b Task,
+        (topics, simple): (&'b [usize], &'b [usize]),
+        (tested, checked): (&mut Vec<u32>, &mut Vec<Checked>),
+        watch: &'b Watch,
+    ) -> Result<Trial<'b>, Error> {
+        let (Self { sample, known, .. }, &Options { seed, quick, .. }) = (self, task.options);
+        let (features, unit) = (self.features.view(), &task.unit);
+        let problem =
+            Problem { features, known, unit, topics, simple, last_answer: None, levels: &[], seed, quick };
+        let choosing = task.protocol.choosing(&sample.known, &sample.split.train, seed);
+        let trial = Trial::run(problem, &choosing, &sample.split, watch)?;
+        let (test, features) = (thinned(&self.split.test, MOST_TESTED), self.scope.features(self.recipe)?);
+        check(&trial, sample.odds, &features, &pick(&task.known.nodes, &test), checked, watch)?;
+        tested.extend(test);
+        Ok(trial)
+    }
 }
 
 /// The guesses of one lineup for the checked rows, by models that had not seen them.
@@ -56,63 +98,42 @@ impl RowPredictor {
         let (recipe, leaks, mut warnings) = task.recipe(table, span, target.names())?;
         let (descriptions, simple) = (Vec::from_iter(recipe.descriptions().cloned()), recipe.own_cells());
         let (topics, mut tested, mut checked) = (topics(descriptions.iter()), Vec::new(), Vec::new());
-        let folds = &task.protocol.folds;
-        for (number, split) in folds.iter().enumerate() {
-            watch.stage("making features", 0)?;
-            let scope = task.scope(split);
-            let maker = scope.features(&recipe)?;
-            let sample = Sample::of(&task.known, split, MOST_EXAMPLES[usize::from(options.quick)]);
-            let features = maker.of(&sample.known.nodes);
-            let known = Known { nodes: (0..sample.known.len() as u32).collect(), ..sample.known.clone() };
-            let problem = Problem {
-                features: features.view(),
-                known: &known,
-                unit: &task.unit,
-                topics: &topics,
-                simple: &simple,
-                last_answer: None,
-                levels: &[],
-                seed: options.seed,
-                quick: options.quick,
-            };
-            let choosing = task.protocol.choosing(&sample.known, &sample.split.train, options.seed);
-            let trial = Trial::run(problem, &choosing, &sample.split, watch)?;
-            let test = thinned(&split.test, MOST_TESTED);
-            check(&trial, sample.odds, &maker, &pick(&task.known.nodes, &test), &mut checked)?;
-            tested.extend(test);
-            if number + 1 < folds.len() {
-                continue;
-            }
-
-            let tested = task.known.select(&tested);
-            let (best, assessment) = task.assess(&trial, &tested, &checked, target.names());
-            let latest = maker.of(&thinned(&tested.nodes, COMPARED));
-            warnings.extend(recent_activity(&recipe, &features, &known));
-            let mut predictor = Self {
-                column: options.label.clone(),
-                kind: target.kind(),
-                names: target.names().into(),
-                unit: task.unit,
-                schema: view.schema(),
-                clock: view.clock(),
-                learned_to: latest_time(view),
-                ensemble: trial.finish(best.lineup)?,
-                odds: sample.odds,
-                explainer: Explainer::new(descriptions, latest.view()),
-                guard: Default::default(),
-                recipe: recipe.clone(),
-                leaks,
-                assessment,
-            };
-            predictor.assessment.warnings.splice(..0, warnings);
-            // The checked rows hold few of a rare class, and its reasons would be lost among the others.
-            predictor.explain(rows_of(features.view(), &thinned(&sample.split.test, COMPARED)), latest)?;
-            let mut guesses = predictor.guess_blanks(view, target, options, false, watch)?;
-            predictor.doubt(&tested, best, &mut guesses);
-            let prediction = predictor.prediction(target, &guesses);
-            return Ok((predictor, prediction));
+        let (last, earlier) = task.protocol.folds.split_last().expect("every check has a fold");
+        for split in earlier {
+            let fold = Fold::new(&task, &recipe, split, watch)?;
+            fold.try_out(&task, (&topics, &simple), (&mut tested, &mut checked), watch)?;
         }
-        unreachable!("every check has a fold")
+        let fold = Fold::new(&task, &recipe, last, watch)?;
+        let trial = fold.try_out(&task, (&topics, &simple), (&mut tested, &mut checked), watch)?;
+
+        let tested = task.known.select(&tested);
+        let (best, assessment) = task.assess(&trial, &tested, &checked, target.names());
+        warnings.extend(recent_activity(&recipe, &fold.features, &fold.known));
+        let latest = fold.scope.features(&recipe)?.of(&thinned(&tested.nodes, COMPARED));
+        let mut predictor = Self {
+            column: options.label.clone(),
+            kind: target.kind(),
+            names: target.names().into(),
+            unit: task.unit,
+            schema: view.schema(),
+            clock: view.clock(),
+            learned_to: view.latest(),
+            ensemble: trial.finish(best.lineup)?,
+            odds: fold.sample.odds,
+            explainer: Explainer::new(descriptions, latest.view()),
+            guard: Default::default(),
+            recipe: recipe.clone(),
+            leaks,
+            assessment,
+        };
+        predictor.assessment.warnings.splice(..0, warnings);
+        // The checked rows hold few of a rare class, and its reasons would be lost among the others.
+        predictor
+            .explain(rows_of(fold.features.view(), &thinned(&fold.sample.split.test, COMPARED)), latest)?;
+        let mut guesses = predictor.guess_blanks(view, target, options, false, watch)?;
+        predictor.doubt(&tested, best, &mut guesses);
+        let prediction = predictor.prediction(target, &guesses);
+        Ok((predictor, prediction))
     }
 
     /// The overall reasons are those of the rarer of two classes, or of the commonest of more.
@@ -152,19 +173,21 @@ fn check(
     features: &Features,
     rows: &[u32],
     all: &mut Vec<Checked>,
+    watch: &Watch,
 ) -> Result<(), Error> {
     for (at, (lineup, model)) in trial.held_out().enumerate() {
         let guesses = Array2::zeros((0, model.usual().len()));
         all.extend((at == all.len()).then_some(Checked { lineup, guesses, models: Vec::new() }));
         all[at].models.push((model.clone(), rows.len()));
     }
-    for features in rows.chunks(BLOCK[0]).map(|some| features.of(some)) {
+    in_blocks(rows, false, ("checking", watch), |some| {
+        let features = features.of(some);
         for (checked, (_, model)) in all.iter_mut().zip(trial.held_out()) {
             let guesses = guess(model, odds, features.view())?;
             checked.guesses.append(Axis(0), guesses.view()).expect("all folds have the same outputs");
         }
-    }
-    Ok(())
+        Ok(())
+    })
 }
 
 /// Whether the time since a row's last event all but is its label.

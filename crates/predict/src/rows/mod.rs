@@ -5,7 +5,9 @@ mod check;
 mod fit;
 mod predictor;
 mod scope;
+mod shard;
 mod tuned;
 
 pub use check::Check;
 pub use predictor::RowPredictor;
+pub use shard::RowShard;

@@ -3,18 +3,14 @@
 use ndarray::{Array2, ArrayView1, ArrayView2, Axis};
 use nettention_database::{Clock, Schema, Time, View};
 use nettention_events::Watch;
-use nettention_features::{Error, Explainer, Guard, Leak, Recipe};
+use nettention_features::{Error, Explainer, Guard, Leak, Recipe, in_blocks};
 use nettention_learn::matrix::{largest, thinned};
 use nettention_learn::{Ensemble, Known, Unit};
 use serde::{Deserialize, Serialize};
 
 use super::check::Timing;
 use super::scope::{Features, Scope, own_times};
-use super::tuned::COMPARED;
 use crate::{Assessment, Estimate, Guesses, Options, Prediction, Target, TargetKind};
-
-/// The rows that get their features at a time, without and with reasons.
-pub(super) const BLOCK: [usize; 2] = [1 << 15, 1 << 12];
 
 /// A fitted model of one column of a table. `nettention_store` saves it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -83,6 +79,11 @@ impl RowPredictor {
         &self.leaks
     }
 
+    /// What the columns that mattered were like.
+    pub fn guard(&self) -> &Guard {
+        &self.guard
+    }
+
     /// Fills in the blanks of `target`, which has a cell for each row of the table, without training. Its names begin
     /// with [`Self::names`]. Its known labels are kept, and count for later rows.
     ///
@@ -95,12 +96,6 @@ impl RowPredictor {
         options: &Options,
         watch: &Watch,
     ) -> Result<Prediction, Error> {
-        let rows = &view.tables()[view.position(self.recipe.table())?];
-        if view.clock() != self.clock && self.learned_to.is_some()
-            || rows.is_dated() != self.recipe.is_own_cut_off()
-        {
-            return Err(Error::refused("the tables have other times than the predictor learned from"));
-        }
         let mut guesses = self.guess_blanks(view, target, options, !options.allow_drift, watch)?;
         let end = self.learned_to.unwrap_or(f64::INFINITY);
         let later = view.tables().iter().flat_map(|rows| rows.times()).filter(|&&time| time > end).count();
@@ -118,17 +113,15 @@ impl RowPredictor {
         Prediction::new(&self.column, target, (0..target.rows() as u32).collect(), guesses, &self.assessment)
     }
 
-    /// A known row gets its own label, and neither a doubt nor reasons.
-    pub(super) fn guess_blanks(
-        &self,
-        view: &View,
-        target: &Target,
-        options: &Options,
-        is_guarded: bool,
-        watch: &Watch,
-    ) -> Result<Guesses, Error> {
+    /// The known labels of `target`, and what its rows may see.
+    pub(super) fn scope<'a>(&self, view: &'a View, target: &Target) -> Result<(Known, Scope<'a>), Error> {
         let (rows, mut known) =
             (&view.tables()[view.position(self.recipe.table())?], Known::of(target, &self.unit));
+        if view.clock() != self.clock && self.learned_to.is_some()
+            || rows.is_dated() != self.recipe.is_own_cut_off()
+        {
+            return Err(Error::refused("the tables have other times than the predictor learned from"));
+        }
         nettention_learn::Error::unless_one_a_node("labels", target.rows(), rows.rows())?;
         target.check_size()?;
         if target.kind() != self.kind || !target.names().starts_with(&self.names) {
@@ -137,24 +130,47 @@ impl RowPredictor {
         known.truth.slice_axis_inplace(Axis(1), (..self.names.len().max(1)).into());
         let timing = Timing::of_asked(own_times(rows), rows.rows());
         let scope = Scope::new(view, rows, &known, &timing).in_unit(|output| self.unit.number(output) as f32);
-        let features = scope.features(&self.recipe)?;
-        let blanks = Vec::from_iter((0..rows.rows() as u32).filter(|&row| !target.is_known(row as usize)));
-        if is_guarded {
-            self.guard.check(features.of(&thinned(&blanks, COMPARED)).view())?;
-        }
+        Ok((known, scope))
+    }
 
+    pub(super) fn guess_blanks(
+        &self,
+        view: &View,
+        target: &Target,
+        options: &Options,
+        is_guarded: bool,
+        watch: &Watch,
+    ) -> Result<Guesses, Error> {
+        let (known, scope) = self.scope(view, target)?;
+        let features = scope.features(&self.recipe)?;
+        let blanks = Vec::from_iter((0..target.rows() as u32).filter(|&row| !target.is_known(row as usize)));
+        if is_guarded {
+            self.guard.check(features.of(&thinned(&blanks, Guard::COMPARED)).view())?;
+        }
+        self.guess_rows(&features, (target, &known), &blanks, options, watch)
+    }
+
+    /// A known row gets its own label, and neither a doubt nor reasons.
+    pub(super) fn guess_rows(
+        &self,
+        features: &Features,
+        (target, known): (&Target, &Known),
+        blanks: &[u32],
+        options: &Options,
+        watch: &Watch,
+    ) -> Result<Guesses, Error> {
         let mut guesses = Guesses {
-            probabilities: Array2::zeros((rows.rows(), self.names.len())),
+            probabilities: Array2::zeros((target.rows(), self.names.len())),
             numbers: Vec::new(),
-            doubts: vec![None; rows.rows()],
+            doubts: vec![None; target.rows()],
             range: self.unit.within(f64::MIN)..=self.unit.within(f64::MAX),
-            reasons: vec![Vec::new(); if options.why { rows.rows() } else { 0 }],
+            reasons: vec![Vec::new(); if options.why { target.rows() } else { 0 }],
             account: None,
             outdated: None,
         };
         if self.kind == TargetKind::Number {
             let exact = |row| target.number_of(row).unwrap_or_default();
-            guesses.numbers.extend((0..rows.rows()).map(exact).map(|value| Estimate {
+            guesses.numbers.extend((0..target.rows()).map(exact).map(|value| Estimate {
                 value,
                 low: value,
                 high: value,
@@ -164,9 +180,7 @@ impl RowPredictor {
                 guesses.probabilities.row_mut(row as usize).assign(&truth);
             }
         }
-        let block = BLOCK[usize::from(options.why)];
-        watch.stage("guessing", blanks.len().div_ceil(block))?;
-        for some in blanks.chunks(block) {
+        in_blocks(blanks, options.why, ("guessing", watch), |some| {
             let features = features.of(some);
             let outputs = guess(&self.ensemble, self.odds, features.view())?;
             for (&row, outputs) in some.iter().zip(outputs.rows()) {
@@ -177,9 +191,9 @@ impl RowPredictor {
                 let reasons = self.explainer.main_reasons(features.view(), parts.view(), &answers);
                 some.iter().zip(reasons).for_each(|(&row, reasons)| guesses.reasons[row as usize] = reasons);
             }
-            watch.step()?;
-        }
-        guesses.account = options.of.map(|row| self.account(&features, row)).transpose()?;
+            Ok(())
+        })?;
+        guesses.account = options.of.map(|row| self.account(features, row)).transpose()?;
         Ok(guesses)
     }
 

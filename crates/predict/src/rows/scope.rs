@@ -11,16 +11,10 @@ use super::check::Timing;
 /// The labels that features may read, and each row's cut-offs.
 pub(super) struct Scope<'a> {
     view: &'a View<'a>,
-    cut_offs: Vec<Time>,
+    pub cut_offs: Vec<Time>,
     labels: Array2<f32>,
-    label_times: Vec<Time>,
-    label_cut_offs: Vec<Time>,
-}
-
-/// The latest time in a database, if it has any.
-pub(super) fn latest_time(view: &View) -> Option<Time> {
-    let times = view.tables().iter().flat_map(|rows| rows.times());
-    times.copied().filter(|time| time.is_finite()).reduce(f64::max)
+    pub label_times: Vec<Time>,
+    pub label_cut_offs: Vec<Time>,
 }
 
 pub(super) fn own_times(rows: &Rows) -> Option<&[Time]> {
@@ -35,12 +29,18 @@ impl<'a> Scope<'a> {
             labels.row_mut(row as usize).assign(&truth);
         }
         let end = Some(view.cut_off()).filter(|end| end.is_finite());
-        let end = end.unwrap_or_else(|| latest_time(view).unwrap_or(0.0).next_up());
+        let end = end.unwrap_or_else(|| view.latest().unwrap_or(0.0).next_up());
         let (cut_offs, label_times) = (
             own_times(rows).map_or_else(|| vec![end; rows.rows()], Vec::from),
             timing.label_times(&shown.nodes),
         );
-        Self { view, cut_offs, labels, label_cut_offs: timing.label_cut_offs(&label_times), label_times }
+        Self {
+            view,
+            cut_offs,
+            labels,
+            label_cut_offs: timing.label_cut_offs(&label_times, &label_times),
+            label_times,
+        }
     }
 
     /// Labels of one number are read in their own unit, so that reasons can show them.
@@ -61,8 +61,8 @@ impl<'a> Scope<'a> {
 }
 
 pub(super) struct Features<'a> {
-    maker: Maker<'a>,
-    scope: &'a Scope<'a>,
+    pub maker: Maker<'a>,
+    pub scope: &'a Scope<'a>,
 }
 
 impl Features<'_> {
