@@ -23,6 +23,7 @@ pub const SCIPY: Environment = Environment { name: "scipy", modules: &["scipy", 
 pub const TASK_PEERS: Environment =
     Environment { modules: &["torch", "lightgbm", "sklearn", "pandas"], ..PYTORCH };
 pub const LIGHTGBM: Environment = Environment { modules: &["lightgbm", "sklearn", "pandas"], ..PYTORCH };
+pub const HISTORIES: Environment = Environment { name: "histories", modules: &["duckdb", "featuretools"] };
 pub const CLEORA: Environment = Environment { name: "cleora", modules: &["pycleora", "scipy", "sklearn"] };
 pub const ONNX: Environment =
     Environment { name: "onnx", modules: &["onnxruntime", "tokenizers", "huggingface_hub"] };

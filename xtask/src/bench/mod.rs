@@ -2,6 +2,7 @@
 
 mod forecast;
 mod generated;
+mod history;
 mod hubs;
 mod jobs;
 mod limits;
@@ -54,6 +55,8 @@ enum Other {
     Forecast(forecast::Args),
     /// `forecast` on a shop of ten million orders and on a tenth of it
     ForecastScale(forecast::ScaleArgs),
+    /// History features at many cut-offs, against DuckDB and Featuretools
+    History(history::Args),
     /// `predict` on the real tasks, against `embed` and the Python peers
     Predict(tasks::Args),
     /// `links` on the real tasks, against the Python peers
@@ -108,6 +111,7 @@ pub fn run(args: &Args) -> Result<()> {
         Other::Schema(args) => schema::run(args),
         Other::Forecast(args) => forecast::run(args),
         Other::ForecastScale(args) => forecast::scale(args),
+        Other::History(args) => history::run(args),
         Other::Predict(args) => tasks::predict(args),
         Other::Links(args) => tasks::links(args),
         Other::PredictScale(args) => million::predict(args),

@@ -31,7 +31,7 @@ pub fn run(args: &Args) -> Result<Limits> {
     cleora.arg(&pubmed).arg(threads.to_string());
     let on_generated = format!("FastRP on {} nodes", args.nodes);
     let jobs = [
-        (&*on_generated, fastrp, &generated, &[("nettention", 4.0), ("smoothed", 0.6)][..]),
+        (&*on_generated, fastrp, &generated, &[("nettention", 4.0), ("smoothed", 0.8)][..]),
         ("Cleora on PubMed", cleora, &pubmed, &[("nettention", 2.0)]),
     ];
 

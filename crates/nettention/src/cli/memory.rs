@@ -11,6 +11,9 @@ use nettention_system::MemoryGauge;
 const ADVICE: &str = "A smaller --dim, fewer columns (--ignore), fewer --threads or --method smoothed need less; \
                       so does a model that is fitted on a sample and applied on Dask";
 
+/// The bytes from which a block is worth huge pages, as in NumPy.
+const HUGE: usize = 4 << 20;
+
 /// Made while there is memory. Without it a failed allocation takes its usual course.
 static MESSAGE: OnceLock<String> = OnceLock::new();
 /// Freed at the end, so that tidying up has room.
@@ -24,17 +27,17 @@ pub struct Allocator;
 unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        checked(unsafe { System.alloc(layout) })
+        checked(unsafe { System.alloc(layout) }, layout.size())
     }
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        checked(unsafe { System.alloc_zeroed(layout) })
+        checked(unsafe { System.alloc_zeroed(layout) }, layout.size())
     }
 
     #[inline]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        checked(unsafe { System.realloc(block, layout, size) })
+        checked(unsafe { System.realloc(block, layout, size) }, size)
     }
 
     #[inline]
@@ -44,12 +47,28 @@ unsafe impl GlobalAlloc for Allocator {
 }
 
 #[inline]
-fn checked(block: *mut u8) -> *mut u8 {
+fn checked(block: *mut u8, size: usize) -> *mut u8 {
     if block.is_null() {
         give_up();
+    } else if size >= HUGE {
+        ask_for_huge_pages(block, size);
     }
     block
 }
+
+/// Where Linux gives them only on request, small pages cost a fault for each 4 kB, and slow all random reads.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+#[cold]
+fn ask_for_huge_pages(block: *mut u8, size: usize) {
+    // The whole mapping, from the page of its header on: one that is split can no longer grow in place.
+    let before = block.addr() % 4096;
+    // SAFETY: the advice changes no byte and no permission, and it is refused where it does not apply.
+    unsafe { libc::madvise(block.wrapping_sub(before).cast(), before + size, libc::MADV_HUGEPAGE) };
+}
+
+#[cfg(not(target_os = "linux"))]
+fn ask_for_huge_pages(_: *mut u8, _: usize) {}
 
 /// Starts to watch both failed allocations and the memory held.
 pub fn watch() {

@@ -17,7 +17,7 @@ const BLOCK: usize = 128;
 /// `out = Σ weights[i] * dense[rows[i]]`, where `dense` is row-major and as wide as `out`.
 #[inline(always)]
 pub fn weighted_sum<T: Real>(rows: &[u32], weights: &[f32], dense: &[T], out: &mut [T]) {
-    Arch::new().dispatch(WeightedSum { rows, weights, dense, stride: out.len(), out });
+    Arch::new().dispatch(WeightedSum { rows, weights, next: &[], dense, stride: out.len(), out });
 }
 
 /// A [`weighted_sum`] in each row of `out`, whose rows and weights `terms` gives. The rows of `dense` begin `stride`
@@ -30,12 +30,10 @@ pub fn weighted_sums<'a, T: Real>(
 ) {
     let ((count, width), arch) = (out.dim(), Arch::new());
     for (at, out) in out.rows_mut().into_iter().enumerate().filter(|_| width > 0) {
-        if size_of_val(dense) > CACHED_BYTES && at + 1 < count {
-            let next = terms(at + 1).0.iter().take(PREFETCHED_BYTES / (width * size_of::<T>()));
-            next.for_each(|&row| prefetch(&dense[row as usize * stride..][..width]));
-        }
+        let next = if size_of_val(dense) > CACHED_BYTES && at + 1 < count { terms(at + 1).0 } else { &[] };
+        let next = &next[..next.len().min(PREFETCHED_BYTES / (width * size_of::<T>()))];
         let ((rows, weights), out) = (terms(at), out.into_slice().expect("rows are contiguous"));
-        arch.dispatch(WeightedSum { rows, weights, dense, stride, out });
+        arch.dispatch(WeightedSum { rows, weights, next, dense, stride, out });
     }
 }
 
@@ -58,6 +56,8 @@ pub(crate) fn prefetch<T>(values: &[T]) {
 struct WeightedSum<'a, T> {
     rows: &'a [u32],
     weights: &'a [f32],
+    /// The rows of the next sum. One is fetched for each that is added, since a burst of requests would stall both.
+    next: &'a [u32],
     dense: &'a [T],
     stride: usize,
     out: &'a mut [T],
@@ -68,7 +68,8 @@ impl<T: Real> WithSimd for WeightedSum<'_, T> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(mut self, simd: S) {
-        let done = self.columns::<S, 4>(simd, 0);
+        let done = self.columns::<S, 8>(simd, 0);
+        let done = self.columns::<S, 4>(simd, done);
         let done = self.columns::<S, 2>(simd, done);
         let done = self.columns::<S, 1>(simd, done);
         let (width, lanes) = (self.out.len(), size_of::<T::Vector<S>>() / size_of::<T>());
@@ -89,13 +90,19 @@ impl<T: Real> WeightedSum<'_, T> {
         let (width, run) = (self.out.len(), RUN * size_of::<T::Vector<S>>() / size_of::<T>());
         while left + run <= width {
             let mut sums = [T::splat(simd, T::zero()); RUN];
+            let mut next = std::mem::take(&mut self.next).iter();
+            let fetch = |&row: &u32| prefetch(&self.dense[row as usize * self.stride..][..width]);
             for (&row, &weight) in self.rows.iter().zip(self.weights) {
+                if let Some(row) = next.next() {
+                    fetch(row);
+                }
                 let weight = T::splat(simd, T::of(weight.into()));
                 let values = T::vectors::<S>(&self.dense[row as usize * self.stride + left..][..run]);
                 for (sum, &values) in sums.iter_mut().zip(values) {
                     *sum = T::unfused(simd, weight, values, *sum);
                 }
             }
+            next.for_each(fetch);
             T::vectors_mut::<S>(&mut self.out[left..][..run]).copy_from_slice(&sums);
             left += run;
         }
@@ -218,7 +225,7 @@ mod tests {
     #[test]
     fn every_path_gives_the_bytes_of_a_plain_weighted_sum() {
         let (rows, weights) = ([4, 0, 2], [0.5, -2.0, 0.3]);
-        for width in [1, 7, 16, 33, 64, 125] {
+        for width in [1, 7, 16, 33, 64, 125, 253] {
             let dense = random(5, width, 0).mapv(|x| x as f32);
             let term = |at: usize| &dense.row(rows[at] as usize) * weights[at];
             let expected = (term(0) + term(1) + term(2)).to_vec();
@@ -227,6 +234,7 @@ mod tests {
                 arch.dispatch(WeightedSum {
                     rows: &rows,
                     weights: &weights,
+                    next: &[1, 3, 3, 0],
                     dense: flat(&dense),
                     stride: width,
                     out: &mut out,
