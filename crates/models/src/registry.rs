@@ -26,7 +26,7 @@ const fn entry<M: Method + Configure + 'static>(name: &'static str, summary: &'s
 }
 
 const METHODS: &[MethodInfo] = &[
-    entry::<Nettention>("nettention", "walk and attribute autoencoders tied by a critic"),
+    entry::<Nettention>("nettention", "ours, built on NETTENTION; preset=paper gives the paper's network"),
     entry::<Smoothed>("smoothed", "TF-IDF, SVD and personalised PageRank; no training"),
     entry::<Avgae>("avgae", "a variational graph autoencoder with multi-head attention"),
     entry::<DeepWalk>("deepwalk", "skip-gram on random walks; edges only"),

@@ -47,7 +47,7 @@ fn the_papers_network_learns_a_random_table_and_does_not_spoil_a_good_one() {
 fn each_part_of_the_papers_network_changes_the_vectors() {
     let graph = planted().0;
     let with = |key: &str, value| {
-        let mut settings = json!({"preset": "paper", "steps": 20, "walk_length": 6});
+        let mut settings = json!({"preset": "paper", "walk_length": 6});
         settings[key] = value;
         fit(settings, &graph).vectors
     };

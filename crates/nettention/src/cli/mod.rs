@@ -53,11 +53,15 @@ struct Arguments {
 }
 
 const EXAMPLES: &str = "\
-Examples:
+What will happen?
   nettention forecast shop/ --entity customers --outcome \"count(orders.*)=0\" --within 90d --out leaving.csv
+What is missing here?
   nettention predict shop/ --label payments.fraud --out guesses.csv
+What should I recommend?
   nettention links purchases.csv --each --top 3 --out next.csv
+Which groups are there?
   nettention clusters shop/ --entity customers --out segments.csv
+One vector for each node, for a model of your own:
   nettention embed edges.csv --nodes people.csv --out vectors.csv
 
 Exit status: 0 done, 1 bad input or failure, 2 wrong usage.";
@@ -66,28 +70,28 @@ Exit status: 0 done, 1 bad input or failure, 2 wrong usage.";
 enum Command {
     /// Forecast an outcome from dated tables: who will leave, or how much they will spend
     Forecast(forecast::Args),
-    /// Learn one vector per node
-    Embed(embed::Args),
-    /// Show what was understood of the files, without training
-    Inspect(inspect::Args),
+    /// Fill in the blanks of a --label column of classes, numbers or tags, and say how well and why
+    Predict(predict::Args),
+    /// Recommend: suggest new edges, and measure the precision of the suggestions
+    Links(links::Args),
+    /// Find the groups, and describe each
+    Clusters(clusters::Args),
     /// Find the keys, references and times of a database's tables
     Schema(schema::Args),
-    /// Score methods, or a vectors file from any tool
-    Evaluate(evaluate::Args),
+    /// Show what was understood of the files, without training
+    Inspect(inspect::Args),
+    /// Write one HTML page with a summary, a map of the nodes, their groups and scores
+    Report(report::Args),
+    /// Learn one vector per node
+    Embed(embed::Args),
     /// Embed a changed or different graph with a saved model, without training
     Apply(apply::Args),
     /// List the nodes whose vectors are nearest to one node's
     Similar(similar::Args),
-    /// Suggest new edges, and measure the precision of the suggestions
-    Links(links::Args),
-    /// Fill in the blanks of a --label column of classes, numbers or tags, and say how well and why
-    Predict(predict::Args),
     /// Fill in the blanks of a --label column with a linear model on the vectors alone
     Classify(classify::Args),
-    /// Find the groups, and describe each
-    Clusters(clusters::Args),
-    /// Write one HTML page with a summary, a map of the nodes, their groups and scores
-    Report(report::Args),
+    /// Score methods, or a vectors file from any tool
+    Evaluate(evaluate::Args),
     /// List the methods, or the settings of one
     Methods(methods::Args),
     /// Print a shell's completion script
