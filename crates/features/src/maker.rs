@@ -5,7 +5,7 @@ use std::sync::Arc;
 use chrono::{DateTime, Datelike};
 use foldhash::{HashMap, HashMapExt};
 use ndarray::{Array2, ArrayViewMut2, Axis, s};
-use nettention_database::{Categories, DAY, Database, Examples, Link, NONE, Rows, Time};
+use nettention_database::{Categories, DAY, Database, Examples, Link, NONE, Rows, Time, Values};
 use nettention_events::Watch;
 use rayon::prelude::*;
 
@@ -16,7 +16,7 @@ use crate::shards::Answers;
 use crate::totals::Totals;
 use crate::{Error, History};
 
-/// The examples that one thread takes at a time. An owner's running sums are made once for each such chunk.
+/// The fewest examples that one thread takes at a time. An owner's running sums are made once for each such chunk.
 const CHUNK: usize = 4096;
 /// The rows that get their features at a time, without and with reasons.
 const BLOCK: [usize; 2] = [1 << 15, 1 << 12];
@@ -39,7 +39,7 @@ pub(crate) struct Bound<'a> {
     pub end: &'a Rows,
     history: Option<Arc<History>>,
     /// The owner of each asked row's history, where that is not a row.
-    groups: Option<Vec<u32>>,
+    groups: Option<Arc<[u32]>>,
     /// The table that its cells are of.
     read: &'a Rows,
     readers: Vec<Reader<'a>>,
@@ -62,7 +62,16 @@ impl Recipe {
     ) -> Result<Maker<'a>, Error> {
         let asked = &database.tables()[database.position(&self.table)?];
         let mut binder = Binder { database, asked, labels, histories: Vec::new() };
-        let families = self.families.iter().map(|family| binder.bind(family)).collect::<Result<_, _>>()?;
+        let mut wanted = Vec::new();
+        for family in &self.families {
+            for events in family.way.iter().filter_map(latest).chain(family.events.clone()) {
+                wanted.extend((!wanted.contains(&events)).then_some(events));
+            }
+        }
+        let sorted = wanted.into_par_iter().map(|events| Ok((binder.sorted(&events)?, events)));
+        binder.histories = sorted.collect::<Result<_, Error>>()?;
+        let families =
+            self.families.par_iter().map(|family| binder.bind(family)).collect::<Result<_, _>>()?;
         Ok(Maker { recipe: self, asked, families, answers: None })
     }
 }
@@ -71,11 +80,20 @@ struct Binder<'a> {
     database: &'a Database,
     asked: &'a Rows,
     labels: Option<Labels<'a>>,
-    histories: Vec<(Events, Arc<History>)>,
+    histories: Vec<(Sorted, Events)>,
+}
+
+/// A history, and the owner of each asked row's part of it where that is not a row.
+type Sorted = (Arc<History>, Option<Arc<[u32]>>);
+
+/// The events among which a step takes the latest.
+fn latest(step: &Step) -> Option<Events> {
+    let Step::Latest(route) = step else { return None };
+    Some(Events { owned: Owned::Route(route.clone()), when: When::Happened })
 }
 
 impl<'a> Binder<'a> {
-    fn bind(&mut self, family: &'a Family) -> Result<Bound<'a>, Error> {
+    fn bind(&self, family: &'a Family) -> Result<Bound<'a>, Error> {
         let (database, mut end, mut way) = (self.database, self.asked, Vec::new());
         for step in &family.way {
             way.push(match step {
@@ -86,14 +104,11 @@ impl<'a> Binder<'a> {
                 }
                 Step::Latest(route) => {
                     end = &database.tables()[database.position(&route.table)?];
-                    Move::Latest(
-                        self.history(&Events { owned: Owned::Route(route.clone()), when: When::Happened })?.0,
-                    )
+                    Move::Latest(self.history(latest(step)).ok_or(Error::Damaged)?.0)
                 }
             });
         }
-        let (history, groups) =
-            family.events.as_ref().map(|events| self.history(events)).transpose()?.unzip();
+        let (history, groups) = self.history(family.events.clone()).unzip();
         let read = family.events.as_ref().map_or(Ok(end), |events| self.table_of(events))?;
         let readers = family.cells.iter().map(|cell| cell.reader(database, read, self.labels));
         if family
@@ -121,10 +136,11 @@ impl<'a> Binder<'a> {
         })
     }
 
-    fn history(&mut self, events: &Events) -> Result<(Arc<History>, Option<Vec<u32>>), Error> {
-        if let Some((_, history)) = self.histories.iter().find(|known| known.0 == *events) {
-            return Ok((history.clone(), None));
-        }
+    fn history(&self, events: Option<Events>) -> Option<Sorted> {
+        self.histories.iter().find(|known| Some(&known.1) == events.as_ref()).map(|known| known.0.clone())
+    }
+
+    fn sorted(&self, events: &Events) -> Result<Sorted, Error> {
         let rows = self.table_of(events)?;
         let column = if let When::Column(name) = &events.when {
             Some(rows.values(rows.position(name)?))
@@ -142,11 +158,7 @@ impl<'a> Binder<'a> {
             When::Labelled => labelled.get(row).copied().filter(|time| !time.is_nan()),
         };
         match &events.owned {
-            Owned::Route(route) => {
-                let history = Arc::new(route.history_at(self.database, time)?);
-                self.histories.push((events.clone(), history.clone()));
-                Ok((history, None))
-            }
+            Owned::Route(route) => Ok((Arc::new(route.history_at(self.database, time)?), None)),
             Owned::Alike { own, theirs } => {
                 let mut groups = HashMap::new();
                 let mut group = |key: u64| {
@@ -169,7 +181,10 @@ fn keys(rows: &Rows, columns: &[String]) -> Result<Vec<u64>, Error> {
     for name in columns {
         let codes = match reference(rows, name) {
             Ok(link) => link.parents.clone(),
-            Err(_) => Categories::of(&rows.table().columns()[rows.position(name)?]).codes,
+            Err(_) => match &*rows.values(rows.position(name)?) {
+                Values::Categories(texts) => texts.codes.clone(),
+                _ => Categories::of(&rows.table().columns()[rows.position(name)?]).codes,
+            },
         };
         for (key, code) in keys.iter_mut().zip(codes) {
             *key = if *key == u64::MAX || code == NONE { u64::MAX } else { *key << 32 | u64::from(code) };
@@ -253,7 +268,14 @@ impl Maker<'_> {
         order.par_sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
         let width = family.features.len().max(1);
         let mut sorted = vec![0.0; order.len() * width];
-        sorted.par_chunks_mut(CHUNK * width).zip(order.par_chunks(CHUNK)).for_each(|(out, chunk)| {
+        let (mut rest, mut room, mut chunks) = (&order[..], &mut sorted[..], Vec::new());
+        while let Some(&(owner, at, _)) = rest.get(CHUNK - 1).or(rest.last()) {
+            // A hub's chunk grows with its history, which the next chunk would have to sum again.
+            let most = rest.len().min(CHUNK + history.before(owner, at).len());
+            let count = rest[..most].partition_point(|example| example.0 <= owner);
+            chunks.extend(room.split_off_mut(..count * width).zip(rest.split_off(..count)));
+        }
+        chunks.into_par_iter().for_each(|(out, chunk)| {
             let (mut totals, mut out) = (Totals::new(&family.features, unit), out.chunks_exact_mut(width));
             for same in chunk.chunk_by(|a, b| a.0 == b.0) {
                 totals.run(

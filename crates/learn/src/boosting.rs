@@ -135,17 +135,24 @@ impl Boosting {
         let most = (self.most_trees / boosted.len()).clamp(12, 600);
         let rate = self.rate.max(6.0 / most as f32).min(0.5);
         let rounds = if bins.columns.is_empty() { 0 } else { self.growth.rounds.unwrap_or(most) };
+        let means = Vec::from_iter(
+            boosted.iter().map(|&output| train.truth.column(output).sum() / train.len() as f32),
+        );
         for round in 0..rounds {
             watch.go_on()?;
             let guesses = forest.linked(kind, outputs.clone());
             let grow = |(at, &output): (usize, &usize)| {
                 let index = (round * boosted.len() + at) as u64;
-                Grower { bins: &bins, train, depth, rate, growth: self.growth }
-                    .grow(&guesses, output, self.seed, index)
+                let grower = Grower { bins: &bins, train, mean: means[at], depth, rate, growth: self.growth };
+                let tree = grower.grow(&guesses, output, self.seed, index);
+                (grower.filled(&tree), grower.leaves(&tree))
             };
-            let grown: Vec<f32> = boosted.par_iter().enumerate().flat_map_iter(grow).collect();
-            let grown = Array2::from_shape_vec((boosted.len(), trees.ncols()), grown).expect("one tree each");
-            add_trees(grown.view(), boosted, train_rows.view(), outputs.view_mut());
+            let (grown, leaves): (Vec<_>, Vec<_>) = boosted.par_iter().enumerate().map(grow).unzip();
+            let grown = Array2::from_shape_vec((boosted.len(), trees.ncols()), grown.concat())
+                .expect("one tree each");
+            for (&output, leaves) in boosted.iter().zip(leaves) {
+                outputs.column_mut(output).scaled_add(1.0, &ndarray::aview1(&leaves));
+            }
             add_trees(grown.view(), boosted, validation_rows.view(), validation_outputs.view_mut());
             trees.append(Axis(0), grown.view()).expect("trees are equally wide");
             if self.growth.rounds.is_some() {
@@ -203,14 +210,16 @@ fn cuts(mut values: Vec<f32>, count: usize) -> Vec<f64> {
 struct Grower<'a> {
     bins: &'a Bins,
     train: &'a Known,
+    /// Of the output's labels.
+    mean: f32,
     depth: usize,
     rate: f32,
     growth: Growth,
 }
 
 impl Grower<'_> {
-    /// One tree that mends the `guesses` of one output, as a row of a [`Forest`].
-    fn grow(&self, guesses: &Array2<f32>, output: usize, seed: u64, index: u64) -> Vec<f32> {
+    /// One tree that mends the `guesses` of one output.
+    fn grow(&self, guesses: &Array2<f32>, output: usize, seed: u64, index: u64) -> Tree {
         let (truth, guesses, count) =
             (self.train.truth.column(output), guesses.column(output), self.train.len());
         let is_number = self.train.kind == TargetKind::Number;
@@ -225,13 +234,19 @@ impl Grower<'_> {
         let (slopes, curvatures): (Vec<f32>, Vec<f32>) = guesses.iter().zip(truth).map(derivatives).unzip();
 
         let (mut rng, width) = (stream(seed, "tree", index), self.bins.columns.len());
-        let rows = (0..count).filter(|&row| rng.r#gen::<f32>() < ROW_SHARE || row == 0).collect();
+        // Without a branch, which would often be mispredicted.
+        let (mut rows, mut kept) = (vec![0; count], 0);
+        for row in 0..count {
+            rows[kept] = row;
+            kept += usize::from((rng.r#gen::<f32>() < ROW_SHARE) | (row == 0));
+        }
+        rows.truncate(kept);
         let chosen = (self.growth.column_share * width as f32).max(FEWEST_COLUMNS) as usize;
         let drawn = sample_weighted(&mut rng, width, |at| self.bins.columns[at].1, chosen.min(width));
         let mut columns = drawn.expect("the weights are positive").into_vec();
         columns.sort_unstable();
 
-        let mean = truth.sum() / count as f32;
+        let mean = self.mean;
         let typical = self.growth.amounts.map_or(curvature(mean), |amounts| amounts.loss(mean, mean)[2]);
         let (penalty, least) =
             (1.0 + PENALTY * typical, typical * (count as f32 / 60.0).min(self.growth.smallest_leaf));
@@ -262,10 +277,31 @@ impl Grower<'_> {
             method,
             policy,
         );
-        self.filled(&tree)
+        tree
     }
 
-    /// A leaf above the last level becomes a split that sends every row left.
+    /// The value that each training row reaches. Its bins tell that, and unlike its values they stay in the cache.
+    fn leaves(&self, tree: &Tree) -> Vec<f32> {
+        let count = self.train.len();
+        let splits = tree.nodes.iter().enumerate().map(|(at, node)| match node.is_leaf {
+            true => (0, 0, [at as u8; 2]),
+            false => {
+                let cuts = self.bins.cuts.get_col(node.split_feature);
+                let least = cuts.partition_point(|&cut| cut <= node.split_value) as u16;
+                (node.split_feature * count, least, [node.left_child as u8, node.right_child as u8])
+            }
+        });
+        let (splits, mut places) = (Vec::from_iter(splits), vec![0; count]);
+        for _ in 0..self.depth {
+            for (row, place) in places.iter_mut().enumerate() {
+                let (column, least, children) = &splits[usize::from(*place)];
+                *place = children[usize::from(self.bins.codes[column + row] >= *least)];
+            }
+        }
+        places.into_iter().map(|place| tree.nodes[usize::from(place)].weight_value).collect()
+    }
+
+    /// The tree as a row of a [`Forest`]. A leaf above the last level becomes a split that sends every row left.
     fn filled(&self, tree: &Tree) -> Vec<f32> {
         let splits = (1 << self.depth) - 1;
         let (mut row, mut nodes) = (vec![0.0; tree_width(self.depth)], vec![0; 2 * splits + 1]);

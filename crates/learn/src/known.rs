@@ -108,7 +108,16 @@ impl TargetKind {
 
     /// [`Self::link`] for each row.
     pub fn linked(self, mut outputs: Array2<f32>) -> Array2<f32> {
-        outputs.rows_mut().into_iter().for_each(|row| self.link(row));
+        let is_binary = self == Self::Class && outputs.ncols() == 2;
+        match outputs.as_slice_mut() {
+            // The same values from one exponential, since boosting spends much of its time here.
+            Some(pairs) if is_binary => pairs.chunks_exact_mut(2).for_each(|pair| {
+                let (top, odds) =
+                    (usize::from(pair[1] > pair[0]), (-(pair[0] - pair[1]).abs()).max(-60.0).exp());
+                (pair[top], pair[1 - top]) = (1.0 / (1.0 + odds), odds / (1.0 + odds));
+            }),
+            _ => outputs.rows_mut().into_iter().for_each(|row| self.link(row)),
+        }
         outputs
     }
 

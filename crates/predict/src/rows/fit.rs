@@ -31,9 +31,8 @@ struct Task<'a> {
 
 /// A sample of one fold's examples, with their features.
 struct Fold<'a> {
-    recipe: &'a Recipe,
+    maker: &'a Features<'a>,
     split: &'a Split,
-    scope: Scope<'a>,
     sample: Sample,
     features: Array2<f32>,
     /// The sample's labels, by their places in `features`.
@@ -41,13 +40,12 @@ struct Fold<'a> {
 }
 
 impl<'a> Fold<'a> {
-    fn new(task: &Task<'a>, recipe: &'a Recipe, split: &'a Split, watch: &Watch) -> Result<Self, Error> {
+    fn new(task: &Task, maker: &'a Features<'a>, split: &'a Split, watch: &Watch) -> Result<Self, Error> {
         watch.stage("making features", 0)?;
-        let scope = task.scope(split);
         let sample = Sample::of(&task.known, split, MOST_EXAMPLES[usize::from(task.options.quick)]);
-        let features = scope.features(recipe)?.of(&sample.known.nodes);
+        let features = maker.of(&sample.known.nodes);
         let known = Known { nodes: (0..sample.known.len() as u32).collect(), ..sample.known.clone() };
-        Ok(Self { recipe, split, scope, sample, features, known })
+        Ok(Self { maker, split, sample, features, known })
     }
 
     /// Trains the learners, and adds their guesses for the rows that this fold checks.
@@ -64,8 +62,8 @@ impl<'a> Fold<'a> {
             Problem { features, known, unit, topics, simple, last_answer: None, levels: &[], seed, quick };
         let choosing = task.protocol.choosing(&sample.known, &sample.split.train, seed);
         let trial = Trial::run(problem, &choosing, &sample.split, watch)?;
-        let (test, features) = (thinned(&self.split.test, MOST_TESTED), self.scope.features(self.recipe)?);
-        check(&trial, sample.odds, &features, &pick(&task.known.nodes, &test), checked, watch)?;
+        let test = thinned(&self.split.test, MOST_TESTED);
+        check(&trial, sample.odds, self.maker, &pick(&task.known.nodes, &test), checked, watch)?;
         tested.extend(test);
         Ok(trial)
     }
@@ -100,16 +98,20 @@ impl RowPredictor {
         let (topics, mut tested, mut checked) = (topics(descriptions.iter()), Vec::new(), Vec::new());
         let (last, earlier) = task.protocol.folds.split_last().expect("every check has a fold");
         for split in earlier {
-            let fold = Fold::new(&task, &recipe, split, watch)?;
+            let scope = task.scope(split);
+            let maker = scope.features(&recipe)?;
+            let fold = Fold::new(&task, &maker, split, watch)?;
             fold.try_out(&task, (&topics, &simple), (&mut tested, &mut checked), watch)?;
         }
-        let fold = Fold::new(&task, &recipe, last, watch)?;
+        let scope = task.scope(last);
+        let maker = scope.features(&recipe)?;
+        let fold = Fold::new(&task, &maker, last, watch)?;
         let trial = fold.try_out(&task, (&topics, &simple), (&mut tested, &mut checked), watch)?;
 
         let tested = task.known.select(&tested);
         let (best, assessment) = task.assess(&trial, &tested, &checked, target.names());
         warnings.extend(recent_activity(&recipe, &fold.features, &fold.known));
-        let latest = fold.scope.features(&recipe)?.of(&thinned(&tested.nodes, COMPARED));
+        let latest = maker.of(&thinned(&tested.nodes, COMPARED));
         let mut predictor = Self {
             column: options.label.clone(),
             kind: target.kind(),
