@@ -1,11 +1,14 @@
-"""Compares `python -m nettention.distributed` with `nettention apply`: time, peak memory and vectors.
+"""Compares `python -m nettention.distributed` with one process: time, peak memory and answers.
 
-Both run one after the other on the same cores, with the same model. It needs a Unix system.
+Both run in turns on the same cores, with the same saved file. It needs a Unix system.
+
+    shards.py apply edges.csv --nodes nodes.csv --model people.safetensors
+    shards.py forecast shop/ --model leaving.safetensors
 """
 
 import argparse
 import os
-import subprocess
+import statistics
 import sys
 import tempfile
 import time
@@ -37,40 +40,44 @@ def largest_difference(single: Path, sharded: Path) -> float:
     # Imported late, since a child's peak memory starts from its parent's.
     import pandas as pd
 
-    expected, found = (pd.read_parquet(path).set_index("id") for path in (single, sharded))
+    expected = pd.read_csv(single, dtype={"id": str}) if single.suffix == ".csv" else pd.read_parquet(single)
+    expected, found = (
+        rows.set_index("id").select_dtypes("number") for rows in (expected, pd.read_parquet(sharded))
+    )
     if len(found) != len(expected):
-        sys.exit(f"{len(found)} vectors where {len(expected)} are expected")
+        sys.exit(f"{len(found)} rows where {len(expected)} are expected")
     return float(abs(found.loc[expected.index].to_numpy() - expected.to_numpy()).max())
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("edges")
-    parser.add_argument("--nodes", required=True)
-    parser.add_argument("--label", help="a column to keep out of training")
-    parser.add_argument("--model", help="without it, one is fitted on a sample, as the sharded command does")
-    parser.add_argument("--dim", default="128", help="of a model that is fitted")
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("command", choices=["apply", "forecast"])
     parser.add_argument("--shards", default="8")
-    given = parser.parse_args()
-    graph = [given.edges, "--nodes", given.nodes, *(["--label", given.label] if given.label else [])]
+    parser.add_argument("--repeats", type=int, default=3)
+    given, inputs = parser.parse_known_args()
     with tempfile.TemporaryDirectory(dir=".") as scratch:
-        single, sharded = Path(scratch, "vectors.parquet"), Path(scratch, "vectors")
-        model = given.model or str(sharded / "_model.safetensors")
-        shards = [*SHARDED, *graph, "--out", str(sharded), "--shards", given.shards]
-        if given.model is None:
-            subprocess.run([*shards, "--dim", given.dim], check=True)
-        one = measure([*COMMAND, "apply", *graph, "--model", model, "--out", str(single)])
-        many = measure([*shards, "--model", model])
+        single = Path(scratch, "one.parquet" if given.command == "apply" else "one.csv")
+        sharded = Path(scratch, "shards")
+        commands = [
+            [*COMMAND, given.command, *inputs, "--out", str(single)],
+            [*SHARDED, *inputs, "--out", str(sharded), "--shards", given.shards],
+        ]
+        runs = [[measure(command) for command in commands] for _ in range(given.repeats)]
         difference = largest_difference(single, sharded)
-    print(f"| | `apply` | {given.shards} shards | Ratio |\n|---|---|---|---|")
+    print(f"| | `{given.command}` | {given.shards} shards | Ratio |\n|---|---|---|---|")
     for name, key in [
         ("Seconds", "seconds"),
         ("CPU seconds", "cpu_seconds"),
         ("Largest process, MiB", "peak_mib"),
     ]:
-        alone, spread = getattr(one, key), getattr(many, key)
-        print(f"| {name} | {alone:.1f} | {spread:.1f} | {spread / alone:.2f} |")
-    print(f"\nThe largest difference between their vectors is {difference:.1e}.")
+        pairs = [(getattr(one, key), getattr(many, key)) for one, many in runs]
+        alone, spread = map(statistics.median, zip(*pairs, strict=True))
+        ratios = sorted(many / one for one, many in pairs)
+        ratio = f"{statistics.median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f})"
+        print(f"| {name} | {alone:.1f} | {spread:.1f} | {ratio} |")
+    print(f"\nThe largest difference between their answers is {difference:.1e}.")
 
 
 if __name__ == "__main__":

@@ -42,22 +42,25 @@ pub fn gain(page: &mut Page, other: &Row, names: &[&str]) -> Sample {
 pub fn write(page: &mut Page) -> Result<()> {
     page.say("## What each part of the paper's network gains");
     page.say(
-        "The mean of a data set's seven cells in NETTENTION, less that in the row's variant, seed by seed and in \
-         thousandths. The last column names the differences of more than three standard errors over three seeds.",
+        "The mean of a data set's seven cells with the part, less that without it, seed by seed and in thousandths. \
+         The last column names the differences of a tenth of that unit and three standard errors, over three seeds.",
     );
     let names = DATA_SETS.map(|set| set.0);
-    let mut table = Table::new(["Variant"].into_iter().chain(DATA_SETS.map(|set| set.1)).chain(["Verdict"]));
-    let everywhere = [
-        Row::paper_untrained().labelled("No training"),
-        Row::paper_without_attention().labelled("No attention: NETTENTION*"),
-    ];
-    for (row, sets) in
-        everywhere.map(|row| (row, names.len())).into_iter().chain(ablations().map(|row| (row, 2)))
-    {
-        let gains = Vec::from_iter(names[..sets].iter().map(|name| gain(page, &row, &[name])));
-        let verdict = Sample::verdict(gains.iter().zip(DATA_SETS.map(|set| set.1)), FEWER_SEEDS);
+    let mut table = Table::new(["Part"].into_iter().chain(DATA_SETS.map(|set| set.1)).chain(["Verdict"]));
+    let [critic, locality, lstm] = ablations();
+    for (part, without, sets) in [
+        ("All of training", Row::paper_untrained(), names.len()),
+        ("Attention, over NETTENTION*", Row::paper_without_attention(), names.len()),
+        ("The critic", critic, 2),
+        ("The locality loss", locality, 2),
+        ("The LSTM, over an MLP", lstm, 2),
+    ] {
+        let gains = Vec::from_iter(names[..sets].iter().map(|name| gain(page, &without, &[name])));
+        let named = gains.iter().zip(DATA_SETS.map(|set| set.1));
+        let visible = named.filter(|(gain, _)| gain.mean().is_none_or(|mean| mean.abs() >= 1e-4));
+        let verdict = Sample::verdict(visible, FEWER_SEEDS);
         let shown = (0..names.len()).map(|at| gains.get(at).map_or(String::new(), thousandths));
-        table.push([row.label].into_iter().chain(shown).chain([verdict]));
+        table.push([part.into()].into_iter().chain(shown).chain([verdict]));
     }
     let printed = names.map(|name| {
         let gain = |column| {
@@ -69,7 +72,7 @@ pub fn write(page: &mut Page) -> Result<()> {
         let total: Option<f64> = columns().map(gain).sum();
         total.map_or(String::new(), |total| format!("({:+.1})", 1000.0 * total / columns().count() as f64))
     });
-    table.push(["No attention, in the paper".into()].into_iter().chain(printed).chain([String::new()]));
+    table.push(["Attention, in the paper".into()].into_iter().chain(printed).chain([String::new()]));
     page.table("paper-ablations", &table)
 }
 
