@@ -16,6 +16,7 @@ from ._exchange import on_shards
 
 # What each kind of file takes, beside the arguments of all.
 _TAKES = {"forecaster": {"at", "why"}, "row predictor": {"why"}, "ranker": {"top", "why"}}
+_OF_TABLES = {"forecaster", "row predictor"}
 _TOP = 10
 
 
@@ -48,11 +49,12 @@ def apply(
     _job.check_counts(shards, 1, threads)
     kind = _native.saved_kind(model) or "model"
     given: dict[str, Any] = {name: value for name, value in options.items() if value not in (None, {})}
-    own = {name for name, value in {"top": top is not None, "why": why}.items() if value}
-    for name in sorted(
-        (own | (set(given) if kind in _TAKES and kind != "ranker" else set())) - _TAKES.get(kind, set())
-    ):
-        raise ValueError(f"{model} is a {kind}, which takes no {name} here")
+    named = {name for name, is_given in [("top", top is not None), ("why", why)] if is_given}
+    # The options of reading are for graphs, so tables take only those that they list.
+    if kind in _OF_TABLES:
+        named |= set(given)
+    if refused := named - _TAKES.get(kind, set()):
+        raise ValueError(f"{model} is a {kind}, which takes no {min(refused)} here")
     if kind not in _TAKES:
         return _job.embed(
             data,
